@@ -1,0 +1,59 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import jest from 'eslint-plugin-jest';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+const TESTS = ['**/*.spec.ts'];
+
+// Each layer may import itself and the layers after it. Nothing imports an app.
+const LAYERS = ['domain', 'substrate', 'adapter'];
+const tags = (layers) => layers.map((layer) => `layer:${layer}`);
+const allow = (layer, layers) => ({
+  sourceTag: `layer:${layer}`,
+  onlyDependOnLibsWithTags: tags(layers),
+});
+const boundaries = (alsoAllowed) => [
+  'error',
+  {
+    // The test kit is built on the libs whose tests use it.
+    ignoredCircularDependencies: [['testing', '*']],
+    depConstraints: [
+      allow('app', [...LAYERS, ...alsoAllowed]),
+      ...LAYERS.map((layer, index) => allow(layer, [...LAYERS.slice(index), ...alsoAllowed])),
+      allow('testing', [...LAYERS, 'tool']),
+      allow('tool', [...LAYERS, 'tool', 'testing']),
+    ],
+  },
+];
+
+export default typescript.config(
+  { ignores: ['dist', '.nx', '.mailroom', 'coverage'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node }, plugins: { '@nx': nx } },
+  {
+    files: ['**/*.ts'],
+    ignores: TESTS,
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@nx/enforce-module-boundaries': boundaries([]),
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+    },
+  },
+  {
+    files: TESTS,
+    extends: [typescript.configs.recommended, jest.configs['flat/recommended']],
+    rules: {
+      '@nx/enforce-module-boundaries': boundaries(['testing', 'tool']),
+      'jest/expect-expect': ['error', { assertFunctionNames: ['expect', 'expect*'] }],
+    },
+  },
+);

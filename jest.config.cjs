@@ -1,0 +1,21 @@
+const swcOptions = require('./tools/build/swc-options.cjs');
+
+const ESM_ONLY_PACKAGES = [
+  '@borewit',
+  '@tokenizer',
+  'file-type',
+  'strtok3',
+  'token-types',
+  'uint8array-extras',
+];
+
+module.exports = {
+  roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/tools'],
+  testMatch: ['**/*.spec.ts'],
+  transform: { '\\.[jt]s$': ['@swc/jest', swcOptions] },
+  transformIgnorePatterns: [`/node_modules/(?!(${ESM_ONLY_PACKAGES.join('|')})/)`],
+  // Tests start real servers and processes. The limit only ends a hang; it asserts no speed.
+  testTimeout: 120_000,
+  // Much of a test's time is spent waiting on other processes.
+  maxWorkers: '100%',
+};

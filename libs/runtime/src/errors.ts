@@ -1,0 +1,40 @@
+/** The process cannot run as it is set up. The message says what is wrong and what to do. */
+export class ConfigurationError extends Error {
+  override readonly name = 'ConfigurationError';
+}
+
+/** Something that every job shares is down or not answering. No one job or request is at fault. */
+export class DependencyUnavailable extends Error {
+  override readonly name = 'DependencyUnavailable';
+
+  constructor(
+    /** One lower-case word, such as `database`, `storage` or `scanner`. */
+    readonly dependency: string,
+    detail: string,
+  ) {
+    super(`The ${dependency} is unavailable: ${detail}`);
+  }
+}
+
+const MAX_MESSAGE_LENGTH = 1000;
+
+/** An error's message, bounded, and without the credentials that URLs in it may carry. */
+export function describeError(error: unknown): string {
+  return rawMessage(error)
+    .replace(/\b(sig|AccountKey|password)=[^&;\s"']+/gi, '$1=[hidden]')
+    .replace(/(:\/\/[^:/\s]+):[^\s/]*@/g, '$1:[hidden]@')
+    .slice(0, MAX_MESSAGE_LENGTH);
+}
+
+/** A system or driver error's code, such as `ECONNREFUSED`. */
+export function errorCode(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null | undefined)?.code;
+  return typeof code === 'string' ? code : undefined;
+}
+
+function rawMessage(error: unknown): string {
+  const message = (error as { message?: unknown } | null | undefined)?.message;
+  // A refused connection to a host with two addresses has a code and no message.
+  if (typeof message === 'string') return message || (errorCode(error) ?? 'unknown error');
+  return String(error);
+}

@@ -1,0 +1,9 @@
+export { backoffMs } from './backoff';
+export { ConfigurationError, DependencyUnavailable, describeError, errorCode } from './errors';
+export { Health, type Readiness } from './health';
+export { listen } from './listen';
+export { Log, createLog } from './log';
+export { Metrics } from './metrics';
+export { EXIT_MISCONFIGURED, runProcess, type ProcessContext, type Stop } from './run-process';
+export { Settings, type Environment } from './settings';
+export { Doorbell, pause, unlessAborted } from './waiting';

@@ -1,0 +1,76 @@
+import { readFileSync } from 'node:fs';
+import { ConfigurationError, describeError } from './errors';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+interface IntegerRule {
+  default: number;
+  min: number;
+  max: number;
+}
+
+/** Reads settings from the environment. A bad value is refused with the setting's name. */
+export class Settings {
+  constructor(private readonly environment: Environment = process.env) {}
+
+  /** The names of all settings that have a value, with any `_FILE` suffix removed. */
+  names(): string[] {
+    return Object.keys(this.environment)
+      .filter((name) => this.text(name) !== undefined)
+      .map((name) => name.replace(/_FILE$/, ''));
+  }
+
+  /** An empty value counts as unset, as Compose and Kubernetes templates often leave one. */
+  text(name: string): string | undefined {
+    return this.environment[name]?.trim() || undefined;
+  }
+
+  /** The value of NAME, or the present content of the file that NAME_FILE points at. */
+  optionalSecret(name: string): string | undefined {
+    const [value, path] = [this.text(name), this.text(`${name}_FILE`)];
+    if (path === undefined) return value;
+    if (value !== undefined) {
+      throw new ConfigurationError(`${name} and ${name}_FILE are both set. Keep one.`);
+    }
+    try {
+      return readFileSync(path, 'utf8').trim() || undefined;
+    } catch (error) {
+      throw new ConfigurationError(`${name}_FILE cannot be read: ${describeError(error)}`);
+    }
+  }
+
+  secret(name: string): string {
+    const value = this.optionalSecret(name);
+    if (value === undefined) throw new ConfigurationError(`Set ${name} or ${name}_FILE.`);
+    return value;
+  }
+
+  integer(name: string, rule: IntegerRule): number {
+    const text = this.text(name);
+    if (text === undefined) return rule.default;
+    const value = /^\d+$/.test(text) ? Number(text) : NaN;
+    if (value >= rule.min && value <= rule.max) return value;
+    throw this.refusal(name, `a whole number from ${rule.min} to ${rule.max}`);
+  }
+
+  choice<const Choice extends string>(
+    name: string,
+    choices: readonly Choice[],
+    fallback: Choice,
+  ): Choice {
+    const text = this.text(name) ?? fallback;
+    const choice = choices.find((candidate) => candidate === text);
+    if (choice === undefined) throw this.refusal(name, `one of ${choices.join(', ')}`);
+    return choice;
+  }
+
+  flag(name: string): boolean {
+    return this.choice(name, ['true', 'false'], 'false') === 'true';
+  }
+
+  private refusal(name: string, expected: string): ConfigurationError {
+    return new ConfigurationError(
+      `${name} must be ${expected}, not ${JSON.stringify(this.text(name))}.`,
+    );
+  }
+}

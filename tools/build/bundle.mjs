@@ -1,0 +1,50 @@
+// Bundles one project into dist/<project>, a folder that runs with `node main.js` and no checkout.
+import { existsSync } from 'node:fs';
+import { copyFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { transformFile } from '@swc/core';
+import { build } from 'esbuild';
+import swcOptions from './swc-options.cjs';
+
+// Nest, TypeORM and pg look for these at run time, and work without them.
+const OPTIONAL_PACKAGES = [
+  '@fastify/static',
+  '@nestjs/microservices',
+  '@nestjs/websockets',
+  'class-transformer',
+  'expo-sqlite',
+  'pg-native',
+];
+
+const decoratorMetadata = {
+  name: 'decorator-metadata',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
+      const { code } = await transformFile(path, swcOptions);
+      return { contents: code, loader: 'js' };
+    });
+  },
+};
+
+const project = process.argv[2];
+const folder = join('dist', project);
+
+await rm(folder, { recursive: true, force: true });
+await build({
+  entryPoints: [join(project, 'src/main.ts')],
+  outfile: join(folder, 'main.js'),
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  // Nest and OpenAPI identify classes by name.
+  keepNames: true,
+  external: OPTIONAL_PACKAGES,
+  plugins: [decoratorMetadata],
+  logLevel: 'warning',
+});
+// Without this, a parent folder's `"type": "module"` would change how Node reads the bundle.
+await writeFile(join(folder, 'package.json'), '{ "type": "commonjs" }\n');
+
+const manifest = join(project, 'manifest.json');
+if (existsSync(manifest)) await copyFile(manifest, join(folder, 'manifest.json'));
