@@ -1,0 +1,18 @@
+export { startAzurite, type LocalAzurite } from './azurite';
+export { findClamd, findSignatures, startClamd, type LocalClamd } from './clamd';
+export { findProgram } from './find-program';
+export { freePort, isPortFree } from './free-port';
+export { installationRoot } from './installation-root';
+export { type Exit } from './launch';
+export {
+  StartFailure,
+  startService,
+  type LocalService,
+  type ServiceOptions,
+} from './local-service';
+export { stopLeftover } from './pid-file';
+export { startPostgres, type LocalPostgres } from './postgres';
+export { findPostgres } from './postgres-programs';
+export { readJsonFile, writePrivateFile } from './private-file';
+export { identify, isRunning, type ProcessIdentity } from './process-identity';
+export { writeTestSignatures } from './test-signatures';
