@@ -1,0 +1,15 @@
+import type { Log, Settings } from '@mailroom/runtime';
+import { ClamAvEngine } from './clamav/clamav-engine';
+import { DevelopmentEngine, refuseOptInWhenShared } from './development-engine';
+import type { ScanEngine } from './scan-engine';
+
+/** The engine that SCAN_ENGINE names. Call its `certify` before trusting it with a file. */
+export function createScanEngine(settings: Settings, log: Log): ScanEngine {
+  switch (settings.choice('SCAN_ENGINE', ['clamav', 'development'], 'clamav')) {
+    case 'clamav':
+      refuseOptInWhenShared(settings);
+      return new ClamAvEngine(settings);
+    case 'development':
+      return new DevelopmentEngine(settings, log);
+  }
+}
