@@ -40,6 +40,8 @@ export class Clamd {
       // The reply may come, or the connection fail, while the content is still on its way.
       const early = connection.reply.then(() => 'interrupted' as const);
       const sent = await Promise.race([send(content, connection), early]);
+      // An abort may end the content quietly, which would look like an empty file.
+      signal.throwIfAborted();
       if (sent === 'nothing') return undefined;
       return { text: await connection.reply, complete: sent === 'everything' };
     } finally {
