@@ -2,6 +2,7 @@ export { startAzurite, type LocalAzurite } from './azurite';
 export { findClamd, findSignatures, startClamd, type LocalClamd } from './clamd';
 export { findProgram } from './find-program';
 export { freePort, isPortFree } from './free-port';
+export { CLAMAV_TEST_FILES, ensurePostgres, ensureTestPrograms } from './install-programs';
 export { installationRoot } from './installation-root';
 export { type Exit } from './launch';
 export {

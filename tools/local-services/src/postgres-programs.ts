@@ -22,6 +22,11 @@ export function findPostgres(major?: number): PostgresPrograms | undefined {
   return undefined;
 }
 
+/** Where conda-forge's build goes. Root's home will not do: the server's user must reach it. */
+export function condaPrefix(): string {
+  return join(process.getuid?.() === 0 ? '/opt' : join(homedir(), '.cache'), 'mailroom/postgresql');
+}
+
 function packageFolders(): string[] {
   return [
     ...versions('/usr/lib/postgresql', /^\d+$/),
@@ -29,9 +34,7 @@ function packageFolders(): string[] {
     ...versions('/opt/homebrew/opt', /^postgresql(@\d+)?$/),
     ...versions('/usr/local/opt', /^postgresql(@\d+)?$/),
     ...versions('/home/linuxbrew/.linuxbrew/opt', /^postgresql(@\d+)?$/),
-    // Where tools/setup puts conda-forge's build, for root and for other users.
-    '/opt/mailroom/postgresql/bin',
-    join(homedir(), '.cache/mailroom/postgresql/bin'),
+    join(condaPrefix(), 'bin'),
   ];
 }
 

@@ -1,0 +1,4 @@
+// npm's `prepare`: it runs after an install in the checkout, before packing, and for a git URL.
+import { setUp } from './set-up.mjs';
+
+await setUp();
