@@ -14,14 +14,19 @@ const handedOut = new Set<number>();
 export async function freePort(): Promise<number> {
   for (let tries = 0; tries < TRIES; tries++) {
     const port = randomInt(FIRST_PORT, LAST_PORT + 1);
-    if (handedOut.has(port)) continue;
-    handedOut.add(port);
-    if (await isPortFree(port)) return port;
+    if (await reservePort(port)) return port;
   }
   throw new Error(`Found no free port on ${LOOPBACK} between ${FIRST_PORT} and ${LAST_PORT}.`);
 }
 
-export function isPortFree(port: number): Promise<boolean> {
+/** Whether this very port is free. If it is, `freePort` will not give it to anyone else. */
+export async function reservePort(port: number): Promise<boolean> {
+  if (handedOut.has(port)) return false;
+  handedOut.add(port);
+  return canListen(port);
+}
+
+function canListen(port: number): Promise<boolean> {
   return new Promise((resolve) => {
     const server = createServer((socket) => socket.destroy());
     server.once('error', () => resolve(false));

@@ -1,7 +1,7 @@
 export { startAzurite, type LocalAzurite } from './azurite';
 export { findClamd, findSignatures, startClamd, type LocalClamd } from './clamd';
 export { findProgram } from './find-program';
-export { freePort, isPortFree } from './free-port';
+export { freePort, reservePort } from './free-port';
 export { CLAMAV_TEST_FILES, ensurePostgres, ensureTestPrograms } from './install-programs';
 export { installationRoot } from './installation-root';
 export { type Exit } from './launch';
@@ -11,7 +11,7 @@ export {
   type LocalService,
   type ServiceOptions,
 } from './local-service';
-export { stopLeftover } from './pid-file';
+export { pidFileIn, stopLeftover } from './pid-file';
 export { startPostgres, type LocalPostgres } from './postgres';
 export { findPostgres } from './postgres-programs';
 export { readJsonFile, writePrivateFile } from './private-file';

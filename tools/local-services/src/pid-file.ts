@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { errorCode } from '@mailroom/runtime';
 import { readJsonFile, writePrivateFile } from './private-file';
@@ -13,6 +14,9 @@ export interface StopRule {
 type PidRecord = ProcessIdentity & { stop: StopRule };
 
 const POLL_MS = 20;
+
+/** Where a service that was started in this directory has its pid file. */
+export const pidFileIn = (directory: string): string => join(directory, 'pid.json');
 
 export function writePidFile(path: string, pid: number, stop: StopRule): void {
   const identity = identify(pid);

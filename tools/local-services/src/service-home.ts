@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { ServiceOptions } from './local-service';
+import { pidFileIn } from './pid-file';
 
 export interface ServiceHome extends ServiceOptions {
   logFile: string;
@@ -14,7 +15,7 @@ export function prepareHome(name: string, options: ServiceOptions): ServiceHome 
   return {
     directory,
     logFile: options.logFile ?? join(directory, `${name}.log`),
-    pidFile: join(directory, 'pid.json'),
+    pidFile: pidFileIn(directory),
     detached: options.detached,
     signal: options.signal,
   };
