@@ -1,0 +1,27 @@
+import { describeError } from '@mailroom/runtime';
+import { Command, CommanderError } from 'commander';
+import { addKey } from './commands/key';
+import { addMigrate } from './commands/migrate';
+import { addProvision } from './commands/provision';
+import { addUp } from './commands/up';
+import { addUpload } from './commands/upload';
+import { addWorkspace } from './commands/workspace';
+import { EXIT_ERROR } from './exit-codes';
+import { say } from './terminal';
+
+const program = new Command('mailroom')
+  .description('Takes in untrusted documents, scans them, and serves only the clean ones.')
+  .showHelpAfterError('(add --help for usage)')
+  .exitOverride();
+
+for (const add of [addUp, addUpload, addMigrate, addProvision, addWorkspace, addKey]) add(program);
+
+// A closed pipe or terminal must not end the process before it has stopped its children.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+
+program.parseAsync().catch((error: unknown) => {
+  // Commander has already printed its own errors, and reports --help as one with exit code 0.
+  if (error instanceof CommanderError && error.exitCode === 0) return;
+  if (!(error instanceof CommanderError)) say(`mailroom: ${describeError(error)}`);
+  process.exitCode = EXIT_ERROR;
+});

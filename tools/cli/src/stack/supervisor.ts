@@ -1,0 +1,95 @@
+import type { LocalService } from '@mailroom/local-services';
+import { backoffMs, describeError, pause } from '@mailroom/runtime';
+import { say } from '../terminal';
+
+/** New work stops arriving, then work in progress drains, then what both depended on goes. */
+const STOP_ORDER = ['api', 'background', 'service'] as const;
+export type Tier = (typeof STOP_ORDER)[number];
+
+const BACKOFF = { firstMs: 200, capMs: 10_000 };
+/** A child that lived this long was not in a crash loop, so its backoff starts afresh. */
+const STEADY_MS = 5_000;
+
+interface Child {
+  name: string;
+  tier: Tier;
+  service: LocalService;
+}
+
+/** Restarts children that die, until it is told to stop them all. */
+export class Supervisor {
+  /** Aborts when no child should be started any more. */
+  readonly signal: AbortSignal;
+  private readonly stopping = new AbortController();
+  private readonly children: Child[] = [];
+  private readonly starts = new Set<Promise<unknown>>();
+
+  constructor(
+    signal: AbortSignal,
+    private readonly onRestart: () => void,
+  ) {
+    this.signal = AbortSignal.any([signal, this.stopping.signal]);
+  }
+
+  /** Takes charge of a child that is starting. The start must heed `signal`. */
+  adopt<Service extends LocalService>(
+    name: string,
+    tier: Tier,
+    starting: Promise<Service>,
+  ): Promise<Service> {
+    return this.track(
+      starting.then((service) => {
+        const child = { name, tier, service };
+        this.children.push(child);
+        void this.keepAlive(child);
+        return service;
+      }),
+    );
+  }
+
+  pids(tier: Tier): Record<string, { pid: number }> {
+    const children = this.children.filter((child) => child.tier === tier);
+    return Object.fromEntries(children.map(({ name, service }) => [name, { pid: service.pid }]));
+  }
+
+  async stopAll(): Promise<void> {
+    this.stopping.abort();
+    // A start that is under way either cleans up after itself or adds to the children.
+    await Promise.allSettled(this.starts);
+    for (const tier of STOP_ORDER) {
+      const children = this.children.filter((child) => child.tier === tier);
+      await Promise.all(children.map(({ service }) => service.stop()));
+    }
+  }
+
+  private async keepAlive({ name, service }: Child): Promise<void> {
+    let failures = 0;
+    for (;;) {
+      const since = performance.now();
+      const { code, signal } = await service.exited;
+      if (this.signal.aborted) return;
+      say(`${name} ended (${signal ?? `exit code ${code ?? 'unknown'}`}). Restarting it.`);
+      if (performance.now() - since > STEADY_MS) failures = 0;
+
+      do await pause(backoffMs(++failures, BACKOFF), this.signal);
+      while (await this.restartFails(service));
+    }
+  }
+
+  private async restartFails(service: LocalService): Promise<boolean> {
+    try {
+      await this.track(service.restart());
+    } catch (error) {
+      if (this.signal.aborted) return false;
+      say(describeError(error));
+      return true;
+    }
+    this.onRestart();
+    return false;
+  }
+
+  private track<Result>(start: Promise<Result>): Promise<Result> {
+    this.starts.add(start);
+    return start.finally(() => this.starts.delete(start));
+  }
+}

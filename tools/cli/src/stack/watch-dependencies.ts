@@ -1,0 +1,44 @@
+import { ConfigurationError, pause, type Readiness } from '@mailroom/runtime';
+import { PATIENCE_SETTING } from '../patience';
+import { say } from '../terminal';
+import type { App } from './app';
+
+const POLL_MS = 500;
+
+/** Says when an app is waiting for a dependency, and rejects if one is not ready for too long. */
+export async function watchDependencies(
+  apps: App[],
+  limitMs: number,
+  signal: AbortSignal,
+): Promise<void> {
+  await Promise.all(apps.map((app) => watch(app, limitMs, signal)));
+}
+
+async function watch(app: App, limitMs: number, signal: AbortSignal): Promise<void> {
+  let lastReady = performance.now();
+  let said: string | undefined;
+  for (let readiness = await app.readiness(); !signal.aborted; readiness = await app.readiness()) {
+    if (readiness?.status === 'ready') {
+      if (said !== undefined) say(`${app.name} is ready again.`);
+      [lastReady, said] = [performance.now(), undefined];
+    } else {
+      const trouble = describeTrouble(app, readiness);
+      if (performance.now() - lastReady > limitMs) {
+        throw new ConfigurationError(
+          `Gave up after ${limitMs / 1000} s (${PATIENCE_SETTING}): ${trouble}`,
+        );
+      }
+      // The supervisor has already spoken of an app that died.
+      if (readiness?.waitingFor.length && trouble !== said) say((said = trouble));
+    }
+    await pause(POLL_MS, signal);
+  }
+}
+
+function describeTrouble(app: App, readiness: Readiness | undefined): string {
+  if (!readiness?.waitingFor.length) return `${app.name} is not ready. See ${app.logFile}`;
+  const advice = readiness.waitingFor.includes('scanner')
+    ? 'No file gets a verdict until clamd answers at CLAMD_URL. '
+    : '';
+  return `${app.name} is waiting for the ${readiness.waitingFor.join(' and the ')}. ${advice}See ${app.logFile}`;
+}

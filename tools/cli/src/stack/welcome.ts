@@ -1,0 +1,27 @@
+import { eicar } from '@mailroom/scanning';
+import { print, say, shellWord } from '../terminal';
+import type { ApiClient } from '../upload/api-client';
+import { describeVerdict } from '../upload/outcome';
+import type { RunningStack } from './local-stack';
+
+/** Shows one file that passes and one that does not. */
+export async function showSamples(api: ApiClient): Promise<void> {
+  say('\nTwo samples: a harmless note, and the EICAR test file that scanners treat as malware.');
+  const samples = { 'note.txt': Buffer.from('Nothing to see here.\n'), 'eicar.com': eicar() };
+  for (const [name, bytes] of Object.entries(samples)) {
+    const document = await api.scan({ name, size: bytes.length, open: () => [bytes] });
+    print(describeVerdict(name, document, api));
+  }
+}
+
+export function showNextStep({ apiUrl, directory }: RunningStack): void {
+  // The key stays in its file, out of scrollback and of whatever collects this output.
+  const authorization = `"Authorization: Bearer $(cat ${shellWord(directory.memberKeyFile)})"`;
+  say(`
+Try next:
+  curl -H ${authorization} -F 'file=Hello;filename=hello.txt' '${apiUrl}/v1/documents?wait=10'
+
+The same header downloads a clean file. Every route is in ${apiUrl}/openapi.json
+Keys are in ${directory.stackFile}, and logs in ${directory.logs}
+Press Ctrl-C to stop.`);
+}
