@@ -1,0 +1,72 @@
+import { createHash } from 'node:crypto';
+import { Agent, request, type IncomingMessage } from 'node:http';
+import { json, text } from 'node:stream/consumers';
+import { Readable } from 'node:stream';
+import type { Sample } from './samples';
+
+interface DocumentBody {
+  id: string;
+  currentVersion: { securityStatus: string; sha256: string };
+}
+
+const UNDECIDED = ['pending', 'scanning'];
+const VERDICT_LIMIT_MS = 600_000;
+
+/** The one client for every contender. It is plain `node:http`, as it shares their processors. */
+export class Client {
+  private readonly agent = new Agent({ keepAlive: true });
+
+  constructor(
+    private readonly api: { url: string; key: string },
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Resolves to the document's id once its verdict is in. A wrong verdict or digest throws. */
+  async upload(sample: Sample): Promise<string> {
+    const deadline = performance.now() + VERDICT_LIMIT_MS;
+    let document = await this.document('/v1/documents?name=sample.bin&wait=60', sample);
+    while (UNDECIDED.includes(document.currentVersion.securityStatus)) {
+      if (performance.now() > deadline) break;
+      document = await this.document(`/v1/documents/${document.id}?wait=60`);
+    }
+    const { securityStatus, sha256 } = document.currentVersion;
+    if (securityStatus !== sample.verdict) {
+      throw new Error(`Document ${document.id} is ${securityStatus}, not ${sample.verdict}.`);
+    }
+    if (sha256 !== sample.sha256) throw new Error(`Document ${document.id} has the wrong digest.`);
+    return document.id;
+  }
+
+  /** Throws unless the content is the sample, byte for byte. */
+  async download(id: string, sample: Sample): Promise<void> {
+    const hash = createHash('sha256');
+    for await (const chunk of await this.send(`/v1/documents/${id}/content`)) {
+      hash.update(chunk as Buffer);
+    }
+    if (hash.digest('hex') !== sample.sha256) throw new Error(`Document ${id} came back changed.`);
+  }
+
+  close(): void {
+    this.agent.destroy();
+  }
+
+  private async document(path: string, body?: Sample): Promise<DocumentBody> {
+    return (await json(await this.send(path, body))) as DocumentBody;
+  }
+
+  private async send(path: string, body?: Sample): Promise<IncomingMessage> {
+    const method = body ? 'POST' : 'GET';
+    const headers = {
+      Authorization: `Bearer ${this.api.key}`,
+      ...(body && { 'Content-Type': 'application/octet-stream', 'Content-Length': body.size }),
+    };
+    const options = { method, headers, agent: this.agent, signal: this.signal };
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      const outgoing = request(this.api.url + path, options, resolve).on('error', reject);
+      Readable.from(body?.chunks ?? []).pipe(outgoing);
+    });
+    const status = response.statusCode ?? 0;
+    if (status === 200 || status === 202) return response;
+    throw new Error(`${method} ${path} answered ${status}: ${await text(response)}`);
+  }
+}

@@ -1,0 +1,51 @@
+import type { Report } from './report';
+
+/** The report as Markdown, which reads well in a terminal and pastes into the docs. */
+export function formatReport(report: Report): string {
+  const { processor, cores, memoryGb, system, node } = report.hardware;
+  const machine = `${cores} cores of ${processor}, ${memoryGb} GB, ${system}, Node.js ${node}.`;
+  return [machine, ...speeds(report), ...targets(report)].join('\n\n');
+}
+
+function speeds({ plan, medians, rounds }: Report): string[] {
+  if (medians.length === 0) return [];
+  const rows = medians.map(({ contender, documentsPerSecond, loadedMs, idleMs }) => [
+    contender,
+    documentsPerSecond.toFixed(1),
+    rounds
+      .filter((round) => round.contender === contender)
+      .map((round) => round.documentsPerSecond.toFixed(0))
+      .join(', '),
+    loadedMs.toFixed(0),
+    idleMs.toFixed(0),
+  ]);
+  return [
+    `${plan.loadCount} files of ${plan.fileBytes / 1000} KB a round, ${plan.clients} clients, ` +
+      `${plan.scanConcurrency} scans at once. Times are medians, from upload to verdict.`,
+    table(['Contender', 'Documents/s', 'Each round', 'Under load, ms', 'Idle, ms'], rows),
+  ];
+}
+
+function targets({ plan, memory, targets }: Report): string[] {
+  if (targets.length === 0) return [];
+  const rows = targets.map(({ measure, value, goal, met }) => [
+    measure,
+    value.toFixed(2),
+    goal,
+    met ? 'met' : 'MISSED',
+  ]);
+  const megabytes = (plan.largeFileBytes ?? 0) / 1e6;
+  return [
+    table(['Mailroom', 'Measured', 'Target', 'Result'], rows),
+    ...(memory ? [`Memory is over the upload, scan and download of ${megabytes} MB.`] : []),
+  ];
+}
+
+function table(header: string[], rows: string[][]): string {
+  const widths = header.map((title, column) =>
+    Math.max(title.length, ...rows.map((row) => row[column]?.length ?? 0)),
+  );
+  return [header, widths.map((width) => '-'.repeat(width)), ...rows]
+    .map((row) => `| ${widths.map((width, at) => (row[at] ?? '').padEnd(width)).join(' | ')} |`)
+    .join('\n');
+}

@@ -1,0 +1,16 @@
+import type { Pool } from 'pg';
+
+export type QueueName = 'graphile-worker' | 'pg-boss';
+
+/** The only part in which the peers differ. */
+export interface JobQueue {
+  /** Resolves to a function that commits a document's row and its scan job together. */
+  producer(pool: Pool): Promise<(document: NewDocument) => Promise<void>>;
+  /** Installs the queue's tables, and starts working. */
+  consume(pool: Pool, concurrency: number, scan: (id: string) => Promise<void>): Promise<void>;
+}
+
+export type NewDocument = [id: string, name: string, size: number, sha256: string];
+
+export const INSERT_DOCUMENT =
+  'INSERT INTO document (id, name, size, sha256) VALUES ($1, $2, $3, $4)';

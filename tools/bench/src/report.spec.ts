@@ -1,0 +1,39 @@
+import { formatReport } from './format-report';
+import { orderOf, readArguments, type ContenderName } from './plan';
+import { buildReport } from './report';
+
+const { plan } = readArguments([]);
+const rounds = (contender: ContenderName, rates: number[], idleMs: number) =>
+  rates.map((documentsPerSecond) => ({ contender, documentsPerSecond, loadedMs: 100, idleMs }));
+
+test('targets compare medians, and throughput with the faster peer', () => {
+  const report = buildReport(plan, {
+    rounds: [
+      ...rounds('mailroom', [9, 500, 50], 20),
+      ...rounds('graphile-worker', [60, 60, 60], 10),
+      ...rounds('pg-boss', [100, 100, 100], 80),
+    ],
+    memory: { api: 150, 'scan-worker': 151 },
+  });
+  expect(report.targets.map(({ value, met }) => [value, met])).toEqual([
+    [0.5, false],
+    [0.25, true],
+    [150, true],
+    [151, false],
+  ]);
+  expect(formatReport(report)).toMatch(/Throughput, times pg-boss's +\| 0\.50 .* MISSED/);
+});
+
+test('no target is reported for a comparison that did not run', () => {
+  const alone = readArguments(['--only', 'mailroom']).plan;
+  const report = buildReport(alone, { rounds: rounds('mailroom', [50], 20), memory: null });
+  expect(report.targets).toEqual([]);
+});
+
+test('every contender goes first once', () => {
+  expect([0, 1, 2].map((round) => orderOf(plan, round)[0])).toEqual(plan.contenders);
+});
+
+test('an unknown contender is refused by name', () => {
+  expect(() => readArguments(['--only', 'mailroom,other'])).toThrow('not "other"');
+});
