@@ -1,6 +1,6 @@
 import { execSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { freePort, identify, installationRoot } from '@mailroom/local-services';
@@ -94,10 +94,9 @@ describe('a running stack', () => {
     const before = childPids();
     const { owner, apiUrl } = sandbox.stack();
 
-    // Azurite saves every five seconds, so a SIGKILL this early would take the queues with it.
-    for (const [name, pid] of Object.entries(before)) {
-      process.kill(pid, name === 'azurite' ? 'SIGTERM' : 'SIGKILL');
-    }
+    for (const pid of Object.values(before)) process.kill(pid, 'SIGKILL');
+    // As when Azurite is killed before its first save.
+    rmSync(sandbox.path('.mailroom/azurite/data'), { recursive: true });
     await up.until(() =>
       Object.entries(childPids()).every(([name, pid]) => pid !== before[name] && identify(pid)),
     );

@@ -13,7 +13,7 @@ import { ensureKeys, type StackKeys } from './keys';
 import { stopLeftovers } from './leftovers';
 import { chooseApiPort } from './ports';
 import { DEVELOPMENT_WARNING, chooseScanner } from './scanner-choice';
-import { startServices } from './services';
+import { restoreStorage, startServices } from './services';
 import { writeStackFile, type StackFile } from './stack-file';
 import { Supervisor } from './supervisor';
 
@@ -32,6 +32,7 @@ const API = 'api';
 export class LocalStack {
   private readonly supervisor: Supervisor;
   private unlock: (() => void) | undefined;
+  private restoreStorage: (() => Promise<void>) | undefined;
   private publish: (() => void) | undefined;
 
   constructor(
@@ -39,7 +40,10 @@ export class LocalStack {
     private readonly askedPort: number,
     signal: AbortSignal,
   ) {
-    this.supervisor = new Supervisor(signal, () => this.publish?.());
+    this.supervisor = new Supervisor(signal, async (name) => {
+      if (name === 'azurite') await this.restoreStorage?.();
+      this.publish?.();
+    });
   }
 
   async start(): Promise<RunningStack> {
@@ -67,6 +71,8 @@ export class LocalStack {
         ...(await ensureKeys(database, directory)),
       };
     });
+    this.restoreStorage = () =>
+      restoreStorage(owner.storageConnectionString, provisioned.manifests);
     const shared = { ...scanner.settings, ...services.settings };
     const { apps, processes } = await this.startApps(provisioned, shared, port);
 

@@ -1,9 +1,11 @@
+import { storageScopesOf, type Manifest } from '@mailroom/capability';
 import {
   startAzurite,
   startClamd,
   startPostgres,
   type ServiceOptions,
 } from '@mailroom/local-services';
+import { StorageAccount } from '@mailroom/storage';
 import type { DataDirectory } from './data-directory';
 import { chooseServicePorts } from './ports';
 import type { StackFile } from './stack-file';
@@ -54,4 +56,14 @@ export async function startServices(
     owner: { databaseUrl: postgres.ownerUrl, storageConnectionString: azurite.connectionString },
     settings: clamd ? { CLAMD_URL: clamd.url } : {},
   };
+}
+
+/** Azurite saves every five seconds, so one that was killed may have lost new queues and containers. */
+export async function restoreStorage(
+  connectionString: string,
+  manifests: Manifest[],
+): Promise<void> {
+  const account = new StorageAccount(connectionString);
+  const scopes = manifests.flatMap((manifest) => storageScopesOf(manifest, []));
+  await Promise.all(scopes.map((scope) => account.ensure(scope)));
 }

@@ -26,7 +26,8 @@ export class Supervisor {
 
   constructor(
     signal: AbortSignal,
-    private readonly onRestart: () => void,
+    /** If this rejects, the restart counts as failed. */
+    private readonly afterRestart: (name: string) => Promise<void>,
   ) {
     this.signal = AbortSignal.any([signal, this.stopping.signal]);
   }
@@ -62,7 +63,8 @@ export class Supervisor {
     }
   }
 
-  private async keepAlive({ name, service }: Child): Promise<void> {
+  private async keepAlive(child: Child): Promise<void> {
+    const { name, service } = child;
     let failures = 0;
     for (;;) {
       const since = performance.now();
@@ -72,20 +74,20 @@ export class Supervisor {
       if (performance.now() - since > STEADY_MS) failures = 0;
 
       do await pause(backoffMs(++failures, BACKOFF), this.signal);
-      while (await this.restartFails(service));
+      while (await this.restartFails(child));
     }
   }
 
-  private async restartFails(service: LocalService): Promise<boolean> {
+  private async restartFails({ name, service }: Child): Promise<boolean> {
     try {
       await this.track(service.restart());
+      await this.afterRestart(name);
+      return false;
     } catch (error) {
       if (this.signal.aborted) return false;
       say(describeError(error));
       return true;
     }
-    this.onRestart();
-    return false;
   }
 
   private track<Result>(start: Promise<Result>): Promise<Result> {
