@@ -1,0 +1,19 @@
+-- Inserts the version that the locked document now calls current, with its scan job.
+CREATE OR REPLACE FUNCTION add_pending_version(
+  p_document document, p_origin text, p_blob_id uuid, p_file_name text, p_correlation_id uuid,
+  p_retry_of uuid
+) RETURNS uuid
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_version_id uuid := gen_random_uuid();
+  v_job_id uuid := gen_random_uuid();
+BEGIN
+  INSERT INTO document_version
+    (id, workspace_id, document_id, number, origin, blob_id, file_name, job_id)
+  VALUES (v_version_id, p_document.workspace_id, p_document.id, p_document.current_version,
+    p_origin, p_blob_id, p_file_name, v_job_id);
+
+  PERFORM enqueue_job(p_document.workspace_id, v_job_id, 'scan', 'document_version.scan_requested',
+    p_document.id, v_version_id, p_correlation_id, p_retry_of);
+  RETURN v_job_id;
+END $$;

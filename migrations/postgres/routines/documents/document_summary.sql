@@ -1,0 +1,17 @@
+-- A document with its current version, as the API shows it.
+CREATE OR REPLACE VIEW document_summary AS
+SELECT d.id, d.workspace_id, d.external_id, d.name, d.revision, d.classification, d.fields,
+  d.created_at, d.updated_at,
+  (SELECT coalesce(json_agg(t.tag ORDER BY t.position), '[]')::text
+    FROM document_tag t WHERE t.document_id = d.id) AS tags,
+  (SELECT max(g.number) FROM gated_version g WHERE g.document_id = d.id AND g.gate = 'open')
+    AS latest_clean_version,
+  v.id AS version_id, v.number, v.origin, v.job_id, v.security_status, v.reason, v.signature,
+  v.engine_name, v.engine_version, v.signature_version, v.scanned_at,
+  b.size, b.sha256, b.content_type
+FROM document d
+JOIN document_version v ON v.document_id = d.id AND v.number = d.current_version
+JOIN blob b ON b.id = v.blob_id
+WHERE d.deleted_at IS NULL;
+
+GRANT SELECT ON document_summary TO mailroom_api;

@@ -1,0 +1,49 @@
+-- A new version on the current one's bytes. Earlier verdicts and jobs stay as they were.
+CREATE OR REPLACE FUNCTION rescan_document(
+  p_workspace_id uuid, p_document_id uuid, p_key_hash text, p_correlation_id uuid,
+  OUT outcome text, OUT job_id uuid
+)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
+DECLARE
+  v_document document;
+  v_current document_version;
+  v_retry_of uuid;
+BEGIN
+  PERFORM enter_workspace(p_workspace_id);
+  IF EXISTS (SELECT FROM find_earlier_request(p_workspace_id, p_key_hash)) THEN
+    outcome := 'replayed';
+    RETURN;
+  END IF;
+
+  v_document := lock_document(p_document_id);
+  SELECT * INTO v_current FROM document_version
+  WHERE document_id = v_document.id AND number = v_document.current_version;
+  IF NOT FOUND THEN
+    outcome := 'not_found';
+    RETURN;
+  END IF;
+
+  IF EXISTS (SELECT FROM blob WHERE id = v_current.blob_id AND found_malicious_at IS NOT NULL) THEN
+    outcome := 'found_malicious';
+    RETURN;
+  END IF;
+
+  -- Rescanning is how a scan is retried, so it resolves the alert of one that was given up.
+  UPDATE job SET resolved_at = now() WHERE id = v_current.job_id AND status = 'needs_attention'
+  RETURNING id INTO v_retry_of;
+
+  UPDATE document SET current_version = current_version + 1, revision = revision + 1,
+    updated_at = now()
+  WHERE id = v_document.id
+  RETURNING * INTO v_document;
+  job_id := add_pending_version(v_document, 'rescan', v_current.blob_id, v_current.file_name,
+    p_correlation_id, v_retry_of);
+
+  IF p_key_hash IS NOT NULL THEN
+    INSERT INTO idempotency_key (workspace_id, key_hash, document_id)
+    VALUES (p_workspace_id, p_key_hash, v_document.id);
+  END IF;
+  outcome := 'accepted';
+END $$;
+
+GRANT EXECUTE ON FUNCTION rescan_document TO mailroom_api;

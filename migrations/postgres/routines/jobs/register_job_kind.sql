@@ -1,0 +1,26 @@
+-- Provisioning. A null setting keeps what is stored, or takes the default for a new kind.
+CREATE OR REPLACE FUNCTION register_job_kind(
+  p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_facts json,
+  p_max_attempts integer, p_dispatch_window integer, p_state text
+) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
+BEGIN
+  INSERT INTO job_kind AS k
+    (kind, queue, role_name, on_abandon, max_attempts, dispatch_window, state)
+  VALUES (p_kind, p_queue, p_role_name, p_on_abandon,
+    coalesce(p_max_attempts, 5), coalesce(p_dispatch_window, 64), coalesce(p_state, 'enabled'))
+  ON CONFLICT (kind) DO UPDATE SET
+    queue = p_queue,
+    role_name = p_role_name,
+    on_abandon = p_on_abandon,
+    max_attempts = coalesce(p_max_attempts, k.max_attempts),
+    dispatch_window = coalesce(p_dispatch_window, k.dispatch_window),
+    state = coalesce(p_state, k.state);
+
+  INSERT INTO dispatch_turn (kind, last_served)
+  VALUES (p_kind, '00000000-0000-0000-0000-000000000000')
+  ON CONFLICT DO NOTHING;
+
+  DELETE FROM subscription WHERE kind = p_kind;
+  INSERT INTO subscription (fact, kind) SELECT json_array_elements_text(p_facts), p_kind;
+END $$;

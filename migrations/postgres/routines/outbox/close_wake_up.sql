@@ -1,0 +1,11 @@
+-- The wake-up has done its work: free its place in the window for the next in the backlog.
+CREATE OR REPLACE FUNCTION close_wake_up(p_job job) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+  UPDATE outbox SET status = 'done', claim_token = NULL, claim_until = NULL
+  WHERE id = p_job.event_id AND status <> 'done';
+
+  IF FOUND AND EXISTS (SELECT FROM outbox WHERE kind = p_job.kind AND status = 'waiting') THEN
+    NOTIFY mailroom_outbox;
+  END IF;
+END $$;

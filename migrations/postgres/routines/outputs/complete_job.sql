@@ -1,0 +1,22 @@
+-- Ends a job that has no routine of its own, with its output or its reason for having none.
+CREATE OR REPLACE FUNCTION complete_job(
+  p_workspace_id uuid, p_job_id uuid, p_token uuid,
+  p_body text, p_skip_reason text, p_handler_revision integer,
+  OUT held boolean
+)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
+DECLARE
+  v_job job := lock_leased_job(p_workspace_id, p_job_id, p_token);
+BEGIN
+  held := v_job.id IS NOT NULL;
+  IF NOT held THEN RETURN; END IF;
+
+  DELETE FROM job_output WHERE version_id = v_job.version_id AND kind = v_job.kind;
+  INSERT INTO job_output
+    (workspace_id, document_id, version_id, kind, body, skip_reason, handler_revision)
+  VALUES (v_job.workspace_id, v_job.document_id, v_job.version_id, v_job.kind,
+    p_body, p_skip_reason, p_handler_revision);
+  PERFORM finish_job(v_job, 'succeeded');
+END $$;
+
+GRANT EXECUTE ON FUNCTION complete_job TO mailroom_content_worker;

@@ -1,0 +1,14 @@
+-- The fact is read from the gate, not passed in: a clean result on marked bytes is still blocked.
+CREATE OR REPLACE FUNCTION publish_verdict(p_job job) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_gate text := (SELECT gate FROM gated_version WHERE id = p_job.version_id);
+BEGIN
+  IF v_gate IS NULL THEN RETURN; END IF;
+
+  -- A client that polls with updatedSince should see the verdict. The revision stays.
+  UPDATE document SET updated_at = now() WHERE id = p_job.document_id;
+  PERFORM publish_fact(p_job,
+    CASE v_gate WHEN 'open' THEN 'document_version.clean' ELSE 'document_version.blocked' END);
+  NOTIFY mailroom_verdict;
+END $$;
