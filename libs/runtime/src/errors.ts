@@ -32,6 +32,13 @@ export function errorCode(error: unknown): string | undefined {
   return typeof code === 'string' ? code : undefined;
 }
 
+/** Where an error was thrown, without its message. */
+export function stackFrames(error: unknown): string[] {
+  const lines = error instanceof Error ? (error.stack ?? '').split('\n') : [];
+  const messageLines = rawMessage(error).split('\n').length;
+  return lines.slice(messageLines).map((line) => line.trim());
+}
+
 function rawMessage(error: unknown): string {
   const message = (error as { message?: unknown } | null | undefined)?.message;
   // A refused connection to a host with two addresses has a code and no message.

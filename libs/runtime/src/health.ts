@@ -23,6 +23,7 @@ export class Health {
 
   enter(phase: 'running' | 'draining'): void {
     this.phase = phase;
+    this.changed();
   }
 
   markDown(dependency: string, error: unknown): void {

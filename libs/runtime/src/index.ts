@@ -1,8 +1,15 @@
 export { backoffMs } from './backoff';
-export { ConfigurationError, DependencyUnavailable, describeError, errorCode } from './errors';
+export {
+  ConfigurationError,
+  DependencyUnavailable,
+  describeError,
+  errorCode,
+  stackFrames,
+} from './errors';
 export { Health, type Readiness } from './health';
 export { listen } from './listen';
 export { Log, createLog } from './log';
+export type { Counter, Histogram } from 'prom-client';
 export { Metrics } from './metrics';
 export { EXIT_MISCONFIGURED, runProcess, type ProcessContext, type Stop } from './run-process';
 export { Settings, type Environment } from './settings';

@@ -1,4 +1,4 @@
-import { ConfigurationError, DependencyUnavailable, describeError } from './errors';
+import { ConfigurationError, DependencyUnavailable, describeError, stackFrames } from './errors';
 import { Health } from './health';
 import { listen } from './listen';
 import { createLog, type Log } from './log';
@@ -50,8 +50,7 @@ async function live(app: string, start: (context: ProcessContext) => Promise<Sto
 
 function exitWith(app: string, error: unknown): never {
   const expected = error instanceof ConfigurationError || error instanceof DependencyUnavailable;
-  const stack = !expected && error instanceof Error ? error.stack : undefined;
-  const frames = stack?.split('\n').filter((line) => line.startsWith('    at ')) ?? [];
+  const frames = expected ? [] : stackFrames(error).map((frame) => `    ${frame}`);
   process.stderr.write([`${app} cannot run: ${describeError(error)}`, ...frames, ''].join('\n'));
   process.exit(error instanceof ConfigurationError ? EXIT_MISCONFIGURED : 1);
 }

@@ -3,6 +3,8 @@ import { ConfigurationError, describeError } from './errors';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+const SECRET_REREAD_MS = 2000;
+
 interface IntegerRule {
   default: number;
   min: number;
@@ -45,6 +47,26 @@ export class Settings {
     return value;
   }
 
+  /**
+   * A secret that may be replaced while the process runs. Its file is read again every few seconds,
+   * and the last good value stands while the file is missing or empty.
+   */
+  rotatingSecret(name: string): () => string {
+    let value = this.secret(name);
+    let readAt = performance.now();
+    return () => {
+      if (performance.now() - readAt > SECRET_REREAD_MS) {
+        readAt = performance.now();
+        try {
+          value = this.secret(name);
+        } catch {
+          // The file is being replaced.
+        }
+      }
+      return value;
+    };
+  }
+
   integer(name: string, rule: IntegerRule): number {
     const text = this.text(name);
     if (text === undefined) return rule.default;
@@ -66,6 +88,11 @@ export class Settings {
 
   flag(name: string): boolean {
     return this.choice(name, ['true', 'false'], 'false') === 'true';
+  }
+
+  /** How long work in hand may go on after SIGTERM. The default fits Kubernetes's 30 seconds. */
+  drainMs(): number {
+    return this.integer('DRAIN_SECONDS', { default: 25, min: 0, max: 86_400 }) * 1000;
   }
 
   private refusal(name: string, expected: string): ConfigurationError {

@@ -1,0 +1,88 @@
+import type { DataSourceOptions } from 'typeorm';
+import type { Routine } from './routine';
+
+export const SCHEMA = 'mailroom';
+
+/** Runs one statement, and returns its rows. */
+export type Query = <Row = unknown>(sql: string, parameters?: unknown[]) => Promise<Row[]>;
+
+export interface ConnectionLimits {
+  poolSize: number;
+  /** How long to wait for an answer. Unset for the operator's tools, as a migration may be slow. */
+  timeoutMs?: number;
+}
+
+/** What a login can really do, by whatever path of roles and grants. */
+export interface Authority {
+  login: string;
+  roles: string[];
+  /** Rights that no app may have, each worded to follow "the login", as in "is a superuser". */
+  powers: string[];
+  rights: Right[];
+}
+
+export interface Right {
+  object: string;
+  /** In lower case: `execute`, `select`, `update` and so on. */
+  action: string;
+  type: 'routine' | 'view' | 'table';
+  /** Granted to the login itself, or to everyone, rather than through a role. */
+  outsideRoles: boolean;
+}
+
+export interface Login {
+  name: string;
+  password: string;
+  roles: string[];
+}
+
+/** An object and the only roles that may use it. */
+export interface DeclaredGrant {
+  object: string;
+  roles: string[];
+}
+
+export interface Administration {
+  ensureRole(query: Query, role: string): Promise<void>;
+  /** Creates or corrects the login, so that it has this password and exactly these roles. */
+  ensureLogin(query: Query, login: Login): Promise<void>;
+  dropLogin(query: Query, name: string): Promise<void>;
+  listLogins(query: Query): Promise<string[]>;
+  /** Leaves the schema's tables with no grants, and each declared object with exactly its own. */
+  resetGrants(query: Query, grants: DeclaredGrant[]): Promise<void>;
+}
+
+export interface Migrating {
+  /** Waits for every other migration or provisioning, until the transaction ends. */
+  lock(query: Query): Promise<void>;
+  /** Refuses an unsuitable owner, and creates the schema and its ledger if they are missing. */
+  prepare(query: Query): Promise<void>;
+  run(query: Query, script: string): Promise<void>;
+  record(query: Query, row: [type: string, name: string, sum: string, to: string]): Promise<void>;
+}
+
+export interface Hints {
+  listen(channel: string, onHint: () => void): void;
+  close(): Promise<void>;
+}
+
+/** Only `unavailable` may pass with time. */
+export type Fault = 'unavailable' | 'not_migrated' | 'denied' | 'other';
+
+/** Everything that differs between database servers. */
+export interface Dialect {
+  /** Also the name of its folder under migrations/. */
+  readonly name: 'postgres' | 'mssql';
+  connectionOptions(url: string, limits: ConnectionLimits): DataSourceOptions;
+  /** One statement that takes the arguments in order, and names its columns as the routine does. */
+  callStatement(routine: Routine): string;
+  enterWorkspace(query: Query, workspaceId: string): Promise<void>;
+  classify(error: unknown): Fault;
+  /** Makes sure that a connection which stopped answering is not used again. */
+  discard(connection: unknown): void;
+  /** Missing where the server cannot push, and callers must poll. */
+  openHints?(url: () => string): Hints;
+  inspectAuthority(query: Query): Promise<Authority>;
+  readonly migrating: Migrating;
+  readonly administration: Administration;
+}

@@ -1,0 +1,9 @@
+export { Database, type DatabaseOptions } from './database';
+export type { Administration, Authority, DeclaredGrant, Login, Query, Right } from './dialect';
+export { migrate, type Applied } from './migrate';
+export { newestFirst, takePage, type Page, type PageRequest, type Position } from './paging';
+export { defineRoutine, type Routine } from './routine';
+export { REQUIRED_SCHEMA_VERSION, describeSchema, requireSchema } from './schema-state';
+export { readScripts, type Script } from './scripts';
+export { isUuid, sqlName, sqlType, type RowOf, type Shape, type SqlType } from './shape';
+export { defineView } from './view';

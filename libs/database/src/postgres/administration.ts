@@ -1,0 +1,119 @@
+import { createHash, createHmac, pbkdf2Sync, randomBytes } from 'node:crypto';
+import pg from 'pg';
+import { SCHEMA, type Administration, type Query } from '../dialect';
+
+const { escapeIdentifier: identifier, escapeLiteral: literal } = pg;
+
+interface Grant {
+  object: string;
+  /** As it follows ON in a GRANT. */
+  target: string;
+  privilege: string;
+  grantee: string | null;
+}
+
+// One row for each object, whether or not anyone but its owner has a right on it.
+const GRANTS = `
+  SELECT object, target, acl.privilege_type AS privilege,
+    CASE acl.grantee WHEN 0 THEN 'PUBLIC' ELSE acl.grantee::regrole::text END AS grantee
+  FROM (
+    SELECT proname::text, 'FUNCTION ' || oid::regprocedure, proowner,
+      coalesce(proacl, acldefault('f', proowner))
+    FROM pg_proc WHERE pronamespace = '${SCHEMA}'::regnamespace
+    UNION ALL
+    SELECT relname::text, 'TABLE ' || oid::regclass, relowner,
+      relacl || ARRAY(SELECT unnest(attacl) FROM pg_attribute WHERE attrelid = pg_class.oid)
+    FROM pg_class WHERE relnamespace = '${SCHEMA}'::regnamespace AND relkind IN ('r', 'p', 'v')
+  ) AS objects (object, target, owner, rights)
+  LEFT JOIN LATERAL aclexplode(nullif(rights, '{}')) AS acl ON acl.grantee <> owner`;
+
+export const administration: Administration = {
+  async ensureRole(query, role) {
+    if (!(await roleExists(query, role))) await query(`CREATE ROLE ${identifier(role)} NOLOGIN`);
+  },
+
+  async ensureLogin(query, { name, password, roles }) {
+    const login = identifier(name);
+    const verb = (await roleExists(query, name)) ? 'ALTER' : 'CREATE';
+    const database = await databaseIdentifier(query);
+    await query(`
+      ${verb} ROLE ${login} LOGIN PASSWORD ${literal(scramVerifier(password))};
+      ALTER ROLE ${login} SET statement_timeout = '30s';
+      ALTER ROLE ${login} SET idle_in_transaction_session_timeout = '30s';
+      ALTER ROLE ${login} SET jit = off;
+      REVOKE ALL ON DATABASE ${database} FROM ${login};
+      REVOKE ALL ON SCHEMA ${SCHEMA} FROM ${login};
+      GRANT CONNECT ON DATABASE ${database} TO ${login};
+      GRANT ${roles.map(identifier).join(', ')} TO ${login}`);
+
+    // A role inside one of its roles would reach the login too.
+    const extra = await query<{ role: string; member: string }>(
+      `SELECT roleid::regrole::text AS role, member::regrole::text AS member FROM pg_auth_members
+       WHERE pg_get_userbyid(member) = ANY ($2)
+         OR (pg_get_userbyid(member) = $1 AND pg_get_userbyid(roleid) <> ALL ($2))`,
+      [name, roles],
+    );
+    for (const { role, member } of extra) await query(`REVOKE ${role} FROM ${member}`);
+  },
+
+  async dropLogin(query, name) {
+    await query(`
+      REVOKE ALL ON DATABASE ${await databaseIdentifier(query)} FROM ${identifier(name)};
+      DROP ROLE ${identifier(name)}`);
+  },
+
+  async listLogins(query) {
+    const logins = await query<{ name: string }>(
+      'SELECT rolname AS name FROM pg_roles WHERE rolcanlogin',
+    );
+    return logins.map(({ name }) => name);
+  },
+
+  async resetGrants(query, declared) {
+    const grants = await query<Grant>(GRANTS);
+    for (const [target, held] of groupByTarget(grants)) {
+      const isFunction = target.startsWith('FUNCTION');
+      const roles = declared.find(({ object }) => object === held[0]?.object)?.roles;
+      // A function that no migration made is someone else's to manage.
+      if (isFunction && roles === undefined) continue;
+
+      const privilege = isFunction ? 'EXECUTE' : 'SELECT';
+      const rightful = (grant: Grant): boolean =>
+        grant.privilege === privilege && (roles ?? []).includes(grant.grantee ?? '');
+      for (const grant of held) {
+        if (grant.grantee === null || rightful(grant)) continue;
+        await query(`REVOKE ${grant.privilege} ON ${target} FROM ${grant.grantee} CASCADE`);
+      }
+      for (const role of roles ?? []) {
+        if (held.some((grant) => rightful(grant) && grant.grantee === role)) continue;
+        await query(`GRANT ${privilege} ON ${target} TO ${identifier(role)}`);
+      }
+    }
+  },
+};
+
+function groupByTarget(grants: Grant[]): Map<string, Grant[]> {
+  const groups = new Map<string, Grant[]>();
+  for (const grant of grants)
+    groups.set(grant.target, [...(groups.get(grant.target) ?? []), grant]);
+  return groups;
+}
+
+async function roleExists(query: Query, name: string): Promise<boolean> {
+  return (await query('SELECT 1 FROM pg_roles WHERE rolname = $1', [name])).length > 0;
+}
+
+async function databaseIdentifier(query: Query): Promise<string> {
+  const [row] = await query<{ name: string }>('SELECT current_database() AS name');
+  return identifier(row?.name ?? '');
+}
+
+// RFC 5802. Sending the verifier keeps the password out of the server's statement log.
+function scramVerifier(password: string): string {
+  const [salt, iterations] = [randomBytes(16), 4096];
+  const salted = pbkdf2Sync(password, salt, iterations, 32, 'sha256');
+  const key = (label: string): Buffer => createHmac('sha256', salted).update(label).digest();
+  const storedKey = createHash('sha256').update(key('Client Key')).digest('base64');
+  const serverKey = key('Server Key').toString('base64');
+  return `SCRAM-SHA-256$${iterations}:${salt.toString('base64')}$${storedKey}:${serverKey}`;
+}

@@ -1,0 +1,61 @@
+import pg from 'pg';
+import { SCHEMA, type Dialect } from '../dialect';
+import type { Routine } from '../routine';
+import { sqlName, sqlType, type SqlType } from '../shape';
+import { administration } from './administration';
+import { inspectAuthority } from './authority';
+import { classify } from './faults';
+import { NotifyHints } from './hints';
+import { migrating } from './migrating';
+
+const CONNECT_TIMEOUT_MS = 4000;
+
+const TYPE_NAMES: Record<SqlType, string> = {
+  uuid: 'uuid',
+  text: 'text',
+  integer: 'integer',
+  bigint: 'bigint',
+  boolean: 'boolean',
+  timestamp: 'timestamptz',
+  json: 'json',
+};
+
+export const postgres: Dialect = {
+  name: 'postgres',
+  connectionOptions: (url, { poolSize, timeoutMs }) => ({
+    type: 'postgres',
+    driver: pg,
+    schema: SCHEMA,
+    installExtensions: false,
+    poolSize,
+    connectTimeoutMS: CONNECT_TIMEOUT_MS,
+    // The URL goes to pg alone, which reads its TLS settings. TypeORM would parse it differently.
+    extra: {
+      connectionString: url,
+      query_timeout: timeoutMs,
+      keepAlive: true,
+      idleTimeoutMillis: 60_000,
+    },
+    // An idle connection that breaks is dropped from the pool. The next call reports any outage.
+    poolErrorHandler: () => undefined,
+  }),
+  callStatement,
+  async enterWorkspace(query, workspaceId) {
+    await query(`SELECT set_config('mailroom.workspace_id', $1, true)`, [workspaceId]);
+  },
+  classify,
+  discard: (connection) => void (connection as pg.Client).end().catch(() => undefined),
+  openHints: (url) => new NotifyHints(url, CONNECT_TIMEOUT_MS),
+  inspectAuthority,
+  migrating,
+  administration,
+};
+
+function callStatement({ name, parameters, columns }: Routine): string {
+  const values = Object.entries(parameters).map(
+    ([parameter, field], index) =>
+      `p_${sqlName(parameter)} => $${index + 1}::${TYPE_NAMES[sqlType(field)]}`,
+  );
+  const selected = Object.keys(columns).map((column) => `${sqlName(column)} AS "${column}"`);
+  return `SELECT ${selected.join(', ')} FROM ${SCHEMA}.${name}(${values.join(', ')})`;
+}

@@ -1,0 +1,31 @@
+import { randomUUID } from 'node:crypto';
+import { ContainerClient } from '@azure/storage-blob';
+import { readBlob, type BlobContent, type ReadOptions } from './read-blob';
+import { CLIENT_OPTIONS, clientFor, ignoring, storageCall } from './storage-call';
+import { writeBlob } from './write-blob';
+
+export class BlobContainer {
+  private readonly client: () => ContainerClient;
+
+  constructor(url: () => string) {
+    this.client = clientFor(url, (sas) => new ContainerClient(sas, undefined, CLIENT_OPTIONS));
+  }
+
+  /** Stores a new blob under an unguessable name. If `content` throws, no blob appears. */
+  write(name: string, content: AsyncIterable<Buffer>): Promise<void> {
+    return writeBlob(this.client().getBlockBlobClient(name), content);
+  }
+
+  read(name: string, options: ReadOptions): Promise<BlobContent> {
+    return readBlob(this.client().getBlobClient(name), options);
+  }
+
+  /** Proves that storage answers and accepts the credential, and changes nothing. */
+  async probe(): Promise<void> {
+    // No service SAS may read a container's properties, so ask for a blob that cannot exist.
+    const absent = this.client().getBlobClient(`probe/${randomUUID()}`);
+    await storageCall((options) => absent.getProperties(options)).catch(
+      ignoring('BlobNotFound', 'AuthorizationPermissionMismatch'),
+    );
+  }
+}

@@ -1,0 +1,20 @@
+export { BlobContainer } from './blob-container';
+export { MAX_MESSAGE_BYTES, Queue, ReceivedMessage } from './queue';
+export { BlobLost, type BlobContent, type ReadOptions } from './read-blob';
+export {
+  UPLOADS_CONTAINER,
+  blobName,
+  containerName,
+  poisonQueueName,
+  queueName,
+  resourceOfSetting,
+  settingName,
+  type ContainerRight,
+  type QueueRight,
+  type Resource,
+  type StorageScope,
+} from './resource';
+export { sasExpiry, sasMismatch } from './sas';
+export { Storage } from './storage';
+export { StorageAccount } from './storage-account';
+export { StorageUnavailable } from './storage-call';
