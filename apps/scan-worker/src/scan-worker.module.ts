@@ -1,0 +1,9 @@
+import { Log, Settings } from '@mailroom/runtime';
+import { ScanEngine, createScanEngine } from '@mailroom/scanning';
+import { Module } from '@nestjs/common';
+import { Scan } from './scan';
+
+@Module({
+  providers: [Scan, { provide: ScanEngine, useFactory: createScanEngine, inject: [Settings, Log] }],
+})
+export class ScanWorkerModule {}

@@ -1,0 +1,13 @@
+export { certifyDatabase } from './certify-database';
+export { certifyStorage } from './certify-storage';
+export { isCredentialSetting, rolesOf, storageScopesOf } from './entitlements';
+export { recordHeartbeat } from './heartbeat';
+export { listJobKinds, registerJobKind } from './job-kinds';
+export { parseManifest, readManifests, type KindManifest, type Manifest } from './manifest';
+export {
+  provision,
+  type Credentials,
+  type ProvisionOptions,
+  type Provisioned,
+} from './provisioning/provision';
+export { NEST_OPTIONS, rootModule, runApp, startModules, type AppContext } from './run-app';

@@ -1,0 +1,108 @@
+import { existsSync } from 'node:fs';
+import { readFile, readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ConfigurationError } from '@mailroom/runtime';
+import type { ContainerRight, QueueRight } from '@mailroom/storage';
+
+/** Everything that one app may do. Provisioning grants from it, and the app checks itself by it. */
+export interface Manifest {
+  app: string;
+  /** Database roles that the migrations define. */
+  roles: string[];
+  /** Rights by container, named without the `mailroom-` prefix. */
+  containers: Record<string, ContainerRight[]>;
+  /** Rights on the queues of all kinds. A worker's rights on its own queues need no mention. */
+  everyQueue: QueueRight[];
+  kinds: KindManifest[];
+}
+
+export interface KindManifest {
+  kind: string;
+  subscribesTo: string[];
+  timeLimitSeconds: number;
+  /** The routine that settles a job's subject when the job is given up. */
+  onAbandon: string | null;
+}
+
+// These become role, queue and setting names. A kind ending in -poison would take another's queue.
+const APP = /^(?=.{2,38}$)[a-z][a-z0-9]*(-[a-z0-9]+)*$/;
+const KIND = /^(?=.{2,30}$)(?!.*-poison$)[a-z][a-z0-9]*(-[a-z0-9]+)*$/;
+const FACT = /^[a-z_]{1,49}\.[a-z_]{1,49}$/;
+const SQL_NAME = /^[a-z_]{1,63}$/;
+
+/** Checks the content of a manifest.json, and fills in what it leaves out. */
+export function parseManifest(json: unknown): Manifest {
+  const given = fields(json, 'the top level', [
+    'app',
+    'roles',
+    'containers',
+    'everyQueue',
+    'kinds',
+  ]);
+  const containers = Object.entries(fields(given.containers ?? {}, 'containers'));
+  return {
+    app: word(given.app, 'app', APP),
+    roles: words(given.roles, 'roles', /^mailroom_[a-z_]{1,50}$/),
+    containers: Object.fromEntries(
+      containers.map(([name, rights]) => [
+        word(name, 'containers', KIND),
+        words(rights, `containers.${name}`, /^(read|write|delete|list)$/) as ContainerRight[],
+      ]),
+    ),
+    everyQueue: words(given.everyQueue, 'everyQueue', /^(add|inspect)$/) as QueueRight[],
+    kinds: list(given.kinds, 'kinds').map(parseKind),
+  };
+}
+
+/** The manifests of the apps in a folder. */
+export async function readManifests(appsFolder: string): Promise<Manifest[]> {
+  const paths = (await readdir(appsFolder))
+    .sort()
+    .map((app) => join(appsFolder, app, 'manifest.json'));
+  return Promise.all(
+    paths
+      .filter(existsSync)
+      .map(async (path) => parseManifest(JSON.parse(await readFile(path, 'utf8')))),
+  );
+}
+
+function parseKind(json: unknown): KindManifest {
+  const given = fields(json, 'a kind', ['kind', 'subscribesTo', 'timeLimitSeconds', 'onAbandon']);
+  const { timeLimitSeconds: limit = 300, onAbandon = null } = given;
+  if (typeof limit !== 'number' || !Number.isInteger(limit) || limit < 1 || limit > 86_400) {
+    throw invalid('timeLimitSeconds', 'a whole number from 1 to 86400', limit);
+  }
+  return {
+    kind: word(given.kind, 'kind', KIND),
+    subscribesTo: [...new Set(words(given.subscribesTo, 'subscribesTo', FACT))],
+    timeLimitSeconds: limit,
+    onAbandon: onAbandon === null ? null : word(onAbandon, 'onAbandon', SQL_NAME),
+  };
+}
+
+function fields(value: unknown, place: string, known?: string[]): Record<string, unknown> {
+  if (typeof value !== 'object' || value === null) throw invalid(place, 'an object', value);
+  const unknown = Object.keys(value).find((name) => known && !known.includes(name));
+  if (unknown) throw invalid(`a field of ${place}`, `one of ${String(known)}`, unknown);
+  return value as Record<string, unknown>;
+}
+
+function list(value: unknown, place: string): unknown[] {
+  if (value === undefined || Array.isArray(value)) return value ?? [];
+  throw invalid(place, 'a list', value);
+}
+
+function words(value: unknown, place: string, pattern: RegExp): string[] {
+  return list(value, place).map((item) => word(item, place, pattern));
+}
+
+function word(value: unknown, place: string, pattern: RegExp): string {
+  if (typeof value === 'string' && pattern.test(value)) return value;
+  throw invalid(place, `text that matches ${String(pattern)}`, value);
+}
+
+function invalid(place: string, expected: string, value: unknown): ConfigurationError {
+  return new ConfigurationError(
+    `In a manifest, ${place} must be ${expected}, not ${JSON.stringify(value)}.`,
+  );
+}

@@ -1,0 +1,107 @@
+import { requireSchema, type Database } from '@mailroom/database';
+import { ConfigurationError } from '@mailroom/runtime';
+import { StorageAccount, queueName } from '@mailroom/storage';
+import { storageScopesOf, workerRole } from '../entitlements';
+import { listJobKinds, registerJobKind } from '../job-kinds';
+import type { Manifest } from '../manifest';
+import { provisionLogin } from './logins';
+import { signScopes } from './signatures';
+
+/** One app's credentials, by setting name. */
+export type Credentials = Record<string, string>;
+
+export interface ProvisionOptions {
+  /** Connected as the owner, by `databaseUrl`. */
+  database: Database;
+  databaseUrl: string;
+  storageConnectionString: string;
+  manifests: Manifest[];
+  /** What an earlier run gave each app. It is kept, so that running apps are not disturbed. */
+  previous?: Record<string, Credentials | undefined>;
+  /** Unset, each of these keeps what is stored. */
+  maxAttempts?: number;
+  dispatchWindow?: number;
+  enable?: string[];
+  disable?: string[];
+  /** Issue new credentials beside the old ones. */
+  rotate?: boolean;
+  /** Remove each app's logins but the one that this run returns. */
+  retire?: boolean;
+}
+
+export interface Provisioned {
+  environments: Record<string, Credentials>;
+  disabledKinds: string[];
+}
+
+/** Makes the database and the storage account match the manifests. Safe to repeat. */
+export async function provision(options: ProvisionOptions): Promise<Provisioned> {
+  const { database, databaseUrl, manifests, retire = false } = options;
+  const { administration, migrating } = database.dialect;
+  const previous = options.rotate ? {} : (options.previous ?? {});
+  const account = new StorageAccount(options.storageConnectionString);
+  checkKinds(options);
+  const declared = await requireSchema(database);
+
+  // Queues come first, so that no kind exists without somewhere to send its wake-ups.
+  const scopes = manifests.flatMap((manifest) => storageScopesOf(manifest, []));
+  await Promise.all(scopes.map((scope) => account.ensure(scope)));
+  await registerKinds(options);
+  const kinds = await database.call(listJobKinds, {});
+  const kindNames = kinds.map(({ kind }) => kind);
+
+  const environments: Record<string, Credentials> = {};
+  await database.transaction(async (query) => {
+    await migrating.lock(query);
+    await administration.resetGrants(query, declared);
+    for (const manifest of manifests) {
+      const kept = previous[manifest.app] ?? {};
+      const login = { manifest, ownerUrl: databaseUrl, previousUrl: kept.DATABASE_URL, retire };
+      environments[manifest.app] = {
+        DATABASE_URL: await provisionLogin(administration, query, login),
+        // Signing is local, so the transaction waits on no network.
+        ...(await signScopes(account, storageScopesOf(manifest, kindNames), kept)),
+      };
+    }
+  });
+
+  const disabled = kinds.filter(({ state }) => state === 'disabled');
+  return { environments, disabledKinds: disabled.map(({ kind }) => kind) };
+}
+
+function checkKinds({ manifests, enable = [], disable = [] }: ProvisionOptions): void {
+  const kinds = manifests.flatMap((manifest) => manifest.kinds.map(({ kind }) => kind));
+  const shared = kinds.find((kind, index) => kinds.indexOf(kind) !== index);
+  if (shared) throw new ConfigurationError(`Two manifests declare the job kind ${shared}.`);
+
+  const unknown = [...enable, ...disable].find((kind) => !kinds.includes(kind));
+  if (unknown !== undefined) {
+    throw new ConfigurationError(
+      `No app runs the job kind ${JSON.stringify(unknown)}. The kinds are: ${kinds.join(', ')}.`,
+    );
+  }
+}
+
+async function registerKinds(options: ProvisionOptions): Promise<void> {
+  const { database, manifests, enable = [], disable = [] } = options;
+  const { administration, migrating } = database.dialect;
+
+  for (const manifest of manifests.filter(({ kinds }) => kinds.length > 0)) {
+    await database.transaction(async (query) => {
+      await migrating.lock(query);
+      await administration.ensureRole(query, workerRole(manifest));
+    });
+    for (const { kind, subscribesTo, onAbandon } of manifest.kinds) {
+      await database.call(registerJobKind, {
+        kind,
+        queue: queueName(kind),
+        roleName: workerRole(manifest),
+        onAbandon,
+        facts: subscribesTo,
+        maxAttempts: options.maxAttempts ?? null,
+        dispatchWindow: options.dispatchWindow ?? null,
+        state: disable.includes(kind) ? 'disabled' : enable.includes(kind) ? 'enabled' : null,
+      });
+    }
+  }
+}

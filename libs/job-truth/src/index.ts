@@ -1,0 +1,3 @@
+export * from './claim';
+export * from './job-reads';
+export * from './outcomes';

@@ -1,0 +1,69 @@
+import {
+  defineView,
+  newestFirst,
+  type Database,
+  type Page,
+  type PageRequest,
+  type RowOf,
+} from '@mailroom/database';
+
+export const JOB_STATUSES = [
+  'queued',
+  'running',
+  'succeeded',
+  'needs_attention',
+  'cancelled',
+] as const;
+export type JobStatus = (typeof JOB_STATUSES)[number];
+
+const JOB_SUMMARY = {
+  id: 'uuid',
+  workspaceId: 'uuid',
+  kind: 'text',
+  documentId: 'uuid?',
+  versionId: 'uuid?',
+  correlationId: 'uuid',
+  status: JOB_STATUSES,
+  attempts: 'integer',
+  maxAttempts: 'integer',
+  lastErrorCategory: 'text?',
+  retryOf: 'uuid?',
+  createdAt: 'timestamp',
+  startedAt: 'timestamp?',
+  finishedAt: 'timestamp?',
+  resolvedAt: 'timestamp?',
+} as const;
+
+export type JobSummary = RowOf<typeof JOB_SUMMARY>;
+export const jobSummaries = defineView('job_summary', JOB_SUMMARY);
+
+export interface JobFilter {
+  status?: JobStatus;
+  kind?: string;
+  documentId?: string;
+}
+
+export function findJob(
+  database: Database,
+  workspaceId: string,
+  id: string,
+): Promise<JobSummary | null> {
+  return database.read(workspaceId, (manager) =>
+    manager.createQueryBuilder(jobSummaries, 'job').where({ workspaceId, id }).getOne(),
+  );
+}
+
+export function listJobs(
+  database: Database,
+  workspaceId: string,
+  { status, kind, documentId }: JobFilter,
+  page: PageRequest,
+): Promise<Page<JobSummary>> {
+  return database.read(workspaceId, (manager) => {
+    const query = manager.createQueryBuilder(jobSummaries, 'job').where({ workspaceId });
+    if (status !== undefined) query.andWhere({ status });
+    if (kind !== undefined) query.andWhere({ kind });
+    if (documentId !== undefined) query.andWhere({ documentId });
+    return newestFirst(query, page);
+  });
+}

@@ -1,0 +1,16 @@
+import { defineRoutine } from '@mailroom/database';
+import { LEASE_KEY } from '@mailroom/lease';
+
+export const failJob = defineRoutine(
+  'fail_job',
+  { ...LEASE_KEY, category: 'text', detail: 'text?', unanswered: 'boolean', retryInMs: 'integer?' },
+  { outcome: ['retry_scheduled', 'given_up', 'lease_lost'] },
+);
+
+export const completeJob = defineRoutine(
+  'complete_job',
+  { ...LEASE_KEY, body: 'text?', skipReason: 'text?', handlerRevision: 'integer' },
+  { held: 'boolean' },
+);
+
+export const beginEffect = defineRoutine('begin_effect', LEASE_KEY, { held: 'boolean' });

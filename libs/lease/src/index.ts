@@ -1,0 +1,1 @@
+export { LEASE_KEY, Lease, LeaseLost, renewLease, type LeaseKey } from './lease';

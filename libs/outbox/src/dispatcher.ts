@@ -1,0 +1,124 @@
+import { randomUUID } from 'node:crypto';
+import type { Database } from '@mailroom/database';
+import {
+  DependencyUnavailable,
+  Doorbell,
+  describeError,
+  type Counter,
+  type ProcessContext,
+} from '@mailroom/runtime';
+import { poisonQueueName, type Storage } from '@mailroom/storage';
+import type { Message } from './message';
+import { claimOutbox, finalizeOutbox, renewOutboxClaim, type OutboxRow } from './routines';
+
+const ROWS_PER_KIND = 32;
+// Longer than one storage call can take, so a live dispatcher does not lose a claim mid-send.
+const CLAIM_SECONDS = 10;
+
+export interface DispatcherContext extends ProcessContext {
+  database: Database;
+  storage: Storage;
+}
+
+interface SendResult {
+  eventId: string;
+  error: string | null;
+}
+
+/** Carries outbox rows to their queues. Every doubt ends in a duplicate, never in a lost row. */
+export class Dispatcher {
+  private readonly graceSeconds: number;
+  private readonly sendsAtOnce: number;
+  private readonly sends: Counter<'kind' | 'result'>;
+
+  constructor(private readonly context: DispatcherContext) {
+    const { settings, metrics } = context;
+    this.graceSeconds = settings.integer('RECONCILE_GRACE_SECONDS', {
+      default: 60,
+      min: 1,
+      max: 86_400,
+    });
+    this.sendsAtOnce = settings.integer('DISPATCH_CONCURRENCY', { default: 16, min: 1, max: 256 });
+    this.sends = metrics.counter('outbox_sends_total', 'Queue sends, by result.', [
+      'kind',
+      'result',
+    ]);
+  }
+
+  /** Runs until `stopping` aborts, and finishes the batch in hand first. */
+  async run(stopping: AbortSignal): Promise<void> {
+    const { database, health } = this.context;
+    const doorbell = new Doorbell();
+    const { pollMs } = database.onHint('mailroom_outbox', doorbell.ring);
+
+    while (!stopping.aborted) {
+      try {
+        if ((await this.dispatchDue()) >= ROWS_PER_KIND) continue;
+      } catch (error) {
+        if (!(error instanceof DependencyUnavailable)) throw error;
+        health.markDown(error.dependency, error);
+      }
+      await doorbell.wait(pollMs, stopping);
+    }
+  }
+
+  /** Claims one batch and sends it, with no transaction open meanwhile. Returns its size. */
+  async dispatchDue(): Promise<number> {
+    const token = randomUUID();
+    const batch = await this.context.database.call(claimOutbox, {
+      token,
+      limit: ROWS_PER_KIND,
+      claimSeconds: CLAIM_SECONDS,
+      graceSeconds: this.graceSeconds,
+    });
+
+    for (let start = 0; start < batch.length; start += this.sendsAtOnce) {
+      const group = batch.slice(start, start + this.sendsAtOnce);
+      // The first group's claim is as fresh as a renewal. Later groups have waited.
+      const rows = start === 0 ? group : await this.stillClaimed(token, group);
+      await this.finalize(token, rows, await Promise.all(rows.map((row) => this.send(row))));
+    }
+    return batch.length;
+  }
+
+  private async stillClaimed(token: string, rows: OutboxRow[]): Promise<OutboxRow[]> {
+    const held = await this.context.database.call(renewOutboxClaim, {
+      token,
+      eventIds: rows.map(({ eventId }) => eventId),
+      claimSeconds: CLAIM_SECONDS,
+    });
+    return rows.filter((row) => held.some(({ eventId }) => eventId === row.eventId));
+  }
+
+  private async send(row: OutboxRow): Promise<SendResult> {
+    const { storage, health, log } = this.context;
+    const { eventId, eventType, workspaceId, jobId, kind, correlationId } = row;
+    const message: Message = { v: 1, eventId, eventType, workspaceId, backgroundJobId: jobId };
+    const isAlert = row.purpose === 'needs_attention';
+    const fields = { correlationId, jobId, kind, eventType };
+    try {
+      const queue = storage.queue(isAlert ? poisonQueueName(row.queue) : row.queue);
+      await queue.send(JSON.stringify(message), { keep: isAlert });
+      health.markUp('storage');
+      log.info(fields, 'message sent');
+      this.sends.inc({ kind, result: 'sent' });
+      return { eventId, error: null };
+    } catch (error) {
+      health.markDown('storage', error);
+      log.warn({ ...fields, error }, 'message not sent');
+      this.sends.inc({ kind, result: 'failed' });
+      return { eventId, error: describeError(error) };
+    }
+  }
+
+  private async finalize(token: string, rows: OutboxRow[], results: SendResult[]): Promise<void> {
+    const { database, log } = this.context;
+    const { graceSeconds } = this;
+    const recorded = await database.call(finalizeOutbox, { token, results, graceSeconds });
+    for (const { eventId, correlationId, jobId } of rows) {
+      if (recorded.some((row) => row.eventId === eventId)) continue;
+      // Usually a worker was quicker than this call. At worst the row is sent once more.
+      log.debug({ correlationId, jobId }, 'send not recorded: the claim had passed on');
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import { createHash } from 'node:crypto';
+import { defineRoutine, type RowOf } from '@mailroom/database';
+import { LEASE_KEY, type Lease } from '@mailroom/lease';
+import { BlobLost } from '@mailroom/storage';
+import type { EngineIdentity, Verdict } from './scan-engine';
+
+export const beginScan = defineRoutine('begin_scan', LEASE_KEY, {
+  blobId: 'uuid',
+  size: 'bigint',
+  sha256: 'text',
+});
+
+export const recordVerdict = defineRoutine(
+  'record_verdict',
+  {
+    ...LEASE_KEY,
+    status: ['clean', 'malicious', 'unscannable'],
+    reason: 'text?',
+    signature: 'text?',
+    etag: 'text',
+    engineName: 'text',
+    engineVersion: 'text',
+    signatureVersion: 'text?',
+  },
+  { held: 'boolean' },
+);
+
+export interface Scanned {
+  verdict: Verdict;
+  engine: EngineIdentity;
+  /** Of the blob that was read. Every later read is pinned to it. */
+  etag: string;
+}
+
+/** False if the lease was lost, in which case nothing was recorded. */
+export async function commitVerdict(lease: Lease, { verdict, engine, etag }: Scanned): Promise<boolean> {
+  const row = await lease.call(recordVerdict, {
+    status: verdict.status,
+    reason: reasonOf(verdict),
+    signature: verdict.status === 'malicious' ? verdict.signature : null,
+    etag,
+    engineName: engine.name,
+    engineVersion: engine.version,
+    signatureVersion: engine.signatureVersion,
+  });
+  return row?.held ?? false;
+}
+
+/**
+ * Passes the chunks on, and throws instead of ending if they are not the bytes that were uploaded.
+ * An engine says `clean` only of a stream that ended, so it cannot say so of any other bytes.
+ */
+export async function* exactly(
+  uploaded: Pick<RowOf<typeof beginScan.columns>, 'size' | 'sha256'>,
+  chunks: AsyncIterable<Buffer>,
+): AsyncIterable<Buffer> {
+  const hash = createHash('sha256');
+  let size = 0;
+  for await (const chunk of chunks) {
+    hash.update(chunk);
+    size += chunk.length;
+    yield chunk;
+  }
+  if (size !== uploaded.size || hash.digest('hex') !== uploaded.sha256) {
+    throw new BlobLost('integrity_mismatch');
+  }
+}
+
+function reasonOf(verdict: Verdict): string | null {
+  switch (verdict.status) {
+    case 'clean':
+      return null;
+    case 'malicious':
+      return 'malware_found';
+    case 'unscannable':
+      return verdict.reason;
+  }
+}

@@ -1,0 +1,22 @@
+import { Readable } from 'node:stream';
+import { defineRoutine } from '@mailroom/database';
+import { LEASE_KEY, LeaseLost } from '@mailroom/lease';
+import { UPLOADS_CONTAINER, blobName, type Storage } from '@mailroom/storage';
+import { SkipJob, type Job } from './handler';
+
+export const openCleanContent = defineRoutine('open_clean_content', LEASE_KEY, {
+  blobId: 'uuid?',
+  etag: 'text?',
+});
+
+/** The job's bytes through the content gate, pinned to the ETag that was scanned. */
+export async function openContent(job: Job, storage: Storage): Promise<Readable> {
+  const gate = await job.lease.call(openCleanContent, {});
+  if (gate === undefined) throw new LeaseLost();
+  if (gate.blobId === null || gate.etag === null) throw new SkipJob('content_blocked');
+
+  const { chunks } = await storage
+    .container(UPLOADS_CONTAINER)
+    .read(blobName(job.workspaceId, gate.blobId), { etag: gate.etag, signal: job.signal });
+  return Readable.from(chunks, { objectMode: false });
+}

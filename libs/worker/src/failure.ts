@@ -1,0 +1,27 @@
+import { DependencyUnavailable, describeError } from '@mailroom/runtime';
+import { BlobLost } from '@mailroom/storage';
+import { JobFailure } from './handler';
+
+export interface Failure {
+  category: string;
+  /** For the operator, in SQL. It stays out of logs, since a parser's error may quote the file. */
+  detail: string;
+  permanent: boolean;
+  /** Nothing answered, so this job may be the cause. Its next attempt runs alone. */
+  unanswered: boolean;
+}
+
+export function failureOf(error: unknown): Failure {
+  const detail = describeError(error).replace(/\p{Cc}/gu, ' ');
+  const failure = { category: 'handler_error', detail, permanent: false, unanswered: false };
+
+  if (error instanceof DependencyUnavailable) {
+    return { ...failure, category: `${error.dependency}_unavailable`, unanswered: true };
+  }
+  if (error instanceof BlobLost) return { ...failure, category: error.reason, permanent: true };
+  if (error instanceof JobFailure) {
+    const { category, permanent } = error;
+    return { detail, category, permanent, unanswered: category === 'timeout' };
+  }
+  return failure;
+}

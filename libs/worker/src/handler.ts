@@ -1,0 +1,72 @@
+import type { Readable } from 'node:stream';
+import type { Lease } from '@mailroom/lease';
+import type { Log } from '@mailroom/runtime';
+import { Injectable, SetMetadata, applyDecorators } from '@nestjs/common';
+
+/** One attempt at a job. It may run again after a crash, so its work must be safe to repeat. */
+export interface Job {
+  readonly id: string;
+  readonly workspaceId: string;
+  /** From 1. */
+  readonly attempt: number;
+  /** Aborts when the lease is lost, the time limit passes or the attempt is over. */
+  readonly signal: AbortSignal;
+  readonly log: Log;
+  /** For a kind that has routines of its own. */
+  readonly lease: Lease;
+  /** Call it before anything that is unsafe to repeat. The job will then never run again. */
+  beginEffect(): Promise<void>;
+}
+
+export interface CleanContentJob extends Job {
+  /** The version's bytes. If the content gate has closed meanwhile, the job ends as skipped. */
+  openContent(): Promise<Readable>;
+}
+
+export interface Handler<Result = unknown> {
+  /** The result is stored as the job's output, in JSON, unless `commit` stores it. */
+  run(job: CleanContentJob): Promise<Result>;
+  /** Ends the job through a routine of the kind's own. False says that the lease was lost. */
+  commit?(job: Job, result: Result): Promise<boolean>;
+  /** Throws DependencyUnavailable while something that all its jobs need is down. */
+  probe?(signal: AbortSignal): Promise<void>;
+  /** Stored with each output. Raise it when the same input would give a different one. */
+  readonly revision?: number;
+}
+
+export const HANDLED_KIND = Symbol('handled kind');
+
+/** Marks the class that runs the jobs of a kind in the app's manifest. */
+export function JobHandler(kind: string): ClassDecorator {
+  return applyDecorators(Injectable(), SetMetadata(HANDLED_KIND, kind));
+}
+
+/** Throw it to end the job without an output, for a file that this worker has no use for. */
+export class SkipJob extends Error {
+  override readonly name = 'SkipJob';
+
+  constructor(readonly reason: string) {
+    super(`Skipped: ${checkedCode(reason)}`);
+  }
+}
+
+/** Throw it to name why an attempt failed. A permanent failure is not tried again. */
+export class JobFailure extends Error {
+  override readonly name = 'JobFailure';
+  readonly permanent: boolean;
+
+  constructor(
+    readonly category: string,
+    { permanent = false, detail = category }: { permanent?: boolean; detail?: string } = {},
+  ) {
+    super(detail);
+    checkedCode(category);
+    this.permanent = permanent;
+  }
+}
+
+// Codes reach clients, logs and metric labels, so they cannot be free text.
+function checkedCode(code: string): string {
+  if (/^[a-z][a-z0-9_]{0,63}$/.test(code)) return code;
+  throw new TypeError('A reason or category is a code in snake_case, of up to 64 characters.');
+}
