@@ -39,6 +39,11 @@ await build({
   format: 'cjs',
   // Nest and OpenAPI identify classes by name.
   keepNames: true,
+  // The Azure SDKs read import.meta.url, which CommonJS lacks. The banner would displace 'use strict'.
+  define: { 'import.meta.url': 'importMetaUrl' },
+  banner: {
+    js: "'use strict'; const importMetaUrl = require('node:url').pathToFileURL(__filename).href;",
+  },
   external: OPTIONAL_PACKAGES,
   plugins: [decoratorMetadata],
   logLevel: 'warning',
