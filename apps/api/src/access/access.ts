@@ -1,0 +1,28 @@
+import {
+  SetMetadata,
+  createParamDecorator,
+  type CustomDecorator,
+  type ExecutionContext,
+} from '@nestjs/common';
+import type { Response } from 'express';
+import { Problem } from '../http/problem';
+
+export interface Caller {
+  workspaceId: string;
+  role: 'admin' | 'member';
+}
+
+export const NO_KEY = Symbol('needs no key');
+
+/** Every other route needs a workspace's key. */
+export const NeedsNoKey = (): CustomDecorator<symbol> => SetMetadata(NO_KEY, true);
+
+/** The holder of the key that KeyGuard accepted. */
+export const KeyHolder = createParamDecorator(
+  (_: unknown, context: ExecutionContext) =>
+    context.switchToHttp().getResponse<Response>().locals.caller as Caller,
+);
+
+export function requireAdmin({ role }: Caller, action: string): void {
+  if (role !== 'admin') throw new Problem('admin_required', `Only an admin key may ${action}.`);
+}

@@ -1,0 +1,37 @@
+import { Database } from '@mailroom/database';
+import { VerdictWatch } from '@mailroom/documents';
+import { Module } from '@nestjs/common';
+import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
+import { KeyGuard } from './access/key.guard';
+import { ContentController } from './documents/content.controller';
+import { DocumentsController } from './documents/documents.controller';
+import { HealthController } from './health.controller';
+import { BodyLimits } from './http/body-limits';
+import { QueryPipe } from './http/input';
+import { ProblemFilter } from './http/problem.filter';
+import { JobsController } from './jobs/jobs.controller';
+import { StorageWatch } from './storage-watch';
+import { UploadsController } from './uploads/uploads.controller';
+
+@Module({
+  controllers: [
+    UploadsController,
+    DocumentsController,
+    ContentController,
+    JobsController,
+    HealthController,
+  ],
+  providers: [
+    BodyLimits,
+    StorageWatch,
+    {
+      provide: VerdictWatch,
+      useFactory: (database: Database) => new VerdictWatch(database),
+      inject: [Database],
+    },
+    { provide: APP_GUARD, useClass: KeyGuard },
+    { provide: APP_PIPE, useClass: QueryPipe },
+    { provide: APP_FILTER, useClass: ProblemFilter },
+  ],
+})
+export class ApiModule {}

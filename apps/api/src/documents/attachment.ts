@@ -1,0 +1,73 @@
+import { once } from 'node:events';
+import type { OpenContent } from '@mailroom/documents';
+import type { ReadOptions, Storage } from '@mailroom/storage';
+import contentDisposition from 'content-disposition';
+import type { Response } from 'express';
+import { closeSignalOf } from '../http/observe-requests';
+import { Problem } from '../http/problem';
+
+const STALLED_CLIENT_MS = 120_000;
+
+/** Streams clean content in a way that no browser will render or run. */
+export async function sendAttachment(
+  response: Response,
+  content: OpenContent,
+  storage: Storage,
+): Promise<void> {
+  const { size, sha256, contentType } = content.version;
+  const etag = `"${sha256}"`;
+  const range = requestedRange(response, size, etag);
+  const signal = closeSignalOf(response);
+  try {
+    const blob = await content.read(storage, { range, signal });
+    if (range) {
+      const last = range.offset + range.count - 1;
+      response.status(206).setHeader('Content-Range', `bytes ${range.offset}-${last}/${size}`);
+    }
+    response
+      .setTimeout(STALLED_CLIENT_MS)
+      .setHeader('Content-Type', contentType)
+      .setHeader('Content-Length', blob.size)
+      .setHeader('Content-Disposition', attachmentNamed(content.name))
+      .setHeader('Content-Security-Policy', "default-src 'none'; sandbox")
+      .setHeader('Accept-Ranges', 'bytes')
+      .setHeader('ETag', etag)
+      .flushHeaders();
+
+    if (response.req.method !== 'HEAD') {
+      for await (const chunk of blob.chunks) {
+        if (!response.write(chunk)) await once(response, 'drain', { signal });
+      }
+    }
+    response.end();
+  } catch (error) {
+    // A client that has left needs no answer.
+    if (!signal.aborted) throw error;
+  }
+}
+
+/** RFC 6266, with a plain ASCII name for clients that cannot read the full one. */
+export function attachmentNamed(name: string): string {
+  const fallback = name
+    .normalize('NFD')
+    .replace(/\p{M}/gu, '')
+    .replace(/[^ -~]|["%]/gu, '_');
+  return contentDisposition(name, { fallback });
+}
+
+// HTTP lets a server answer with the whole content instead, as it does here for several ranges.
+function requestedRange(response: Response, size: number, etag: string): ReadOptions['range'] {
+  const { req: request } = response;
+  const { range, 'if-range': ifRange = etag } = request.headers;
+  if (!range?.startsWith('bytes=') || ifRange !== etag) return undefined;
+
+  // The parser calls a suffix longer than the content unsatisfiable; RFC 9110 says it is all of it.
+  if (Number(/^bytes=-(\d+)$/.exec(range)?.[1]) > size) return { offset: 0, count: size };
+  const ranges = request.range(size, { combine: true });
+  if (ranges === -1) {
+    response.setHeader('Content-Range', `bytes */${size}`);
+    throw new Problem('range_not_satisfiable', `The content has ${size} bytes.`);
+  }
+  const only = typeof ranges === 'object' && ranges.length === 1 ? ranges[0] : undefined;
+  return only && { offset: only.start, count: only.end - only.start + 1 };
+}

@@ -1,0 +1,70 @@
+import { Database } from '@mailroom/database';
+import { passGate, type DocumentKey } from '@mailroom/documents';
+import { Storage } from '@mailroom/storage';
+import { Controller, Get, Param, Res, applyDecorators } from '@nestjs/common';
+import { ApiBearerAuth, ApiHeader, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import type { Response } from 'express';
+import { KeyHolder, type Caller } from '../access/access';
+import { IdPipe, VersionNumberPipe } from '../http/input';
+import { Problem, contentBlocked, notFound } from '../http/problem';
+import { sendAttachment } from './attachment';
+
+function ApiDownload(summary: string): MethodDecorator {
+  const content = { '*/*': { schema: { type: 'string', format: 'binary' } } };
+  return applyDecorators(
+    ApiOperation({
+      summary,
+      description: '409 `content_pending` or 403 `content_blocked` unless it is clean.',
+    }),
+    ApiHeader({ name: 'Range', required: false }),
+    ApiResponse({ status: 200, description: 'The bytes, as an attachment.', content }),
+    ApiResponse({ status: 206, description: 'The range that was asked for.', content }),
+  );
+}
+
+@Controller('v1/documents/:id')
+@ApiBearerAuth()
+export class ContentController {
+  constructor(
+    private readonly database: Database,
+    private readonly storage: Storage,
+  ) {}
+
+  @Get('content')
+  @ApiDownload('Download the current version')
+  downloadDocument(
+    @KeyHolder() { workspaceId }: Caller,
+    @Param('id', IdPipe) id: string,
+    @Res() response: Response,
+  ): Promise<void> {
+    return this.download(response, { workspaceId, id });
+  }
+
+  @Get('versions/:number/content')
+  @ApiDownload('Download a version')
+  downloadVersion(
+    @KeyHolder() { workspaceId }: Caller,
+    @Param('id', IdPipe) id: string,
+    @Param('number', VersionNumberPipe) number: number,
+    @Res() response: Response,
+  ): Promise<void> {
+    return this.download(response, { workspaceId, id }, number);
+  }
+
+  private async download(response: Response, key: DocumentKey, number?: number): Promise<void> {
+    const gate = await passGate(this.database, key, number);
+    switch (gate.outcome) {
+      case 'open':
+        return sendAttachment(response, gate, this.storage);
+      case 'pending':
+        throw new Problem(
+          'content_pending',
+          'The scan is not finished. Wait for it with ?wait= on the document.',
+        );
+      case 'blocked':
+        throw contentBlocked(gate.reason);
+      case 'not_found':
+        throw notFound(number === undefined ? 'document' : 'version');
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import {
+  CLASSIFICATIONS,
+  SECURITY_STATUSES,
+  fieldsOf,
+  tagsOf,
+  type DocumentSummary,
+  type Fields,
+  type VersionFacts,
+} from '@mailroom/documents';
+import { ApiProperty, ApiSchema } from '@nestjs/swagger';
+import type { Response } from 'express';
+import { notFound } from '../http/problem';
+
+const TEXT_OR_NULL = { type: String, nullable: true };
+
+@ApiSchema({ name: 'Engine' })
+class EngineJson {
+  @ApiProperty() name!: string;
+  @ApiProperty(TEXT_OR_NULL) version!: string | null;
+  @ApiProperty(TEXT_OR_NULL) signatureVersion!: string | null;
+}
+
+@ApiSchema({ name: 'Version' })
+export class VersionJson {
+  @ApiProperty({ format: 'uuid' }) id!: string;
+  @ApiProperty({ type: 'integer' }) number!: number;
+  @ApiProperty({ enum: ['upload', 'rescan'] }) origin!: string;
+  @ApiProperty({ type: 'integer', format: 'int64' }) size!: number;
+  @ApiProperty() sha256!: string;
+  @ApiProperty({ description: 'Judged by the bytes.' }) contentType!: string;
+  @ApiProperty({ format: 'uuid' }) jobId!: string;
+  @ApiProperty({ enum: SECURITY_STATUSES }) securityStatus!: string;
+  @ApiProperty(TEXT_OR_NULL) reason!: string | null;
+  @ApiProperty(TEXT_OR_NULL) signature!: string | null;
+  @ApiProperty({ type: Date, nullable: true }) scannedAt!: Date | null;
+  @ApiProperty({ type: EngineJson, nullable: true }) engine!: EngineJson | null;
+}
+
+@ApiSchema({ name: 'Document' })
+export class DocumentJson {
+  @ApiProperty({ format: 'uuid' }) id!: string;
+  @ApiProperty(TEXT_OR_NULL) externalId!: string | null;
+  @ApiProperty() name!: string;
+  @ApiProperty({ type: 'integer', description: 'Also the ETag.' }) revision!: number;
+  @ApiProperty({ enum: CLASSIFICATIONS }) classification!: string;
+  @ApiProperty({ type: [String] }) tags!: string[];
+  @ApiProperty({ type: 'object', additionalProperties: true }) fields!: Fields;
+  @ApiProperty() createdAt!: Date;
+  @ApiProperty() updatedAt!: Date;
+  @ApiProperty({ type: 'integer', nullable: true, description: 'The highest that is served.' })
+  latestCleanVersion!: number | null;
+  @ApiProperty({ description: 'The highest, whatever its verdict.' }) currentVersion!: VersionJson;
+}
+
+export function versionJson(version: VersionFacts & { id: string }): VersionJson {
+  const { id, number, origin, size, sha256, contentType, jobId } = version;
+  const { securityStatus, reason, signature, scannedAt, engineName, signatureVersion } = version;
+  return {
+    ...{ id, number, origin, size, sha256, contentType, jobId },
+    ...{ securityStatus, reason, signature, scannedAt },
+    engine:
+      engineName === null
+        ? null
+        : { name: engineName, version: version.engineVersion, signatureVersion },
+  };
+}
+
+export function documentJson(document: DocumentSummary): DocumentJson {
+  const { id, externalId, name, revision, classification, createdAt, updatedAt } = document;
+  return {
+    ...{ id, externalId, name, revision, classification },
+    tags: tagsOf(document),
+    fields: fieldsOf(document),
+    createdAt,
+    updatedAt,
+    latestCleanVersion: document.latestCleanVersion,
+    currentVersion: versionJson({ ...document, id: document.versionId }),
+  };
+}
+
+export function sendDocument(response: Response, document: DocumentSummary | undefined): void {
+  if (document === undefined) throw notFound('document');
+  response.setHeader('ETag', `"${document.revision}"`).json(documentJson(document));
+}

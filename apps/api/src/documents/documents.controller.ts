@@ -1,0 +1,162 @@
+import { Database } from '@mailroom/database';
+import {
+  MAX_FIELDS_BYTES,
+  VerdictWatch,
+  editDocument,
+  findDocument,
+  findVersion,
+  listDocuments,
+  listVersions,
+} from '@mailroom/documents';
+import { Controller, Get, Param, Patch, Query, Req, Res } from '@nestjs/common';
+import {
+  ApiBearerAuth,
+  ApiBody,
+  ApiConsumes,
+  ApiHeader,
+  ApiOkResponse,
+  ApiOperation,
+} from '@nestjs/swagger';
+import type { Request, Response } from 'express';
+import { KeyHolder, requireAdmin, type Caller } from '../access/access';
+import { BodyLimits } from '../http/body-limits';
+import { IdPipe, VersionNumberPipe, validated } from '../http/input';
+import { parseJsonObject, readJsonText } from '../http/json';
+import { closeSignalOf } from '../http/observe-requests';
+import {
+  ApiPageResponse,
+  BY_CREATION,
+  BY_NUMBER,
+  PageQuery,
+  pageOf,
+  type PageJson,
+} from '../http/paging';
+import { Problem, notFound } from '../http/problem';
+import { bodyOf } from '../http/request-body';
+import {
+  DocumentJson,
+  VersionJson,
+  documentJson,
+  sendDocument,
+  versionJson,
+} from './document-json';
+import { DocumentListQuery, DocumentPatchBody, WaitQuery } from './inputs';
+
+const PATCH_TYPES = ['application/merge-patch+json', 'application/json'];
+
+@Controller('v1/documents')
+@ApiBearerAuth()
+export class DocumentsController {
+  constructor(
+    private readonly database: Database,
+    private readonly verdicts: VerdictWatch,
+    private readonly limits: BodyLimits,
+  ) {}
+
+  @Get()
+  @ApiOperation({ summary: 'List documents' })
+  @ApiPageResponse(DocumentJson)
+  listDocuments(
+    @KeyHolder() { workspaceId }: Caller,
+    @Query() query: DocumentListQuery,
+  ): Promise<PageJson<DocumentJson>> {
+    return pageOf(
+      query,
+      BY_CREATION,
+      (page) => listDocuments(this.database, workspaceId, query.filter(), page),
+      documentJson,
+    );
+  }
+
+  @Get(':id')
+  @ApiOperation({ summary: 'Read a document, or wait for its verdict' })
+  @ApiOkResponse({ type: DocumentJson, description: 'The document.' })
+  async getDocument(
+    @KeyHolder() { workspaceId }: Caller,
+    @Param('id', IdPipe) id: string,
+    @Query() query: WaitQuery,
+    @Res() response: Response,
+  ): Promise<void> {
+    const key = { workspaceId, id };
+    sendDocument(response, await this.verdicts.read(key, query.waitMs(), closeSignalOf(response)));
+  }
+
+  @Patch(':id')
+  @ApiOperation({ summary: 'Edit a document with a merge patch (RFC 7396)' })
+  @ApiConsumes(...PATCH_TYPES)
+  @ApiBody({ type: DocumentPatchBody })
+  @ApiHeader({ name: 'If-Match', required: false, description: 'The ETag that was last read.' })
+  @ApiOkResponse({ type: DocumentJson, description: 'The document after the edit.' })
+  async editDocument(
+    @KeyHolder() caller: Caller,
+    @Param('id', IdPipe) id: string,
+    @Req() request: Request,
+    @Res() response: Response,
+  ): Promise<void> {
+    if (request.is(PATCH_TYPES) === false) {
+      throw new Problem('unsupported_media_type', `Send the patch as ${PATCH_TYPES.join(' or ')}.`);
+    }
+    const text = await readJsonText(bodyOf(request, this.limits), 'The body', this.limits);
+    const patch = validated(
+      DocumentPatchBody,
+      parseJsonObject(text, 'The body'),
+      'A patch',
+    ).patch();
+    if (patch.classification !== undefined) requireAdmin(caller, 'classify a document');
+
+    const key = { workspaceId: caller.workspaceId, id };
+    switch (await editDocument(this.database, key, patch, ifMatch(request))) {
+      case 'done':
+        return sendDocument(response, await findDocument(this.database, key));
+      case 'not_found':
+        throw notFound('document');
+      case 'stale':
+        throw new Problem(
+          'revision_mismatch',
+          'The document has changed since that ETag. Read it again.',
+        );
+      case 'fields_too_large':
+        throw new Problem(
+          'invalid_request',
+          `fields would be over ${MAX_FIELDS_BYTES} bytes of JSON.`,
+        );
+      case 'contended':
+        throw new Problem(
+          'edit_conflict',
+          'Too many edits are racing on this document. Try again.',
+        );
+    }
+  }
+
+  @Get(':id/versions')
+  @ApiOperation({ summary: "List a document's versions" })
+  @ApiPageResponse(VersionJson)
+  async listVersions(
+    @KeyHolder() { workspaceId }: Caller,
+    @Param('id', IdPipe) id: string,
+    @Query() query: PageQuery,
+  ): Promise<PageJson<VersionJson>> {
+    const key = { workspaceId, id };
+    if (!(await findDocument(this.database, key))) throw notFound('document');
+    return pageOf(query, BY_NUMBER, (page) => listVersions(this.database, key, page), versionJson);
+  }
+
+  @Get(':id/versions/:number')
+  @ApiOperation({ summary: 'Read a version' })
+  @ApiOkResponse({ type: VersionJson, description: 'The version.' })
+  async getVersion(
+    @KeyHolder() { workspaceId }: Caller,
+    @Param('id', IdPipe) id: string,
+    @Param('number', VersionNumberPipe) number: number,
+  ): Promise<VersionJson> {
+    const version = await findVersion(this.database, { workspaceId, id }, number);
+    if (version === null) throw notFound('version');
+    return versionJson(version);
+  }
+}
+
+// A weak tag counts too: a proxy that compresses the response marks its ETag so.
+function ifMatch({ headers }: Request): (revision: number) => boolean {
+  const tags = (headers['if-match'] ?? '*').split(',').map((tag) => tag.replace(/W\/|["\s]/g, ''));
+  return (revision) => tags.includes('*') || tags.includes(String(revision));
+}

@@ -1,0 +1,67 @@
+import { STATUS_CODES } from 'node:http';
+import { DependencyUnavailable, Log, stackFrames } from '@mailroom/runtime';
+import { BlobLost } from '@mailroom/storage';
+import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
+import type { Response } from 'express';
+import { correlationIdOf } from './observe-requests';
+import { PROBLEM_STATUS, Problem, contentBlocked, type ProblemJson } from './problem';
+import { discardBody } from './request-body';
+
+/** Turns whatever a route throws into a problem response (RFC 9457). */
+@Catch()
+export class ProblemFilter implements ExceptionFilter {
+  constructor(private readonly log: Log) {}
+
+  catch(error: unknown, host: ArgumentsHost): void {
+    const response = host.switchToHttp().getResponse<Response>();
+    const correlationId = correlationIdOf(response);
+    const { code, detail, reason } = problemOf(error);
+    const status = PROBLEM_STATUS[code];
+
+    if (code === 'internal_error') {
+      this.log.error({ correlationId, error, at: stackFrames(error) }, 'request failed');
+    } else if (status >= 500 || error instanceof BlobLost) {
+      this.log.warn({ correlationId, error }, 'request failed');
+    }
+    response.locals.problem = code;
+    // Part of a download has gone out. Cutting it is the only way left to say that it is not whole.
+    if (response.headersSent) return void response.destroy();
+
+    if (status === 401) response.setHeader('WWW-Authenticate', 'Bearer');
+    if (status === 503 || code === 'content_pending') response.setHeader('Retry-After', '1');
+    if (code === 'request_stalled') response.setHeader('Connection', 'close');
+    const title = STATUS_CODES[status] ?? 'Error';
+    const body: ProblemJson = {
+      type: 'about:blank',
+      title,
+      status,
+      code,
+      detail,
+      reason,
+      correlationId,
+    };
+    response
+      .status(status)
+      .setHeader('Content-Type', 'application/problem+json')
+      .end(JSON.stringify(body));
+    discardBody(response.req);
+  }
+}
+
+function problemOf(error: unknown): Problem {
+  if (error instanceof Problem) return error;
+  if (error instanceof BlobLost) return contentBlocked(error.reason);
+  if (error instanceof DependencyUnavailable) {
+    const code = error.dependency === 'storage' ? 'storage_unavailable' : 'database_unavailable';
+    return new Problem(code, `The ${error.dependency} is unavailable. Try again shortly.`);
+  }
+  if (error instanceof HttpException && error.getStatus() < 500) {
+    return error.getStatus() === 404
+      ? new Problem('not_found', 'No route has this method and path. See /openapi.json.')
+      : new Problem('invalid_request', 'The path is not properly percent-encoded.');
+  }
+  return new Problem(
+    'internal_error',
+    "Mailroom failed. The correlation id finds the cause in the API's log.",
+  );
+}

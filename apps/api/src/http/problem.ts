@@ -1,0 +1,64 @@
+import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
+
+/** Every problem's stable code, with its status. */
+export const PROBLEM_STATUS = {
+  invalid_cursor: 400,
+  invalid_id: 400,
+  invalid_json: 400,
+  invalid_multipart: 400,
+  invalid_name: 400,
+  invalid_request: 400,
+  request_aborted: 400,
+  unknown_field: 400,
+  key_invalid: 401,
+  key_missing: 401,
+  key_revoked: 401,
+  admin_required: 403,
+  content_blocked: 403,
+  workspace_key_required: 403,
+  not_found: 404,
+  request_stalled: 408,
+  content_pending: 409,
+  edit_conflict: 409,
+  revision_mismatch: 412,
+  too_large: 413,
+  unsupported_media_type: 415,
+  range_not_satisfiable: 416,
+  idempotency_key_reused: 422,
+  internal_error: 500,
+  database_unavailable: 503,
+  storage_unavailable: 503,
+} as const;
+
+export type ProblemCode = keyof typeof PROBLEM_STATUS;
+
+/** A refusal that the client can act on. `detail` names the cause, and goes to no log. */
+export class Problem extends Error {
+  override readonly name = 'Problem';
+
+  constructor(
+    readonly code: ProblemCode,
+    readonly detail: string,
+    readonly reason?: string | null,
+  ) {
+    super(code);
+  }
+}
+
+export const notFound = (what: string): Problem =>
+  new Problem('not_found', `This workspace has no such ${what}.`);
+
+export const contentBlocked = (reason: string | null): Problem =>
+  new Problem('content_blocked', `These bytes are not served: ${reason ?? 'blocked'}.`, reason);
+
+@ApiSchema({ name: 'Problem' })
+export class ProblemJson {
+  @ApiProperty() type!: string;
+  @ApiProperty() title!: string;
+  @ApiProperty({ type: 'integer' }) status!: number;
+  @ApiProperty({ type: String, enum: Object.keys(PROBLEM_STATUS) }) code!: ProblemCode;
+  @ApiProperty() detail!: string;
+  @ApiPropertyOptional({ type: String, nullable: true, description: 'Why content is blocked.' })
+  reason?: string | null;
+  @ApiProperty({ format: 'uuid' }) correlationId!: string;
+}

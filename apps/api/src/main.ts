@@ -1,0 +1,7 @@
+import { runApp } from '@mailroom/capability';
+import { documentViews } from '@mailroom/documents';
+import { jobSummaries } from '@mailroom/job-truth';
+import manifest from '../manifest.json';
+import { startApi } from './start-api';
+
+runApp({ manifest, views: [...Object.values(documentViews), jobSummaries], start: startApi });

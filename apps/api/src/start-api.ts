@@ -1,0 +1,62 @@
+import type { Server } from 'node:http';
+import { NEST_OPTIONS, rootModule, type AppContext } from '@mailroom/capability';
+import { VerdictWatch } from '@mailroom/documents';
+import { listen, type Stop } from '@mailroom/runtime';
+import { NestFactory } from '@nestjs/core';
+import { ExpressAdapter } from '@nestjs/platform-express';
+import express, { type Express } from 'express';
+import { ApiModule } from './api.module';
+import { BodyLimits } from './http/body-limits';
+import { parseQuery } from './http/client-text';
+import { observeRequests } from './http/observe-requests';
+import { describeApi } from './openapi';
+
+// Longer than the idle timeout of common load balancers, so that they are the ones to close.
+const KEEP_ALIVE_MS = 65_000;
+const IDLE_SWEEP_MS = 50;
+
+export async function startApi(context: AppContext): Promise<Stop> {
+  const drainMs = context.settings.drainMs();
+  const routes = createExpress().use(observeRequests(context));
+  const app = await NestFactory.create(rootModule(context, ApiModule), new ExpressAdapter(routes), {
+    ...NEST_OPTIONS,
+    // Each route reads its own body, as a stream, after the caller's key has been checked.
+    bodyParser: false,
+  });
+  let description: object | undefined;
+  routes.get(
+    '/openapi.json',
+    (_, response) => void response.json((description ??= describeApi(app))),
+  );
+  await app.init();
+
+  const server = app.getHttpServer() as Server;
+  server.keepAliveTimeout = KEEP_ALIVE_MS;
+  server.requestTimeout = app.get(BodyLimits).totalMs;
+  // Node would invite the body at once. This way a refused upload is never sent.
+  server.on('checkContinue', routes);
+  context.log.info({ port: await listen(server, context.settings, 'PORT', 3000) }, 'listening');
+
+  return async () => {
+    app.get(VerdictWatch).close();
+    await drain(server, drainMs);
+    await app.close();
+  };
+}
+
+function createExpress(): Express {
+  const routes = express().disable('x-powered-by').disable('etag').set('query parser', parseQuery);
+  // A verdict changes a document but not its ETag, so Express must never answer 304.
+  Object.defineProperty(routes.request, 'fresh', { value: false });
+  return routes;
+}
+
+/** Accepts no more connections, and lets the requests in hand finish until the time is up. */
+async function drain(server: Server, limitMs: number): Promise<void> {
+  const sweep = setInterval(() => server.closeIdleConnections(), IDLE_SWEEP_MS);
+  const deadline = setTimeout(() => server.closeAllConnections(), limitMs);
+  server.prependListener('request', (_, response) => response.setHeader('Connection', 'close'));
+  await new Promise((resolve) => server.close(resolve));
+  clearInterval(sweep);
+  clearTimeout(deadline);
+}

@@ -1,0 +1,40 @@
+import { Health, pause } from '@mailroom/runtime';
+import { Storage, UPLOADS_CONTAINER } from '@mailroom/storage';
+import {
+  Injectable,
+  type OnApplicationBootstrap,
+  type OnApplicationShutdown,
+} from '@nestjs/common';
+
+const PROBE_INTERVAL_MS = 2000;
+
+/** Keeps `/readyz` true to storage's state, also while no upload is there to find out. */
+@Injectable()
+export class StorageWatch implements OnApplicationBootstrap, OnApplicationShutdown {
+  private readonly stopping = new AbortController();
+
+  constructor(
+    private readonly storage: Storage,
+    private readonly health: Health,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    void this.watch(this.stopping.signal);
+  }
+
+  onApplicationShutdown(): void {
+    this.stopping.abort();
+  }
+
+  private async watch(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      try {
+        await this.storage.container(UPLOADS_CONTAINER).probe();
+        this.health.markUp('storage');
+      } catch (error) {
+        this.health.markDown('storage', error);
+      }
+      await pause(PROBE_INTERVAL_MS, signal);
+    }
+  }
+}

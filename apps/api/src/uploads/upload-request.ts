@@ -1,0 +1,78 @@
+import type { RequestIdentity, Upload } from '@mailroom/documents';
+import { ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
+import { IsOptional, IsString } from 'class-validator';
+import type { Request, Response } from 'express';
+import { Labels, WaitQuery } from '../documents/inputs';
+import { canonical, externalIdRule, nameRule } from '../documents/rules';
+import type { BodyLimits } from '../http/body-limits';
+import { Follows, validated } from '../http/input';
+import { parseJsonObject } from '../http/json';
+import { correlationIdOf } from '../http/observe-requests';
+import { Problem } from '../http/problem';
+import { atMost, bodyOf, tooLarge } from '../http/request-body';
+import { MULTIPART_OVERHEAD_BYTES, readMultipart, type SentFile } from './multipart';
+
+export class UploadQuery extends WaitQuery {
+  @ApiPropertyOptional({ description: "The file's name. It overrides the one in a form." })
+  @IsOptional()
+  @Follows(nameRule, 'invalid_name')
+  name?: string;
+
+  @ApiPropertyOptional({ description: 'An UploadMetadata object, as JSON.' })
+  @IsOptional()
+  @IsString()
+  metadata?: string;
+}
+
+@ApiSchema({ name: 'UploadMetadata' })
+export class UploadMetadata extends Labels {
+  @ApiPropertyOptional({
+    type: String,
+    nullable: true,
+    description: "Your own system's id for it.",
+  })
+  @IsOptional()
+  @Follows(externalIdRule)
+  externalId?: string | null;
+}
+
+type SentUpload = Omit<Upload, 'workspaceId' | 'documentId' | keyof RequestIdentity>;
+
+/** Checks all that comes before the file's bytes, and returns those as a stream. */
+export async function readUpload(
+  request: Request,
+  query: UploadQuery,
+  limits: BodyLimits,
+): Promise<SentUpload> {
+  const isForm = /^multipart\/form-data\b/i.test(request.headers['content-type'] ?? '');
+  const mostBytes = limits.uploadBytes + (isForm ? MULTIPART_OVERHEAD_BYTES : 0);
+  if (Number(request.headers['content-length']) > mostBytes)
+    throw tooLarge('The file', limits.uploadBytes);
+
+  const sent: SentFile = isForm
+    ? await readMultipart(request, limits)
+    : { content: bodyOf(request, limits) };
+  const name = query.name ?? sent.name;
+  const flaw = name === undefined ? undefined : nameRule(name);
+  if (flaw) throw new Problem('invalid_name', `name ${flaw}.`);
+
+  if (query.metadata !== undefined && sent.metadata !== undefined) {
+    throw new Problem('invalid_request', 'Send metadata in the query or in the form, not in both.');
+  }
+  const json = parseJsonObject(query.metadata ?? sent.metadata ?? '{}', 'metadata');
+  const metadata = validated(UploadMetadata, json, 'metadata');
+  return {
+    name: name === undefined ? null : canonical(name),
+    externalId: metadata.externalId && canonical(metadata.externalId),
+    ...metadata.labels(),
+    content: atMost(limits.uploadBytes, 'The file', sent.content),
+  };
+}
+
+export function identityOf(response: Response): RequestIdentity {
+  const idempotencyKey = response.req.get('Idempotency-Key');
+  if (idempotencyKey === '' || (idempotencyKey?.length ?? 0) > 255) {
+    throw new Problem('invalid_request', 'Idempotency-Key must have 1 to 255 characters.');
+  }
+  return { idempotencyKey, correlationId: correlationIdOf(response) };
+}

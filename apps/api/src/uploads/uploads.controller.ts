@@ -1,0 +1,168 @@
+import { Database } from '@mailroom/database';
+import {
+  VerdictWatch,
+  acceptUpload,
+  findDocument,
+  requestRescan,
+  type Admission,
+} from '@mailroom/documents';
+import { Log } from '@mailroom/runtime';
+import { Storage } from '@mailroom/storage';
+import { Controller, Param, Post, Query, Res, applyDecorators } from '@nestjs/common';
+import {
+  ApiAcceptedResponse,
+  ApiBearerAuth,
+  ApiExtraModels,
+  ApiHeader,
+  ApiOperation,
+  getSchemaPath,
+} from '@nestjs/swagger';
+import type { Response } from 'express';
+import { KeyHolder, requireAdmin, type Caller } from '../access/access';
+import { DocumentJson, sendDocument } from '../documents/document-json';
+import { WaitQuery } from '../documents/inputs';
+import { BodyLimits } from '../http/body-limits';
+import { IdPipe } from '../http/input';
+import { closeSignalOf, correlationIdOf } from '../http/observe-requests';
+import { Problem, contentBlocked, notFound } from '../http/problem';
+import { UploadMetadata, UploadQuery, identityOf, readUpload } from './upload-request';
+
+const BYTES = { type: 'string', format: 'binary' };
+const FILE_BODY = {
+  required: true,
+  content: {
+    'application/octet-stream': { schema: BYTES },
+    'multipart/form-data': {
+      schema: {
+        type: 'object',
+        required: ['file'],
+        properties: { metadata: { $ref: getSchemaPath(UploadMetadata) }, file: BYTES },
+      },
+    },
+  },
+};
+
+function ApiAdmission(summary: string, requestBody?: typeof FILE_BODY): MethodDecorator {
+  return applyDecorators(
+    ApiOperation({ summary, requestBody }),
+    ApiHeader({
+      name: 'Idempotency-Key',
+      required: false,
+      description: 'Makes it safe to repeat.',
+    }),
+    ApiAcceptedResponse({ type: DocumentJson, description: 'Stored, and certain to be scanned.' }),
+  );
+}
+
+/** The routes that make a new version, and with it a scan job. */
+@Controller('v1/documents')
+@ApiBearerAuth()
+@ApiExtraModels(UploadMetadata)
+export class UploadsController {
+  constructor(
+    private readonly database: Database,
+    private readonly storage: Storage,
+    private readonly verdicts: VerdictWatch,
+    private readonly limits: BodyLimits,
+    private readonly log: Log,
+  ) {}
+
+  @Post()
+  @ApiAdmission('Upload a document', FILE_BODY)
+  uploadDocument(
+    @KeyHolder() caller: Caller,
+    @Query() query: UploadQuery,
+    @Res() response: Response,
+  ): Promise<void> {
+    return this.upload(caller, null, query, response);
+  }
+
+  @Post(':id/versions')
+  @ApiAdmission('Upload a new version', FILE_BODY)
+  async uploadVersion(
+    @KeyHolder() caller: Caller,
+    @Param('id', IdPipe) id: string,
+    @Query() query: UploadQuery,
+    @Res() response: Response,
+  ): Promise<void> {
+    // Before the body, so that a wrong id costs neither the client an upload nor us a blob.
+    const document = await findDocument(this.database, { workspaceId: caller.workspaceId, id });
+    if (document === undefined) throw notFound('document');
+    return this.upload(caller, id, query, response);
+  }
+
+  @Post(':id/rescan')
+  @ApiAdmission('Scan the same bytes again, as a new version (admin)')
+  async rescanDocument(
+    @KeyHolder() caller: Caller,
+    @Param('id', IdPipe) id: string,
+    @Query() query: WaitQuery,
+    @Res() response: Response,
+  ): Promise<void> {
+    requireAdmin(caller, 'rescan a document');
+    const key = { workspaceId: caller.workspaceId, id };
+    return this.answer(
+      caller,
+      await requestRescan(this.database, key, identityOf(response)),
+      query,
+      response,
+    );
+  }
+
+  private async upload(
+    caller: Caller,
+    documentId: string | null,
+    query: UploadQuery,
+    response: Response,
+  ): Promise<void> {
+    const identity = identityOf(response);
+    const sent = await readUpload(response.req, query, this.limits);
+    if (documentId === null && sent.name === null) {
+      throw new Problem(
+        'invalid_name',
+        'Name the file with ?name=, or send it as a form part named "file".',
+      );
+    }
+    const upload = { ...sent, ...identity, workspaceId: caller.workspaceId, documentId };
+    return this.answer(
+      caller,
+      await acceptUpload(this.database, this.storage, upload),
+      query,
+      response,
+    );
+  }
+
+  private async answer(
+    { workspaceId }: Caller,
+    admission: Admission,
+    query: WaitQuery,
+    response: Response,
+  ): Promise<void> {
+    switch (admission.outcome) {
+      case 'not_found':
+        throw notFound('document');
+      case 'found_malicious':
+        throw contentBlocked('malware_found');
+      case 'key_reused':
+        throw new Problem(
+          'idempotency_key_reused',
+          'This Idempotency-Key was used with other bytes.',
+        );
+      case 'accepted':
+      case 'replayed': {
+        const { outcome, documentId: id, jobId } = admission;
+        const correlationId = correlationIdOf(response);
+        this.log.info({ correlationId, workspaceId, documentId: id, jobId }, `version ${outcome}`);
+        const document = await this.verdicts.read(
+          { workspaceId, id },
+          query.waitMs(),
+          closeSignalOf(response),
+        );
+        return sendDocument(
+          response.status(202).setHeader('Location', `/v1/documents/${id}`),
+          document,
+        );
+      }
+    }
+  }
+}

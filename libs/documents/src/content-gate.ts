@@ -1,0 +1,56 @@
+import { extname } from 'node:path/posix';
+import type { Database } from '@mailroom/database';
+import {
+  UPLOADS_CONTAINER,
+  blobName,
+  type BlobContent,
+  type ReadOptions,
+  type Storage,
+} from '@mailroom/storage';
+import { findDocument, findVersion } from './reads';
+import type { DocumentKey, GatedVersion } from './rows';
+
+export interface OpenContent {
+  outcome: 'open';
+  name: string;
+  version: GatedVersion;
+  /** Throws BlobLost rather than give any other bytes than those that were scanned. */
+  read(storage: Storage, options: Omit<ReadOptions, 'etag'>): Promise<BlobContent>;
+}
+
+export type GateAnswer =
+  | OpenContent
+  | { outcome: 'pending' | 'not_found' }
+  | { outcome: 'blocked'; reason: string | null };
+
+/** Asks the content gate (the view `gated_version`) for a version, by default the current one. */
+export async function passGate(
+  database: Database,
+  key: DocumentKey,
+  number?: number,
+): Promise<GateAnswer> {
+  const document = await findDocument(database, key);
+  const version = document && (await findVersion(database, key, number ?? document.number));
+  if (!document || !version) return { outcome: 'not_found' };
+
+  const { gate, blobId, etag } = version;
+  if (gate === 'pending') return { outcome: 'pending' };
+  if (blobId === null || etag === null) return { outcome: 'blocked', reason: version.gateReason };
+  return {
+    outcome: 'open',
+    name: downloadName(document.name, version),
+    version,
+    read: (storage, options) =>
+      storage
+        .container(UPLOADS_CONTAINER)
+        .read(blobName(version.workspaceId, blobId), { ...options, etag }),
+  };
+}
+
+// A PDF that replaced a Word file would not open under the document's name.
+function downloadName(documentName: string, { fileName }: GatedVersion): string {
+  const extension = (name: string): string => extname(name).toLowerCase();
+  return fileName === null || extension(fileName) === extension(documentName)
+    ? documentName
+    : fileName;
+}

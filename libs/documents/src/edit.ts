@@ -1,0 +1,73 @@
+import type { Database } from '@mailroom/database';
+import { findDocument } from './reads';
+import { documentRoutines } from './routines';
+import { fieldsOf, tagsOf, type Classification, type DocumentKey, type Fields } from './rows';
+import { wordsOf } from './words';
+
+export const MAX_FIELDS_BYTES = 32 * 1024;
+// Each lost race means that another edit was stored, so this many in a row is a flood.
+const MAX_RACES = 100;
+
+/** A merge patch (RFC 7396): what is absent stays, and null resets. */
+export interface DocumentPatch {
+  name?: string;
+  classification?: Classification | null;
+  tags?: string[] | null;
+  fields?: Fields | null;
+}
+
+export type EditOutcome = 'done' | 'not_found' | 'stale' | 'fields_too_large' | 'contended';
+
+/** Applies the patch to the latest revision, if `accepts` agrees to that revision. */
+export async function editDocument(
+  database: Database,
+  key: DocumentKey,
+  patch: DocumentPatch,
+  accepts: (revision: number) => boolean,
+): Promise<EditOutcome> {
+  for (let races = 0; races < MAX_RACES; races += 1) {
+    const document = await findDocument(database, key);
+    if (document === undefined) return 'not_found';
+    if (!accepts(document.revision)) return 'stale';
+
+    const { name, classification, fields, revision } = document;
+    const before = { name, classification, tags: tagsOf(document), fields };
+    const after = {
+      name: patch.name ?? name,
+      classification:
+        patch.classification === undefined ? classification : (patch.classification ?? 'Internal'),
+      tags: patch.tags === undefined ? before.tags : (patch.tags ?? []),
+      fields:
+        patch.fields === undefined
+          ? fields
+          : JSON.stringify(mergePatch(fieldsOf(document), patch.fields) ?? {}),
+    };
+    if (JSON.stringify(after) === JSON.stringify(before)) return 'done';
+    if (Buffer.byteLength(after.fields) > MAX_FIELDS_BYTES) return 'fields_too_large';
+
+    const { updated } = await database.callOne(documentRoutines.update, {
+      ...after,
+      workspaceId: key.workspaceId,
+      documentId: key.id,
+      revision,
+      words: wordsOf(after.name),
+    });
+    if (updated) return 'done';
+  }
+  return 'contended';
+}
+
+export function mergePatch(target: unknown, patch: unknown): unknown {
+  if (!isObject(patch)) return patch;
+  // A Map, so that a field named __proto__ is a field like any other.
+  const merged = new Map(isObject(target) ? Object.entries(target) : []);
+  for (const [name, value] of Object.entries(patch)) {
+    if (value === null) merged.delete(name);
+    else merged.set(name, mergePatch(merged.get(name), value));
+  }
+  return Object.fromEntries(merged);
+}
+
+export function isObject(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,19 @@
+export { passGate, type GateAnswer, type OpenContent } from './content-gate';
+export { MAX_FIELDS_BYTES, editDocument, isObject, type DocumentPatch } from './edit';
+export {
+  acceptUpload,
+  requestRescan,
+  type Admission,
+  type RequestIdentity,
+  type Upload,
+} from './intake';
+export {
+  findDocument,
+  findVersion,
+  listDocuments,
+  listVersions,
+  type DocumentFilter,
+} from './reads';
+export { documentRoutines } from './routines';
+export * from './rows';
+export { VerdictWatch } from './verdict-watch';

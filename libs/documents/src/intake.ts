@@ -1,0 +1,84 @@
+import { createHash, randomUUID } from 'node:crypto';
+import type { Database } from '@mailroom/database';
+import { UPLOADS_CONTAINER, blobName, type Storage } from '@mailroom/storage';
+import { MeasuredContent } from './measured-content';
+import { documentRoutines } from './routines';
+import type { DocumentKey, Fields } from './rows';
+import { wordsOf } from './words';
+
+export interface RequestIdentity {
+  idempotencyKey: string | undefined;
+  correlationId: string;
+}
+
+export interface Upload extends RequestIdentity {
+  workspaceId: string;
+  /** Null for a new document, which must have a name. */
+  documentId: string | null;
+  name: string | null;
+  externalId?: string | null;
+  tags?: string[] | null;
+  fields?: Fields | null;
+  /** Must throw, rather than end, unless the whole request arrived intact. */
+  content: AsyncIterable<Buffer>;
+}
+
+export type Admission =
+  | { outcome: 'accepted' | 'replayed'; documentId: string; jobId: string | null }
+  | { outcome: 'key_reused' | 'found_malicious' | 'not_found' };
+
+/** Stores the bytes, then commits their record. A failure between the two leaves an unused blob. */
+export async function acceptUpload(
+  database: Database,
+  storage: Storage,
+  upload: Upload,
+): Promise<Admission> {
+  const { workspaceId, documentId, name, correlationId } = upload;
+  const keyHash = hashKey(documentId === null ? 'documents' : `${documentId}/versions`, upload);
+  const content = new MeasuredContent(upload.content);
+
+  const [earlier] = keyHash
+    ? await database.call(documentRoutines.findEarlierRequest, { workspaceId, keyHash })
+    : [];
+  if (earlier) {
+    await content.discard();
+    return (await content.measurements()).sha256 === earlier.sha256
+      ? { outcome: 'replayed', documentId: earlier.documentId, jobId: null }
+      : { outcome: 'key_reused' };
+  }
+
+  const blobId = randomUUID();
+  await storage.container(UPLOADS_CONTAINER).write(blobName(workspaceId, blobId), content);
+  const row = await database.callOne(documentRoutines.acceptUpload, {
+    ...{ workspaceId, documentId, name, blobId, keyHash, correlationId },
+    ...(await content.measurements()),
+    words: wordsOf(name ?? ''),
+    externalId: upload.externalId ?? null,
+    tags: upload.tags ?? null,
+    fields: upload.fields ? JSON.stringify(upload.fields) : null,
+  });
+  if (row.outcome === 'key_reused') return { outcome: row.outcome };
+  if (row.outcome === 'not_found' || row.documentId === null) return { outcome: 'not_found' };
+  return { outcome: row.outcome, documentId: row.documentId, jobId: row.jobId };
+}
+
+export async function requestRescan(
+  database: Database,
+  { workspaceId, id: documentId }: DocumentKey,
+  request: RequestIdentity,
+): Promise<Admission> {
+  const { outcome, jobId } = await database.callOne(documentRoutines.rescan, {
+    workspaceId,
+    documentId,
+    keyHash: hashKey(`${documentId}/rescan`, request),
+    correlationId: request.correlationId,
+  });
+  return outcome === 'accepted' || outcome === 'replayed'
+    ? { outcome, documentId, jobId }
+    : { outcome };
+}
+
+function hashKey(route: string, { idempotencyKey }: RequestIdentity): string | null {
+  if (idempotencyKey === undefined) return null;
+  return createHash('sha256').update(`${route}\n${idempotencyKey}`).digest('hex');
+}

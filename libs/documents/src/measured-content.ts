@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import { SNIFFED_BYTES, sniffContentType } from './content-type';
+
+export interface Measurements {
+  size: number;
+  sha256: string;
+  contentType: string;
+}
+
+/** Passes an upload's bytes through, and learns on the way what SQL must know about them. */
+export class MeasuredContent implements AsyncIterable<Buffer> {
+  private readonly hash = createHash('sha256');
+  private readonly head: Buffer[] = [];
+  private size = 0;
+
+  constructor(private readonly source: AsyncIterable<Buffer>) {}
+
+  async *[Symbol.asyncIterator](): AsyncIterator<Buffer> {
+    for await (const chunk of this.source) {
+      this.measure(chunk);
+      yield chunk;
+    }
+  }
+
+  /** Reads the content without keeping it. */
+  async discard(): Promise<void> {
+    for await (const chunk of this.source) this.measure(chunk);
+  }
+
+  /** Call it once, after the last byte. */
+  async measurements(): Promise<Measurements> {
+    const head = Buffer.concat(this.head, Math.min(this.size, SNIFFED_BYTES));
+    return {
+      size: this.size,
+      sha256: this.hash.digest('hex'),
+      contentType: await sniffContentType(head),
+    };
+  }
+
+  private measure(chunk: Buffer): void {
+    if (this.size < SNIFFED_BYTES) this.head.push(chunk);
+    this.hash.update(chunk);
+    this.size += chunk.length;
+  }
+}

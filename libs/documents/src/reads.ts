@@ -1,0 +1,108 @@
+import {
+  newestFirst,
+  takePage,
+  type Database,
+  type Page,
+  type PageRequest,
+} from '@mailroom/database';
+import type { SelectQueryBuilder } from 'typeorm';
+import { documentRoutines } from './routines';
+import {
+  documentViews,
+  type DocumentKey,
+  type DocumentSummary,
+  type GatedVersion,
+  type SecurityStatus,
+} from './rows';
+import { wordsOf } from './words';
+
+export interface DocumentFilter {
+  securityStatus?: SecurityStatus;
+  tag?: string;
+  externalId?: string;
+  updatedSince?: Date;
+  /** Each of its words must begin a word of the document's name. */
+  q?: string;
+}
+
+const MAX_SEARCH_WORDS = 16;
+// It sorts after every letter, so that a range finds a prefix. LIKE cannot use an index under
+// row-level security.
+const LAST_CHARACTER = '\u{10FFFF}';
+
+export async function findDocument(
+  database: Database,
+  key: DocumentKey,
+): Promise<DocumentSummary | undefined> {
+  return (await database.call(documentRoutines.read, { keys: [key], onlyWithVerdict: false }))[0];
+}
+
+export async function listDocuments(
+  database: Database,
+  workspaceId: string,
+  { securityStatus, tag, externalId, updatedSince, q }: DocumentFilter,
+  page: PageRequest,
+): Promise<Page<DocumentSummary>> {
+  const words = wordsOf(q ?? '').slice(0, MAX_SEARCH_WORDS);
+  if (q?.trim() && words.length === 0) return { rows: [], more: false };
+
+  return database.read(workspaceId, (manager) => {
+    const query = manager.createQueryBuilder(documentViews.summaries, 'doc').where({ workspaceId });
+    if (securityStatus !== undefined) query.andWhere({ securityStatus });
+    if (externalId !== undefined) query.andWhere({ externalId });
+    if (updatedSince !== undefined) {
+      query.andWhere('doc.updatedAt >= :since', { since: updatedSince.toISOString() });
+    }
+    if (tag !== undefined) requireMatch(query, 'tags', 'hit.tag = :tag', { tag });
+    for (const [n, word] of words.entries()) {
+      requireMatch(query, 'words', `hit.word >= :from${n} AND hit.word < :to${n}`, {
+        [`from${n}`]: word,
+        [`to${n}`]: word + LAST_CHARACTER,
+      });
+    }
+    return newestFirst(query, page);
+  });
+}
+
+function requireMatch(
+  query: SelectQueryBuilder<DocumentSummary>,
+  view: 'tags' | 'words',
+  condition: string,
+  parameters: Record<string, string>,
+): void {
+  const matches = query
+    .subQuery()
+    .select('1')
+    .from(documentViews[view].options.name, 'hit')
+    .where('hit.workspaceId = doc.workspaceId AND hit.documentId = doc.id')
+    .andWhere(condition);
+  query.andWhere(`EXISTS ${matches.getQuery()}`, parameters);
+}
+
+/** Highest number first. */
+export function listVersions(
+  database: Database,
+  { workspaceId, id: documentId }: DocumentKey,
+  { limit, after }: PageRequest<number>,
+): Promise<Page<GatedVersion>> {
+  return database.read(workspaceId, (manager) => {
+    const query = manager
+      .createQueryBuilder(documentViews.versions, 'v')
+      .where({ workspaceId, documentId });
+    if (after !== undefined) query.andWhere('v.number < :after', { after });
+    return takePage(query.orderBy('v.number', 'DESC'), limit);
+  });
+}
+
+export function findVersion(
+  database: Database,
+  { workspaceId, id: documentId }: DocumentKey,
+  number: number,
+): Promise<GatedVersion | null> {
+  return database.read(workspaceId, (manager) =>
+    manager
+      .createQueryBuilder(documentViews.versions, 'v')
+      .where({ workspaceId, documentId, number })
+      .getOne(),
+  );
+}

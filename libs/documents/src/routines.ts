@@ -1,0 +1,57 @@
+import { defineRoutine } from '@mailroom/database';
+import { CLASSIFICATIONS, DOCUMENT_SUMMARY } from './rows';
+
+export const documentRoutines = {
+  acceptUpload: defineRoutine(
+    'accept_upload',
+    {
+      workspaceId: 'uuid',
+      documentId: 'uuid?',
+      name: 'text?',
+      words: 'json',
+      externalId: 'text?',
+      tags: 'json?',
+      fields: 'text?',
+      blobId: 'uuid',
+      size: 'bigint',
+      sha256: 'text',
+      contentType: 'text',
+      keyHash: 'text?',
+      correlationId: 'uuid',
+    },
+    {
+      outcome: ['accepted', 'replayed', 'key_reused', 'not_found'],
+      documentId: 'uuid?',
+      jobId: 'uuid?',
+    },
+  ),
+  findEarlierRequest: defineRoutine(
+    'find_earlier_request',
+    { workspaceId: 'uuid', keyHash: 'text' },
+    { documentId: 'uuid', sha256: 'text?' },
+  ),
+  rescan: defineRoutine(
+    'rescan_document',
+    { workspaceId: 'uuid', documentId: 'uuid', keyHash: 'text?', correlationId: 'uuid' },
+    { outcome: ['accepted', 'replayed', 'found_malicious', 'not_found'], jobId: 'uuid?' },
+  ),
+  update: defineRoutine(
+    'update_document',
+    {
+      workspaceId: 'uuid',
+      documentId: 'uuid',
+      revision: 'integer',
+      name: 'text',
+      words: 'json',
+      classification: CLASSIFICATIONS,
+      tags: 'json',
+      fields: 'text',
+    },
+    { updated: 'boolean' },
+  ),
+  read: defineRoutine(
+    'read_documents',
+    { keys: 'json', onlyWithVerdict: 'boolean' },
+    DOCUMENT_SUMMARY,
+  ),
+};

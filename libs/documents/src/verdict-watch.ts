@@ -1,0 +1,79 @@
+import type { Database } from '@mailroom/database';
+import { DependencyUnavailable, Doorbell } from '@mailroom/runtime';
+import { findDocument } from './reads';
+import { documentRoutines } from './routines';
+import { hasVerdict, type DocumentKey, type DocumentSummary } from './rows';
+
+interface Waiter {
+  key: DocumentKey;
+  answer: (document?: DocumentSummary) => void;
+}
+
+/** Lets requests wait for verdicts. However many wait, they share one query and hold no connection. */
+export class VerdictWatch {
+  private readonly waiters = new Set<Waiter>();
+  private readonly doorbell = new Doorbell();
+  private readonly closing = new AbortController();
+
+  constructor(private readonly database: Database) {
+    void this.watch(database.onHint('mailroom_verdict', this.doorbell.ring).pollMs);
+  }
+
+  /** The document once it has its verdict, or as it stands when the time is up. */
+  async read(
+    key: DocumentKey,
+    waitMs: number,
+    abandoned: AbortSignal,
+  ): Promise<DocumentSummary | undefined> {
+    if (waitMs === 0 || this.closing.signal.aborted) return findDocument(this.database, key);
+
+    // Wait first and read second, so that no verdict falls between the two.
+    const waiter: Waiter = { key, answer: () => undefined };
+    const answered = new Promise<DocumentSummary | undefined>(
+      (resolve) => (waiter.answer = resolve),
+    );
+    const giveUp = (): void => waiter.answer();
+    const timer = setTimeout(giveUp, waitMs);
+    abandoned.addEventListener('abort', giveUp);
+    this.waiters.add(waiter);
+    try {
+      const first = await findDocument(this.database, key);
+      if (first === undefined || hasVerdict(first)) return first;
+      // An upload that was accepted must be answered so, even if the database has gone since.
+      return (await answered) ?? (await findDocument(this.database, key).catch(() => first));
+    } finally {
+      clearTimeout(timer);
+      this.waiters.delete(waiter);
+    }
+  }
+
+  /** Ends every wait, so that a shutdown need not sit them out. */
+  close(): void {
+    this.closing.abort();
+    for (const { answer } of this.waiters) answer();
+  }
+
+  private async watch(pollMs: number): Promise<void> {
+    const { signal } = this.closing;
+    while (!signal.aborted) {
+      await this.doorbell.wait(pollMs, signal);
+      if (this.waiters.size > 0) await this.answerWaiters([...this.waiters]);
+    }
+  }
+
+  private async answerWaiters(waiters: Waiter[]): Promise<void> {
+    const keys = waiters.map(({ key }) => key);
+    const settled = await this.database
+      .call(documentRoutines.read, { keys, onlyWithVerdict: true })
+      .catch((error: unknown) => {
+        if (error instanceof DependencyUnavailable) return [];
+        throw error;
+      });
+
+    const byKey = new Map(settled.map((row) => [`${row.workspaceId}/${row.id}`, row]));
+    for (const { key, answer } of waiters) {
+      const document = byKey.get(`${key.workspaceId}/${key.id}`);
+      if (document) answer(document);
+    }
+  }
+}
