@@ -202,7 +202,7 @@ describe('up --once', () => {
     [['--port', '70000'], {}, '0 to 65535'],
     [['--frobnicate'], {}, 'unknown option'],
     [[], { JOB_MAX_ATTEMPTS: '0' }, 'JOB_MAX_ATTEMPTS must be'],
-    [[], { CLAMAV_DATABASE_DIR: sandbox.path('empty') }, 'holds no ClamAV signatures'],
+    [[], { CLAMAV_DATABASE_DIR: 'absent' }, 'holds no ClamAV signatures'],
   ])('refuses %j with %j before it creates anything', async (args, env, cause) => {
     const { code, stderr } = await sandbox.run([...upOnce, '--data-dir', 'never', ...args], env);
 
