@@ -1,0 +1,43 @@
+import { randomBytes } from 'node:crypto';
+import { Database } from '@mailroom/database';
+import { startPostgres } from '@mailroom/local-services';
+
+/** A server to test on, and the few statements that tests need in its own dialect. */
+export interface DatabaseServer {
+  readonly port: number;
+  /** Makes an empty database, and returns its owner's URL. */
+  createDatabase(): Promise<string>;
+  /** The same database, as the server's administrator. */
+  administratorUrl(ownerUrl: string): string;
+  /** A parameter's place in a statement, from 0. */
+  placeholder(index: number): string;
+  /** Sets a session value that the row-level policies read, as any login may. */
+  setContext(name: 'workspace_id' | 'background', value: string): string;
+  grantExecute(routine: string, grantee: string): string;
+  addToRole(role: string, member: string): string;
+  stop(): Promise<void>;
+}
+
+export async function startPostgresServer(directory: string): Promise<DatabaseServer> {
+  const postgres = await startPostgres({ directory, durable: false });
+  const owner = await Database.connect(postgres.ownerUrl);
+  const inDatabase = (url: string, path: string): string => new URL(path, url).href;
+  return {
+    port: postgres.port,
+    async createDatabase() {
+      const name = `test_${randomBytes(6).toString('hex')}`;
+      await owner.query(`CREATE DATABASE ${name}`);
+      return inDatabase(postgres.ownerUrl, `/${name}`);
+    },
+    administratorUrl: (ownerUrl) => inDatabase(postgres.superuserUrl, new URL(ownerUrl).pathname),
+    placeholder: (index) => `$${index + 1}`,
+    setContext: (name, value) => `SELECT set_config('mailroom.${name}', '${value}', true)`,
+    grantExecute: (routine, grantee) =>
+      `GRANT EXECUTE ON FUNCTION mailroom.${routine} TO ${grantee}`,
+    addToRole: (role, member) => `GRANT ${role} TO ${member}`,
+    async stop() {
+      await owner.close();
+      await postgres.stop();
+    },
+  };
+}

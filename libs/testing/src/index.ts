@@ -1,0 +1,13 @@
+export { startPostgresServer, type DatabaseServer } from './database-server';
+export { FaultProxy, type Interceptor, type Link } from './fault-proxy';
+export { RecordedLog } from './recorded-log';
+export { LONG_AGO, type Row } from './tables';
+export {
+  MIGRATIONS,
+  TestSystem,
+  WORD_COUNT_WORKER,
+  type SystemOptions,
+  type Uploaded,
+} from './test-system';
+export { latch, until } from './until';
+export { useSystems, type Systems } from './use-systems';

@@ -1,0 +1,204 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { BlobServiceClient, type BlockBlobClient } from '@azure/storage-blob';
+import { QueueServiceClient, type QueueClient } from '@azure/storage-queue';
+import {
+  parseManifest,
+  provision,
+  readManifests,
+  type AppContext,
+  type Credentials,
+  type Manifest,
+  type ProvisionOptions,
+} from '@mailroom/capability';
+import { Database, migrate } from '@mailroom/database';
+import { acceptUpload, documentViews } from '@mailroom/documents';
+import { jobSummaries } from '@mailroom/job-truth';
+import { installationRoot, type LocalAzurite } from '@mailroom/local-services';
+import type { Message } from '@mailroom/outbox';
+import { Health, Metrics, Settings, type Environment } from '@mailroom/runtime';
+import { Storage, UPLOADS_CONTAINER, blobName } from '@mailroom/storage';
+import { createWorkspace } from '@mailroom/workspaces';
+import type { DatabaseServer } from './database-server';
+import { RecordedLog } from './recorded-log';
+import { Tables } from './tables';
+
+export const MIGRATIONS = join(installationRoot(), 'migrations');
+
+const CORE_APPS = ['api', 'dispatcher', 'scan-worker'];
+
+/** A subscriber with no SQL of its own, as a team's new worker would be. */
+export const WORD_COUNT_WORKER = {
+  app: 'word-count-worker',
+  roles: ['mailroom_content_worker'],
+  containers: { uploads: ['read'] },
+  kinds: [{ kind: 'word-count', subscribesTo: ['document_version.clean'] }],
+};
+
+export interface Uploaded {
+  workspaceId: string;
+  documentId: string;
+  jobId: string;
+}
+
+export interface SystemOptions extends Pick<
+  ProvisionOptions,
+  'maxAttempts' | 'dispatchWindow' | 'enable' | 'disable' | 'rotate' | 'retire'
+> {
+  /** Manifests to provision beside those of the API, the dispatcher and the scan-worker. */
+  workers?: unknown[];
+}
+
+/** A migrated and provisioned installation on real servers, with no app running. */
+export class TestSystem {
+  readonly tables: Tables;
+  manifests: Manifest[] = [];
+  credentials: Record<string, Credentials> = {};
+  private readonly logins = new Map<string, Promise<Database>>();
+  private readonly cleanUps: (() => unknown)[] = [];
+  private firstWorkspace: Promise<string> | undefined;
+
+  constructor(
+    readonly server: DatabaseServer,
+    readonly azurite: LocalAzurite,
+    readonly ownerUrl: string,
+    readonly owner: Database,
+  ) {
+    this.tables = new Tables(owner, server);
+    this.onClose(() => owner.close());
+  }
+
+  async install(options: SystemOptions): Promise<void> {
+    await migrate(this.owner, MIGRATIONS);
+    const apps = await readManifests(join(installationRoot(), 'apps'));
+    const workers = (options.workers ?? []).map(parseManifest);
+    this.manifests = [...apps.filter(({ app }) => CORE_APPS.includes(app)), ...workers];
+    await this.provision(options);
+    for await (const { name } of this.queues().listQueues()) await this.queue(name).clearMessages();
+  }
+
+  async provision(options: SystemOptions = {}): Promise<void> {
+    ({ environments: this.credentials } = await provision({
+      ...options,
+      database: this.owner,
+      databaseUrl: this.ownerUrl,
+      storageConnectionString: this.azurite.connectionString,
+      manifests: this.manifests,
+      previous: this.credentials,
+    }));
+  }
+
+  manifest(app: string): Manifest {
+    const manifest = this.manifests.find((candidate) => candidate.app === app);
+    if (manifest === undefined) throw new Error(`${app} is not installed.`);
+    return manifest;
+  }
+
+  /** A connection under the app's own login. */
+  as(app: string): Promise<Database> {
+    return this.connect(this.settings(app).secret('DATABASE_URL'));
+  }
+
+  connect(url: string): Promise<Database> {
+    const known = this.logins.get(url);
+    if (known) return known;
+    const views = [...Object.values(documentViews), jobSummaries];
+    const database = Database.connect(url, { poolSize: 10, timeoutMs: 30_000, views });
+    this.logins.set(url, database);
+    this.onClose(() =>
+      database.then(
+        (open) => open.close(),
+        () => undefined,
+      ),
+    );
+    return database;
+  }
+
+  settings(app: string, overrides: Environment = {}): Settings {
+    return new Settings({ ...this.credentials[app], ...overrides });
+  }
+
+  /** What the app would be given at startup, to run its code in the test's own process. */
+  async context(
+    app: string,
+    overrides: Environment = {},
+  ): Promise<AppContext & { log: RecordedLog }> {
+    const [settings, log] = [this.settings(app, overrides), new RecordedLog()];
+    return {
+      manifest: this.manifest(app),
+      settings,
+      log,
+      health: new Health(log),
+      metrics: new Metrics(),
+      storage: new Storage(settings),
+      database: await this.connect(settings.secret('DATABASE_URL')),
+    };
+  }
+
+  async createWorkspace(): Promise<string> {
+    return (await createWorkspace(this.owner, 'Test')).id;
+  }
+
+  /** Stores a document with the API's own credentials. */
+  async upload(content: string | Buffer = 'one two three', workspace?: string): Promise<Uploaded> {
+    const workspaceId = workspace ?? (await (this.firstWorkspace ??= this.createWorkspace()));
+    const admission = await acceptUpload(await this.as('api'), new Storage(this.settings('api')), {
+      ...{ workspaceId, documentId: null, name: 'test file.txt', tags: ['test'] },
+      ...{ idempotencyKey: randomUUID(), correlationId: randomUUID() },
+      content: Readable.from([Buffer.from(content)]),
+    });
+    if (admission.outcome !== 'accepted' || admission.jobId === null)
+      throw new Error(admission.outcome);
+    return { workspaceId, documentId: admission.documentId, jobId: admission.jobId };
+  }
+
+  /** The message that wakes a job. */
+  async wakeUp(jobId: string): Promise<Message> {
+    const job = await this.tables.row('job', { id: jobId });
+    return {
+      v: 1,
+      eventId: String(job.event_id),
+      eventType: String(job.event_type),
+      workspaceId: String(job.workspace_id),
+      backgroundJobId: jobId,
+    };
+  }
+
+  /** A queue under the account's key. */
+  queue(name: string): QueueClient {
+    return this.queues().getQueueClient(name);
+  }
+
+  /** The bodies of up to 32 visible messages. */
+  async peek(queue: string): Promise<string[]> {
+    const { peekedMessageItems } = await this.queue(queue).peekMessages({ numberOfMessages: 32 });
+    return peekedMessageItems.map(({ messageText }) => messageText);
+  }
+
+  /** Hidden messages count too. */
+  async depth(queue: string): Promise<number | undefined> {
+    return (await this.queue(queue).getProperties()).approximateMessagesCount;
+  }
+
+  /** A document's only blob, under the account's key. */
+  async blobOf({ workspaceId, documentId }: Uploaded): Promise<BlockBlobClient> {
+    const { id } = await this.tables.row('blob', { document_id: documentId });
+    return BlobServiceClient.fromConnectionString(this.azurite.connectionString)
+      .getContainerClient(UPLOADS_CONTAINER)
+      .getBlockBlobClient(blobName(workspaceId, String(id)));
+  }
+
+  /** Runs at the end of the test, last added first. */
+  onClose(cleanUp: () => unknown): void {
+    this.cleanUps.unshift(cleanUp);
+  }
+
+  async close(): Promise<void> {
+    for (const cleanUp of this.cleanUps.splice(0)) await cleanUp();
+  }
+
+  private queues(): QueueServiceClient {
+    return QueueServiceClient.fromConnectionString(this.azurite.connectionString);
+  }
+}
