@@ -7,7 +7,8 @@ import { ROOT } from './checkout.mjs';
  * that inherits --global, and so links the clone into the package's place. The package would be
  * unpacked through that link and deleted with the clone. This puts an empty folder back.
  *
- * It relies on `bundleDependencies`, without which npm fills that folder at the same time.
+ * npm would also be unpacking Azurite into that folder meanwhile. It waits only for a package that
+ * bundles something, which is why the root package.json bundles this small workspace.
  */
 export function undoGlobalLinkToClone() {
   const { _PACOTE_NO_PREPARE_: preparingClone, npm_config_global_prefix: prefix } = process.env;

@@ -106,16 +106,16 @@ describe('a running stack', () => {
     expect(await sandbox.run(['upload', clean])).toMatchObject({ code: 0 });
   });
 
-  it('recovers from its own SIGKILL, with the same keys and none of the old children', async () => {
+  it('recovers from its own SIGKILL, with the same keys and ports, and no old child', async () => {
     const before = Object.values(childPids());
-    const { workspaces, platformKey } = sandbox.stack();
+    const { workspaces, platformKey, apiUrl, owner } = sandbox.stack();
     await up.stop('SIGKILL');
 
-    up = await sandbox.up([clean]);
+    up = await sandbox.up(['--port', new URL(apiUrl).port, clean]);
 
     expect(up.stdout).toMatch(/^clean +clean\.txt \S* \S+\n$/);
     expect(before.filter((pid) => identify(pid))).toEqual([]);
-    expect(sandbox.stack()).toMatchObject({ pid: up.child.pid, workspaces, platformKey });
+    expect(sandbox.stack()).toMatchObject({ pid: up.child.pid, workspaces, platformKey, owner });
   });
 
   it('stops in order on Ctrl-C, and leaves no process behind', async () => {
