@@ -37,8 +37,6 @@ await build({
   platform: 'node',
   target: 'node20',
   format: 'cjs',
-  // Nest and OpenAPI identify classes by name.
-  keepNames: true,
   // The Azure SDKs read import.meta.url, which CommonJS lacks. The banner would displace 'use strict'.
   define: { 'import.meta.url': 'importMetaUrl' },
   banner: {

@@ -15,8 +15,10 @@ CREATE TABLE document (
   deleted_at timestamptz(3),
   UNIQUE (workspace_id, id)
 );
-CREATE INDEX document_newest ON document (workspace_id, created_at, id);
-CREATE INDEX document_updated ON document (workspace_id, updated_at);
+-- Partial, which also keeps foreign key checks off them. Planned while the table is small, such a
+-- check would otherwise settle on one, and walk the whole workspace for every insert.
+CREATE INDEX document_newest ON document (workspace_id, created_at, id) WHERE deleted_at IS NULL;
+CREATE INDEX document_updated ON document (workspace_id, updated_at) WHERE deleted_at IS NULL;
 CREATE INDEX document_external_id ON document (workspace_id, external_id)
   WHERE external_id IS NOT NULL;
 

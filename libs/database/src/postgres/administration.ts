@@ -4,6 +4,15 @@ import { SCHEMA, type Administration, type Query } from '../dialect';
 
 const { escapeIdentifier: identifier, escapeLiteral: literal } = pg;
 
+const SESSION_SETTINGS = [
+  // A frozen app must not hold locks for long.
+  "statement_timeout = '30s'",
+  "idle_in_transaction_session_timeout = '30s'",
+  // Routines keep their plans. One made for a nearly empty table would read all of it once it fills.
+  'enable_seqscan = off',
+  'jit = off',
+];
+
 interface Grant {
   object: string;
   /** As it follows ON in a GRANT. */
@@ -38,9 +47,7 @@ export const administration: Administration = {
     const database = await databaseIdentifier(query);
     await query(`
       ${verb} ROLE ${login} LOGIN PASSWORD ${literal(scramVerifier(password))};
-      ALTER ROLE ${login} SET statement_timeout = '30s';
-      ALTER ROLE ${login} SET idle_in_transaction_session_timeout = '30s';
-      ALTER ROLE ${login} SET jit = off;
+      ${SESSION_SETTINGS.map((setting) => `ALTER ROLE ${login} SET ${setting};`).join('')}
       REVOKE ALL ON DATABASE ${database} FROM ${login};
       REVOKE ALL ON SCHEMA ${SCHEMA} FROM ${login};
       GRANT CONNECT ON DATABASE ${database} TO ${login};
