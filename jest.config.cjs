@@ -13,6 +13,8 @@ module.exports = {
   roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/tools'],
   testMatch: ['**/*.spec.ts'],
   transform: { '\\.[jt]s$': ['@swc/jest', swcOptions] },
+  // It offers Jest's resolver no entry point for require().
+  moduleNameMapper: { '^file-type$': require.resolve('file-type') },
   transformIgnorePatterns: [`/node_modules/(?!(${ESM_ONLY_PACKAGES.join('|')})/)`],
   // Tests start real servers and processes. The limit only ends a hang; it asserts no speed.
   testTimeout: 120_000,

@@ -1,0 +1,24 @@
+import { parseManifest } from './manifest';
+
+test('a manifest gets a time limit for every kind', () => {
+  expect(parseManifest({ app: 'ocr-worker', kinds: [{ kind: 'ocr' }] })).toEqual({
+    app: 'ocr-worker',
+    roles: [],
+    containers: {},
+    everyQueue: [],
+    kinds: [{ kind: 'ocr', subscribesTo: [], timeLimitSeconds: 300, onAbandon: null }],
+  });
+});
+
+test.each([
+  [{ app: 'My App' }, 'app must be'],
+  [{ role: [] }, 'not "role"'],
+  [{ roles: ['pg_read_all_data'] }, 'roles must be'],
+  [{ containers: { uploads: ['own'] } }, 'containers.uploads must be'],
+  [{ kinds: {} }, 'kinds must be a list'],
+  [{ kinds: [{ kind: 'scan-poison' }] }, 'kind must be'],
+  [{ kinds: [{ kind: 'ocr', timeLimitSeconds: 0 }] }, 'timeLimitSeconds must be'],
+  [{ kinds: [{ kind: 'ocr', onAbandon: 'x; DROP' }] }, 'onAbandon must be'],
+])('%j is refused with its cause', (flaw, cause) => {
+  expect(() => parseManifest({ app: 'some-app', ...flaw })).toThrow(cause);
+});

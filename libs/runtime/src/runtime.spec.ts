@@ -1,0 +1,88 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { backoffMs } from './backoff';
+import { describeError, stackFrames } from './errors';
+import { Settings } from './settings';
+import { Doorbell } from './waiting';
+
+describe('settings', () => {
+  const RULE = { default: 5, min: 1, max: 10 };
+
+  test.each(['0', '11', '1.5', '-1', '5s', '1e1', 'five'])('%j is refused by name', (value) => {
+    expect(() => new Settings({ LIMIT: value }).integer('LIMIT', RULE)).toThrow(
+      `LIMIT must be a whole number from 1 to 10, not "${value}".`,
+    );
+  });
+
+  test('an empty value is unset, and spaces around one do not count', () => {
+    expect(new Settings({ LIMIT: '' }).integer('LIMIT', RULE)).toBe(5);
+    expect(new Settings({ LIMIT: ' 7\r' }).integer('LIMIT', RULE)).toBe(7);
+  });
+
+  test('a secret comes from its variable or its file, never both', () => {
+    const folder = mkdtempSync(join(tmpdir(), 'mailroom-test-'));
+    const path = join(folder, 'secret');
+    writeFileSync(path, '\uFEFFfrom a file\r\n');
+
+    expect(new Settings({ KEY_FILE: path }).secret('KEY')).toBe('from a file');
+    expect(() => new Settings({ KEY: 'x', KEY_FILE: path }).secret('KEY')).toThrow('both set');
+    expect(() => new Settings({}).secret('KEY')).toThrow('Set KEY or KEY_FILE.');
+    rmSync(folder, { recursive: true });
+    expect(() => new Settings({ KEY_FILE: path }).secret('KEY')).toThrow('KEY_FILE cannot be read');
+  });
+});
+
+test('backoff doubles up to its cap, and jitter takes off at most a quarter', () => {
+  const rule = { firstMs: 1000, capMs: 60_000 };
+  const noJitter = () => 0;
+  expect([1, 2, 3, 7, 5000].map((failures) => backoffMs(failures, rule, noJitter))).toEqual([
+    1000, 2000, 4000, 60_000, 60_000,
+  ]);
+  expect(backoffMs(1, rule, () => 0.5)).toBe(875);
+
+  fc.assert(
+    fc.property(
+      fc.integer({ min: 1, max: 5000 }),
+      fc.double({ min: 0, max: 1, noNaN: true }),
+      (failures, random) => {
+        const share = backoffMs(failures, rule, () => random) / backoffMs(failures, rule, noJitter);
+        return share >= 0.75 && share <= 1;
+      },
+    ),
+    { seed: 1 },
+  );
+});
+
+test('a described error carries no credential', () => {
+  const error = new Error(
+    'GET http://h/c?sp=r&sig=abc%3D&se=1, postgres://app:p@ss@h/db, AccountKey=abc==;x',
+  );
+
+  expect(describeError(error)).toBe(
+    'GET http://h/c?sp=r&sig=[hidden]&se=1, postgres://app:[hidden]@h/db, AccountKey=[hidden];x',
+  );
+});
+
+test("stack frames leave out the message, which may quote a user's file", () => {
+  const frames = stackFrames(new Error('secret\n    at secret'));
+
+  expect(frames[0]).toContain('runtime.spec.ts');
+  expect(frames.join()).not.toContain('secret');
+});
+
+test('a ring that comes while the loop is busy ends its next wait, and only that one', async () => {
+  jest.useFakeTimers();
+  const [doorbell, { signal }, woken] = [new Doorbell(), new AbortController(), jest.fn()];
+  doorbell.ring();
+
+  await doorbell.wait(1000, signal);
+  void doorbell.wait(1000, signal).then(woken);
+  await jest.advanceTimersByTimeAsync(999);
+  expect(woken).not.toHaveBeenCalled();
+  await jest.advanceTimersByTimeAsync(1);
+
+  expect(woken).toHaveBeenCalled();
+  jest.useRealTimers();
+});

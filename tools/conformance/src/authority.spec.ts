@@ -1,0 +1,300 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { readScripts } from '@mailroom/database';
+import { documentRoutines, findDocument } from '@mailroom/documents';
+import { completeJob, failJob } from '@mailroom/job-truth';
+import { claimOutbox } from '@mailroom/outbox';
+import { beginScan, recordVerdict } from '@mailroom/scanning';
+import { MIGRATIONS, WORD_COUNT_WORKER } from '@mailroom/testing';
+import { authenticateKey, createKey, listWorkspaces, revokeKey } from '@mailroom/workspaces';
+import { eachDialect } from './each-dialect';
+import { FAILURE, VERDICT } from './routine-calls';
+import { ROUTINES, placeholderArguments } from './routine-catalog';
+
+const DENIED = /permission.* denied/i;
+const EVERY_APP = ['describe_schema', 'record_heartbeat'];
+const EVERY_WORKER = [
+  ...EVERY_APP,
+  'list_job_kinds',
+  'claim_job',
+  'renew_lease',
+  'begin_effect',
+  'fail_job',
+];
+
+// Written out by hand, so that a wrong GRANT cannot make its own test pass.
+const MAY_CALL = {
+  api: [
+    ...EVERY_APP,
+    'authenticate_key',
+    'accept_upload',
+    'find_earlier_request',
+    'rescan_document',
+    'update_document',
+    'read_documents',
+  ],
+  dispatcher: [
+    ...EVERY_APP,
+    'list_job_kinds',
+    'claim_outbox',
+    'renew_outbox_claim',
+    'finalize_outbox',
+  ],
+  'scan-worker': [...EVERY_WORKER, 'begin_scan', 'record_verdict'],
+  'word-count-worker': [...EVERY_WORKER, 'open_clean_content', 'complete_job'],
+};
+const VIEWS = [
+  'document_summary',
+  'gated_version',
+  'job_summary',
+  'searchable_word',
+  'tagged_document',
+];
+const SHARED_TABLES = ['dispatch_turn', 'heartbeat', 'job_kind', 'schema_script', 'subscription'];
+
+async function tablesOf(system) {
+  const rows = await system.owner.query(
+    `SELECT TABLE_NAME AS name FROM INFORMATION_SCHEMA.TABLES
+     WHERE TABLE_SCHEMA = 'mailroom' AND TABLE_TYPE = 'BASE TABLE'`,
+  );
+  return rows.map(({ name }) => name);
+}
+
+/** Runs a statement with whatever session values the login cares to claim. */
+function claiming(system, database, context, sql) {
+  return database.transaction(async (query) => {
+    for (const [name, value] of Object.entries(context))
+      await query(system.server.setContext(name, value));
+    return query(sql);
+  });
+}
+
+const succeeds = (promise) =>
+  promise.then(
+    () => true,
+    (error) => (DENIED.test(error.message) ? false : Promise.reject(error)),
+  );
+
+eachDialect((install) => {
+  describe('each process can do only its own job', () => {
+    test.each(Object.keys(MAY_CALL))('%s can call exactly its own routines', async (app) => {
+      const { system } = await install({ workers: [WORD_COUNT_WORKER] });
+      const [database, workspaceId] = [await system.as(app), await system.createWorkspace()];
+      const own = { workspaceId, kind: system.manifest(app).kinds[0]?.kind ?? 'scan' };
+
+      const callable = [];
+      for (const routine of ROUTINES) {
+        const call = database.call(routine, { ...placeholderArguments(routine), ...own });
+        if (await succeeds(call)) callable.push(routine.name);
+      }
+
+      expect(callable.sort()).toEqual(MAY_CALL[app].toSorted());
+    });
+
+    test('the migrations grant no routine or view that these tests leave out', async () => {
+      const { system } = await install();
+      const scripts = await readScripts(join(MIGRATIONS, system.owner.dialect.name));
+
+      const granted = scripts.filter(({ grantees }) => grantees.length > 0).map(({ name }) => name);
+
+      expect(new Set(granted)).toEqual(new Set([...Object.values(MAY_CALL).flat(), ...VIEWS]));
+    });
+
+    test('no app can read or write a table, and only the API reads views', async () => {
+      const { system } = await install({ workers: [WORD_COUNT_WORKER] });
+      const tables = await tablesOf(system);
+      const statements = [
+        ...tables.flatMap((table) => [
+          `SELECT * FROM mailroom.${table}`,
+          `DELETE FROM mailroom.${table}`,
+        ]),
+        ...VIEWS.map((view) => `SELECT * FROM mailroom.${view}`),
+        `UPDATE mailroom.document_version SET security_status = 'clean'`,
+        `UPDATE mailroom.job_summary SET attempts = 0`,
+        'CREATE TABLE mailroom.own_table (id integer)',
+      ];
+
+      for (const app of Object.keys(MAY_CALL)) {
+        const [database, allowed] = [await system.as(app), []];
+        for (const sql of statements) if (await succeeds(database.query(sql))) allowed.push(sql);
+        expect(allowed).toEqual(
+          app === 'api' ? VIEWS.map((view) => `SELECT * FROM mailroom.${view}`) : [],
+        );
+      }
+    });
+
+    test("the API cannot record a verdict, even with a worker's token and a forged flag", async () => {
+      const { system, tables, calls } = await install();
+      const { workspaceId, jobId } = await system.upload();
+      const lease = await calls.lease(jobId);
+      await (await system.as('scan-worker')).call(beginScan, lease);
+      const api = await system.as('api');
+      const verdict = { ...lease, ...VERDICT };
+
+      const forged = api.transaction(async (query) => {
+        await query(system.server.setContext('workspace_id', workspaceId));
+        await query(system.server.setContext('background', 'on'));
+        const values = Object.keys(recordVerdict.parameters).map((name) => verdict[name]);
+        return query(api.dialect.callStatement(recordVerdict), values);
+      });
+
+      await expect(forged).rejects.toThrow(DENIED);
+      expect((await tables.row('document_version', { job_id: jobId })).security_status).toBe(
+        'scanning',
+      );
+    });
+
+    test("a worker cannot claim another's kind, or use its token", async () => {
+      const { system, calls } = await install({ workers: [WORD_COUNT_WORKER] });
+      const { jobId } = await system.upload();
+      await expect(calls.claim(jobId, {}, 'word-count-worker')).rejects.toThrow(
+        'may not run scan jobs',
+      );
+      await expect(calls.claim(jobId, { kind: 'unknown' }, 'scan-worker')).rejects.toThrow(DENIED);
+
+      const [other, stolen] = [await system.as('word-count-worker'), await calls.lease(jobId)];
+      const output = { body: '1', skipReason: null, handlerRevision: 1 };
+      await expect(other.call(completeJob, { ...stolen, ...output })).rejects.toThrow(DENIED);
+      await expect(other.call(failJob, { ...stolen, ...FAILURE })).rejects.toThrow(DENIED);
+    });
+  });
+
+  describe("no workspace reaches another's rows", () => {
+    async function twoTenants() {
+      const installed = await install({ workers: [WORD_COUNT_WORKER] });
+      const { system, tables, calls } = installed;
+      const uploads = [];
+      for (const workspaceId of [await system.createWorkspace(), await system.createWorkspace()]) {
+        const upload = await system.upload('bytes', workspaceId);
+        await createKey(system.owner, { workspaceId, role: 'admin' });
+        await calls.scan(upload.jobId);
+        const { id } = await tables.row('job', { kind: 'word-count', workspace_id: workspaceId });
+        const output = { body: '1', skipReason: null, handlerRevision: 1 };
+        await (
+          await system.as('word-count-worker')
+        ).call(completeJob, { ...(await calls.lease(id, 'word-count')), ...output });
+        uploads.push(upload);
+      }
+      return { ...installed, ours: uploads[0], theirs: uploads[1] };
+    }
+
+    test('through a view, with or without a forged flag', async () => {
+      const { system, ours } = await twoTenants();
+      const api = await system.as('api');
+
+      for (const view of VIEWS) {
+        const sql = `SELECT DISTINCT workspace_id FROM mailroom.${view}`;
+        const asOurs = { workspace_id: ours.workspaceId, background: 'on' };
+        expect(await claiming(system, api, asOurs, sql)).toEqual([
+          { workspace_id: ours.workspaceId },
+        ]);
+        expect(await claiming(system, api, { workspace_id: '', background: 'on' }, sql)).toEqual(
+          [],
+        );
+      }
+    });
+
+    test('through any tenant table, even as its owner', async () => {
+      const { system, tables, ours } = await twoTenants();
+      const asOurs = { workspace_id: ours.workspaceId, background: 'off' };
+
+      for (const table of (await tablesOf(system)).filter(
+        (name) => !SHARED_TABLES.includes(name),
+      )) {
+        const column = table === 'workspace' ? 'id' : 'workspace_id';
+        const seen = await claiming(
+          system,
+          system.owner,
+          asOurs,
+          `SELECT DISTINCT ${column} AS id FROM mailroom.${table}`,
+        );
+        const all = new Set((await tables.rows(table)).map((row) => row[column]));
+        expect({ table, seen, all: all.size }).toEqual({
+          table,
+          seen: [{ id: ours.workspaceId }],
+          all: 2,
+        });
+      }
+    });
+
+    test('through a routine', async () => {
+      const { system, tables, calls, ours, theirs } = await twoTenants();
+      const api = await system.as('api');
+      const crossing = {
+        workspaceId: ours.workspaceId,
+        documentId: theirs.documentId,
+        keyHash: null,
+      };
+      const call = (routine) =>
+        api.callOne(routine, {
+          ...placeholderArguments(routine),
+          classification: 'Public',
+          ...crossing,
+        });
+      const before = await tables.row('document', { id: theirs.documentId });
+      const { key_hash: keyHash } = await tables.row('idempotency_key', {
+        workspace_id: theirs.workspaceId,
+      });
+
+      expect(
+        await findDocument(api, { workspaceId: ours.workspaceId, id: theirs.documentId }),
+      ).toBeUndefined();
+      expect((await call(documentRoutines.acceptUpload)).outcome).toBe('not_found');
+      expect((await call(documentRoutines.rescan)).outcome).toBe('not_found');
+      expect(await call(documentRoutines.update)).toEqual({ updated: false });
+      expect(await api.call(documentRoutines.findEarlierRequest, { ...crossing, keyHash })).toEqual(
+        [],
+      );
+      expect(await tables.row('document', { id: theirs.documentId })).toEqual(before);
+
+      const lease = await calls.lease((await system.upload('bytes', theirs.workspaceId)).jobId);
+      const worker = await system.as('scan-worker');
+      expect(await worker.call(beginScan, { ...lease, workspaceId: ours.workspaceId })).toEqual([]);
+    });
+
+    test('through a reference', async () => {
+      const { tables, ours, theirs } = await twoTenants();
+      const { document_id, version_id } = await tables.row('job', { id: theirs.jobId });
+
+      const crossing = tables.update('job', { document_id, version_id }, { id: ours.jobId });
+
+      await expect(crossing).rejects.toThrow(/foreign key/i);
+    });
+
+    test('through a cross-workspace routine, for a login without the marker role', async () => {
+      const unmarked = { app: 'unmarked', roles: ['mailroom_dispatcher'] };
+      const { system, calls } = await install({ workers: [unmarked] });
+      await system.upload();
+      const values = { token: randomUUID(), limit: 10, claimSeconds: 60, graceSeconds: 60 };
+
+      expect(await (await system.as('unmarked')).call(claimOutbox, values)).toEqual([]);
+      expect(await calls.claimRows()).toHaveLength(1);
+    });
+  });
+
+  test('a key is stored only as a hash, and holds until it is revoked', async () => {
+    const { system, tables } = await install();
+    const [api, workspaceId] = [await system.as('api'), await system.createWorkspace()];
+    const { id, key } = await createKey(system.owner, { workspaceId, role: 'member' });
+    const platform = await createKey(system.owner, { role: 'platform' });
+
+    expect(await listWorkspaces(system.owner)).toMatchObject([{ id: workspaceId }]);
+    expect(JSON.stringify(await tables.rows('api_key'))).not.toContain(key.slice(3));
+    expect(await authenticateKey(api, key)).toEqual({
+      outcome: 'accepted',
+      keyId: id,
+      scope: { role: 'member', workspaceId },
+    });
+    expect((await authenticateKey(api, platform.key)).scope).toEqual({ role: 'platform' });
+    expect(await authenticateKey(api, `${key}x`)).toEqual({ outcome: 'unknown' });
+    await expect(
+      createKey(system.owner, { workspaceId: randomUUID(), role: 'admin' }),
+    ).rejects.toThrow('No workspace');
+
+    expect([
+      await revokeKey(system.owner, id),
+      await revokeKey(system.owner, randomUUID()),
+    ]).toEqual([true, false]);
+    expect(await authenticateKey(api, key)).toEqual({ outcome: 'revoked' });
+  });
+});

@@ -1,0 +1,39 @@
+import { listJobKinds, recordHeartbeat, registerJobKind } from '@mailroom/capability';
+import { describeSchema, sqlType, type Routine } from '@mailroom/database';
+import { documentRoutines } from '@mailroom/documents';
+import { beginEffect, claimRoutine, completeJob, failJob } from '@mailroom/job-truth';
+import { renewLease } from '@mailroom/lease';
+import { claimOutbox, finalizeOutbox, renewOutboxClaim } from '@mailroom/outbox';
+import { beginScan, recordVerdict } from '@mailroom/scanning';
+import { openCleanContent } from '@mailroom/worker';
+import { keyRoutines, workspaceRoutines } from '@mailroom/workspaces';
+
+/** Every routine that TypeScript calls. A test holds this list against the migrations. */
+export const ROUTINES: Routine[] = [
+  ...[describeSchema, recordHeartbeat, listJobKinds, registerJobKind],
+  ...[claimRoutine, renewLease, beginEffect, failJob, completeJob, openCleanContent],
+  ...[claimOutbox, renewOutboxClaim, finalizeOutbox, beginScan, recordVerdict],
+  ...[documentRoutines, keyRoutines, workspaceRoutines].flatMap((group): Routine[] =>
+    Object.values(group),
+  ),
+];
+
+const PLACEHOLDERS = {
+  uuid: '00000000-0000-4000-8000-000000000001',
+  text: 'scan',
+  integer: 1,
+  bigint: 1,
+  boolean: false,
+  timestamp: new Date(0),
+  json: [],
+};
+
+/** Well-typed arguments that name nothing. */
+export function placeholderArguments({ parameters }: Routine): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(parameters).map(([name, field]) => [
+      name,
+      typeof field === 'string' ? PLACEHOLDERS[sqlType(field)] : field[0],
+    ]),
+  );
+}
