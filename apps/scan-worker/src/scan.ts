@@ -32,7 +32,10 @@ export class Scan implements Handler<Scanned> {
     if (size !== uploaded.size) throw new BlobLost('integrity_mismatch');
 
     const result = await this.engine.scan(exactly(uploaded, chunks), signal);
-    if (result.status === 'no_verdict') throw new JobFailure(result.category, result);
+    if (result.status === 'no_verdict') {
+      // A scanner with a full disk fails every file, so no replica may try again without a probe.
+      throw new JobFailure(result.category, { detail: result.detail, unanswered: true });
+    }
     return { verdict: result, engine, etag };
   }
 

@@ -55,14 +55,14 @@ export class Lease {
   }
 
   /**
-   * Calls a routine under this lease's token. While the lease lasts, a database outage is waited
-   * out; the token makes a repeated call harmless.
+   * Calls a routine under this lease's token. A database outage is waited out for up to one lease's
+   * length; the token makes a repeated call harmless.
    */
   async call<Parameters extends Shape, Columns extends Shape>(
     routine: Routine<Parameters, Columns>,
     values: Omit<RowOf<Parameters>, keyof LeaseKey>,
   ): Promise<RowOf<Columns> | undefined> {
-    for (;;) {
+    for (let giveUpAt: number | undefined; ;) {
       this.signal.throwIfAborted();
       try {
         const [row] = await this.database.call(routine, {
@@ -72,6 +72,9 @@ export class Lease {
         return row;
       } catch (error) {
         if (!(error instanceof DependencyUnavailable) || this.released) throw error;
+        // Renewals may pass while this call never does, so losing the lease is no bound.
+        giveUpAt ??= performance.now() + this.seconds * 1000;
+        if (performance.now() > giveUpAt) throw error;
         await pause(RETRY_MS, this.signal);
       }
     }

@@ -1,98 +1,77 @@
-import { beginEffect, completeJob } from '@mailroom/job-truth';
-import { LeaseLost, type Lease } from '@mailroom/lease';
-import { unlessAborted, type Log } from '@mailroom/runtime';
-import type { Storage } from '@mailroom/storage';
-import { openContent } from './clean-content';
-import { JobFailure, SkipJob, type CleanContentJob, type Handler, type Job } from './handler';
+import { failJob, type Claim } from '@mailroom/job-truth';
+import { LeaseLost } from '@mailroom/lease';
+import type { Message } from '@mailroom/outbox';
+import { backoffMs, stackFrames, type Log } from '@mailroom/runtime';
+import { failureOf } from './failure';
+import { HandlerStuck, runHandler } from './run-handler';
+import type { Kind, Workshop } from './workshop';
 
-const MAX_OUTPUT_BYTES = 256 * 1024;
-const HANDLER_STOP_MS = 10_000;
+export type Ending = 'succeeded' | 'retry_scheduled' | 'given_up' | 'lease_lost';
 
-export interface AttemptPlan {
-  id: string;
-  workspaceId: string;
-  attempt: number;
-  lease: Lease;
+export interface Attempt {
+  kind: Kind;
+  message: Message;
+  claim: Extract<Claim, { outcome: 'claimed' }>;
   log: Log;
-  handler: Handler;
-  storage: Storage;
-  timeLimitSeconds: number;
-  /** Aborts when the process cannot wait for the handler any longer. */
-  interruption: AbortSignal;
 }
 
-/** Runs the handler and commits its result. Any other ending is thrown, after the handler stops. */
-export async function runAttempt(plan: AttemptPlan): Promise<void> {
-  const { id, workspaceId, attempt, lease, log, handler, storage, interruption } = plan;
-  const ending = new AbortController();
-  const job: CleanContentJob = {
-    ...{ id, workspaceId, attempt, lease, log, signal: ending.signal },
-    openContent: () => openContent(job, storage),
-    beginEffect: async () => requireHeld((await lease.call(beginEffect, {}))?.held),
-  };
+/** Runs a claimed job, records how it ended, and lets go of its lease. */
+export async function runAttempt(shop: Workshop, attempt: Attempt): Promise<Ending> {
+  const { settings, storage, interruption, metrics } = shop;
+  const { kind, message, claim, log } = attempt;
+  const stopTimer = metrics.attempts.startTimer({ kind: kind.kind });
 
-  const interrupt = (): void => ending.abort(new JobFailure('interrupted'));
-  const timeLimit = setTimeout(
-    () => ending.abort(new JobFailure('timeout')),
-    plan.timeLimitSeconds * 1000,
-  );
-  lease.signal.addEventListener('abort', () => ending.abort(lease.signal.reason));
-  interruption.addEventListener('abort', interrupt);
-
-  const running = (async () => handler.run(job))();
+  let ending: Ending = 'succeeded';
   try {
-    const result = await unlessAborted(running, job.signal);
-    requireHeld(await (handler.commit?.(job, result) ?? storeOutput(job, handler, result)));
+    log.debug({}, 'job claimed');
+    await runHandler({
+      id: message.backgroundJobId,
+      workspaceId: message.workspaceId,
+      attempt: claim.attempt,
+      lease: claim.lease,
+      handler: kind.handler,
+      timeLimitSeconds: settings.timeLimitSeconds || kind.timeLimitSeconds,
+      log,
+      storage,
+      interruption,
+    });
+    log.info({}, 'job succeeded');
   } catch (error) {
-    if (!(error instanceof SkipJob) || handler.commit) throw error;
-    requireHeld(await complete(job, handler, { body: null, skipReason: error.reason }));
+    // Recording a failure would free the job while its handler still runs.
+    if (error instanceof HandlerStuck) throw error;
+    ending = await recordFailure(shop, attempt, error);
   } finally {
-    clearTimeout(timeLimit);
-    interruption.removeEventListener('abort', interrupt);
-    ending.abort(ATTEMPT_OVER);
-    // At shutdown the exit will stop it.
-    if (!interruption.aborted) await handlerStopped(running);
+    claim.lease.release();
   }
+  stopTimer({ outcome: ending });
+  return ending;
 }
 
-const ATTEMPT_OVER = new Error('The attempt is over.');
+async function recordFailure(
+  { outages, settings }: Workshop,
+  { claim, log }: Attempt,
+  error: unknown,
+): Promise<Ending> {
+  const { category, detail, permanent, unanswered } = failureOf(error);
+  if (!permanent) outages.suspect();
 
-/** A handler that goes on could overlap the job's next attempt. Only ending the process stops it. */
-export class HandlerStuck extends Error {
-  override readonly name = 'HandlerStuck';
+  const retryInMs = permanent ? null : backoffMs(claim.attempt, settings.backoff);
+  const recorded =
+    error instanceof LeaseLost
+      ? undefined
+      : await claim.lease
+          .call(failJob, { category, detail, unanswered, retryInMs })
+          .catch(ifLeaseLost);
 
-  constructor() {
-    super(`A handler still runs ${HANDLER_STOP_MS} ms after its abort. It must honour job.signal.`);
-  }
+  const ending = recorded?.outcome ?? 'lease_lost';
+  const at = category === 'handler_error' ? stackFrames(error) : undefined;
+  if (ending === 'lease_lost') log.warn({}, 'lease lost');
+  else if (ending === 'given_up') log.error({ category, at }, 'job needs attention');
+  else log.warn({ category, at, retryInMs }, 'attempt failed');
+  return ending;
 }
 
-function handlerStopped(running: Promise<unknown>): Promise<void> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new HandlerStuck()), HANDLER_STOP_MS);
-    const stopped = (): void => {
-      clearTimeout(timer);
-      resolve();
-    };
-    running.then(stopped, stopped);
-  });
-}
-
-function storeOutput(job: Job, handler: Handler, result: unknown): Promise<boolean | undefined> {
-  const body = JSON.stringify(result ?? null);
-  if (Buffer.byteLength(body) > MAX_OUTPUT_BYTES) {
-    throw new JobFailure('output_too_large', { permanent: true });
-  }
-  return complete(job, handler, { body, skipReason: null });
-}
-
-async function complete(
-  job: Job,
-  { revision: handlerRevision = 1 }: Handler,
-  output: { body: string | null; skipReason: string | null },
-): Promise<boolean | undefined> {
-  return (await job.lease.call(completeJob, { ...output, handlerRevision }))?.held;
-}
-
-function requireHeld(held: boolean | undefined): void {
-  if (held !== true) throw new LeaseLost();
+function ifLeaseLost(error: unknown): undefined {
+  if (!(error instanceof LeaseLost)) throw error;
+  return undefined;
 }

@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import { defineRoutine } from '@mailroom/database';
 import { LEASE_KEY, LeaseLost } from '@mailroom/lease';
+import { unlessAborted } from '@mailroom/runtime';
 import { UPLOADS_CONTAINER, blobName, type Storage } from '@mailroom/storage';
 import { SkipJob, type Job } from './handler';
 
@@ -11,12 +12,13 @@ export const openCleanContent = defineRoutine('open_clean_content', LEASE_KEY, {
 
 /** The job's bytes through the content gate, pinned to the ETag that was scanned. */
 export async function openContent(job: Job, storage: Storage): Promise<Readable> {
-  const gate = await job.lease.call(openCleanContent, {});
+  const gate = await unlessAborted(job.lease.call(openCleanContent, {}), job.signal);
   if (gate === undefined) throw new LeaseLost();
   if (gate.blobId === null || gate.etag === null) throw new SkipJob('content_blocked');
 
   const { chunks } = await storage
     .container(UPLOADS_CONTAINER)
     .read(blobName(job.workspaceId, gate.blobId), { etag: gate.etag, signal: job.signal });
-  return Readable.from(chunks, { objectMode: false });
+  // The attempt's end fails a half-read stream. With no listener left, that would end the process.
+  return Readable.from(chunks, { objectMode: false }).on('error', () => undefined);
 }

@@ -1,34 +1,11 @@
-import type { AppContext, KindManifest } from '@mailroom/capability';
-import { claimJob, failJob, type Claim } from '@mailroom/job-truth';
-import { LeaseLost } from '@mailroom/lease';
+import { claimJob } from '@mailroom/job-truth';
 import { moveToPoison, parseMessage, type Message } from '@mailroom/outbox';
-import { DependencyUnavailable, backoffMs, stackFrames, type Log } from '@mailroom/runtime';
+import { DependencyUnavailable } from '@mailroom/runtime';
 import { poisonQueueName, queueName, type ReceivedMessage } from '@mailroom/storage';
-import { HandlerStuck, runAttempt } from './attempt';
-import { failureOf } from './failure';
-import type { Handler } from './handler';
-import type { OutageWatch } from './outage-watch';
-import type { Slots } from './slots';
-import type { WorkerMetrics } from './worker-metrics';
-import type { WorkerSettings } from './worker-settings';
-
-export interface Kind extends KindManifest {
-  handler: Handler;
-}
-
-/** What all of a process's deliveries share. */
-export interface Workshop extends Pick<AppContext, 'database' | 'storage' | 'log'> {
-  settings: WorkerSettings;
-  metrics: WorkerMetrics;
-  slots: Slots;
-  outages: OutageWatch;
-  stopping: AbortSignal;
-  interruption: AbortSignal;
-}
+import { runAttempt, type Attempt } from './attempt';
+import type { Kind, Workshop } from './workshop';
 
 type Settlement = 'acknowledge' | 'poison' | { showInSeconds: number };
-type Claimed = Extract<Claim, { outcome: 'claimed' }>;
-type Ending = 'succeeded' | 'retry_scheduled' | 'given_up' | 'lease_lost';
 
 /** One received message, from its claim to its settlement. */
 export class Delivery {
@@ -88,58 +65,36 @@ export class Delivery {
         log.info({}, 'the last attempt got no answer, so the job will run alone');
         return 'run_alone';
       case 'claimed':
-        return this.run(message, claim, log.child({ attempt: claim.attempt }));
+        return this.run({
+          kind: this.kind,
+          message,
+          claim,
+          log: log.child({ attempt: claim.attempt }),
+        });
     }
   }
 
-  private async run(message: Message, claim: Claimed, log: Log): Promise<Settlement> {
-    const { settings, storage, interruption, metrics } = this.shop;
-    const { kind, handler } = this.kind;
-    const stopTimer = metrics.attempts.startTimer({ kind });
-    // Best effort, and apart from the lease: if it fails, a duplicate finds the lease and backs off.
-    const hiding = setInterval(
-      () => void this.received.hideFor(settings.leaseSeconds).catch(() => undefined),
-      settings.leaseSeconds * 500,
-    );
-
-    let ending: Ending = 'succeeded';
+  private async run(attempt: Attempt): Promise<Settlement> {
+    const hiding = this.keepHidden();
     try {
-      log.debug({}, 'job claimed');
-      await runAttempt({
-        ...{ id: message.backgroundJobId, workspaceId: message.workspaceId },
-        ...{ attempt: claim.attempt, lease: claim.lease, log, handler, storage, interruption },
-        timeLimitSeconds: settings.timeLimitSeconds || this.kind.timeLimitSeconds,
-      });
-      log.info({}, 'job succeeded');
-    } catch (error) {
-      if (error instanceof HandlerStuck) throw error;
-      ending = await this.recordFailure(error, claim, log);
+      const ending = await runAttempt(this.shop, attempt);
+      return ending === 'lease_lost' ? { showInSeconds: 1 } : 'acknowledge';
     } finally {
       clearInterval(hiding);
-      claim.lease.release();
     }
-    stopTimer({ outcome: ending });
-    return ending === 'lease_lost' ? { showInSeconds: 1 } : 'acknowledge';
   }
 
-  private async recordFailure(error: unknown, claim: Claimed, log: Log): Promise<Ending> {
-    const { category, detail, permanent, unanswered } = failureOf(error);
-    if (!permanent) this.shop.outages.suspect();
-
-    const retryInMs = permanent ? null : backoffMs(claim.attempt, this.shop.settings.backoff);
-    const recorded =
-      error instanceof LeaseLost
-        ? undefined
-        : await claim.lease
-            .call(failJob, { category, detail, unanswered, retryInMs })
-            .catch(ifLeaseLost);
-
-    const ending = recorded?.outcome ?? 'lease_lost';
-    const at = category === 'handler_error' ? stackFrames(error) : undefined;
-    if (ending === 'lease_lost') log.warn({}, 'lease lost');
-    else if (ending === 'given_up') log.error({ category, at }, 'job needs attention');
-    else log.warn({ category, at, retryInMs }, 'attempt failed');
-    return ending;
+  /** Best effort, and apart from the lease: if it fails, a duplicate finds the lease and backs off. */
+  private keepHidden(): NodeJS.Timeout {
+    const { leaseSeconds } = this.shop.settings;
+    let renewal: Promise<unknown> | undefined;
+    // One at a time. Behind a silent queue they would pile up, and the settlement waits for them all.
+    return setInterval(() => {
+      renewal ??= this.received
+        .hideFor(leaseSeconds)
+        .catch(() => undefined)
+        .finally(() => (renewal = undefined));
+    }, leaseSeconds * 500);
   }
 
   private settle(settlement: Settlement): Promise<void> {
@@ -152,9 +107,4 @@ export class Delivery {
     log.error({ kind, messageId: this.received.id }, 'no job answers for a message');
     return moveToPoison(this.received, storage.queue(poisonQueueName(queueName(kind))));
   }
-}
-
-function ifLeaseLost(error: unknown): undefined {
-  if (!(error instanceof LeaseLost)) throw error;
-  return undefined;
 }

@@ -7,7 +7,6 @@ export interface Failure {
   /** For the operator, in SQL. It stays out of logs, since a parser's error may quote the file. */
   detail: string;
   permanent: boolean;
-  /** Nothing answered, so this job may be the cause. Its next attempt runs alone. */
   unanswered: boolean;
 }
 
@@ -20,8 +19,8 @@ export function failureOf(error: unknown): Failure {
   }
   if (error instanceof BlobLost) return { ...failure, category: error.reason, permanent: true };
   if (error instanceof JobFailure) {
-    const { category, permanent } = error;
-    return { detail, category, permanent, unanswered: category === 'timeout' };
+    const { category, permanent, unanswered } = error;
+    return { detail, category, permanent, unanswered };
   }
   return failure;
 }

@@ -41,7 +41,10 @@ export function JobHandler(kind: string): ClassDecorator {
   return applyDecorators(Injectable(), SetMetadata(HANDLED_KIND, kind));
 }
 
-/** Throw it to end the job without an output, for a file that this worker has no use for. */
+/**
+ * Throw it to end the job without an output, for a file that this worker has no use for. From a
+ * handler with its own `commit` it is a permanent failure, so that the kind's `onAbandon` runs.
+ */
 export class SkipJob extends Error {
   override readonly name = 'SkipJob';
 
@@ -50,18 +53,27 @@ export class SkipJob extends Error {
   }
 }
 
+interface FailureOptions {
+  permanent?: boolean;
+  /** The job or a shared dependency may be at fault. The next attempt runs alone, after a probe. */
+  unanswered?: boolean;
+  detail?: string;
+}
+
 /** Throw it to name why an attempt failed. A permanent failure is not tried again. */
 export class JobFailure extends Error {
   override readonly name = 'JobFailure';
   readonly permanent: boolean;
+  readonly unanswered: boolean;
 
   constructor(
     readonly category: string,
-    { permanent = false, detail = category }: { permanent?: boolean; detail?: string } = {},
+    { permanent = false, unanswered = false, detail = category }: FailureOptions = {},
   ) {
     super(detail);
     checkedCode(category);
     this.permanent = permanent;
+    this.unanswered = unanswered;
   }
 }
 

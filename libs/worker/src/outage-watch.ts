@@ -1,4 +1,10 @@
-import { DependencyUnavailable, backoffMs, pause, type Health } from '@mailroom/runtime';
+import {
+  DependencyUnavailable,
+  backoffMs,
+  pause,
+  unlessAborted,
+  type Health,
+} from '@mailroom/runtime';
 
 export type Probe = (signal: AbortSignal) => Promise<unknown>;
 
@@ -35,7 +41,7 @@ export class OutageWatch {
     const suspicions = this.suspicions;
     let outage: DependencyUnavailable | undefined;
     try {
-      for (const probe of this.probes) await probe(this.stopping);
+      for (const probe of this.probes) await unlessAborted(probe(this.stopping), this.stopping);
       this.cleared = suspicions;
     } catch (error) {
       if (this.stopping.aborted) return false;

@@ -3,11 +3,12 @@ import { listJobKinds, storageScopesOf, type AppContext } from '@mailroom/capabi
 import { queueChannel } from '@mailroom/outbox';
 import { DependencyUnavailable, Doorbell, pause } from '@mailroom/runtime';
 import { queueName } from '@mailroom/storage';
-import { Delivery, type Kind, type Workshop } from './delivery';
+import { Delivery } from './delivery';
 import { OutageWatch, type Probe } from './outage-watch';
 import { Slots } from './slots';
 import { createWorkerMetrics } from './worker-metrics';
 import { readWorkerSettings } from './worker-settings';
+import type { Kind, Workshop } from './workshop';
 
 const RECEIVE_RETRY_MS = 250;
 
@@ -58,7 +59,10 @@ export class Worker {
     const { pollMs } = database.onHint(queueChannel(kind.kind), arrival.ring);
     this.vacancies.push(vacancy);
 
-    for (await outages.allClear(); !stopping.aborted; await outages.allClear()) {
+    for (;;) {
+      await outages.allClear();
+      if (stopping.aborted) return;
+
       const room = Math.min(slots.free, queue.mostPerReceive);
       if (room === 0) {
         await vacancy.wait(pollMs, stopping);

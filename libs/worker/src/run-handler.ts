@@ -1,0 +1,80 @@
+import { beginEffect } from '@mailroom/job-truth';
+import { unlessAborted } from '@mailroom/runtime';
+import type { Storage } from '@mailroom/storage';
+import { openContent } from './clean-content';
+import { commitResult, commitSkip, requireHeld } from './commit';
+import { JobFailure, SkipJob, type CleanContentJob, type Handler, type Job } from './handler';
+
+const HANDLER_STOP_MS = 10_000;
+const ATTEMPT_OVER = new Error('The attempt is over.');
+
+export interface HandlerRun extends Omit<Job, 'signal' | 'beginEffect'> {
+  handler: Handler;
+  storage: Storage;
+  timeLimitSeconds: number;
+  /** Aborts when the process cannot wait for the handler any longer. */
+  interruption: AbortSignal;
+}
+
+/** A handler that goes on could overlap the job's next attempt. Only ending the process stops it. */
+export class HandlerStuck extends Error {
+  override readonly name = 'HandlerStuck';
+
+  constructor() {
+    super(`A handler still runs ${HANDLER_STOP_MS} ms after its abort. It must honour job.signal.`);
+  }
+}
+
+/** Runs the handler and commits its result. Any other ending is thrown, after the handler stops. */
+export async function runHandler(run: HandlerRun): Promise<void> {
+  const { id, workspaceId, attempt, lease, log, handler, storage, interruption } = run;
+  // The drain's time may have run out while the claim was on its way.
+  if (interruption.aborted) throw new JobFailure('interrupted');
+
+  const ending = new AbortController();
+  const job: CleanContentJob = {
+    ...{ id, workspaceId, attempt, lease, log, signal: ending.signal },
+    openContent: () => openContent(job, storage),
+    beginEffect: () => markEffect(job),
+  };
+
+  const interrupt = (): void => ending.abort(new JobFailure('interrupted'));
+  const timeLimit = setTimeout(
+    () => ending.abort(new JobFailure('timeout', { unanswered: true })),
+    run.timeLimitSeconds * 1000,
+  );
+  lease.signal.addEventListener('abort', () => ending.abort(lease.signal.reason));
+  interruption.addEventListener('abort', interrupt);
+
+  const running = (async () => handler.run(job))();
+  try {
+    await commitResult(job, handler, await unlessAborted(running, job.signal));
+  } catch (error) {
+    if (!(error instanceof SkipJob)) throw error;
+    await commitSkip(job, handler, error);
+  } finally {
+    clearTimeout(timeLimit);
+    interruption.removeEventListener('abort', interrupt);
+    ending.abort(ATTEMPT_OVER);
+    await handlerStopped(running, run);
+  }
+}
+
+async function markEffect({ lease, signal }: Job): Promise<void> {
+  // The lease outlasts the abort, so SQL alone would let an aborted handler begin its effect.
+  signal.throwIfAborted();
+  requireHeld((await unlessAborted(lease.call(beginEffect, {}), signal))?.held);
+}
+
+async function handlerStopped(running: Promise<unknown>, run: HandlerRun): Promise<void> {
+  // At shutdown the exit will stop it.
+  if (run.interruption.aborted) return;
+  await new Promise<void>((resolve, reject) => {
+    const timer = setTimeout(() => reject(new HandlerStuck()), HANDLER_STOP_MS);
+    const stopped = (): void => {
+      clearTimeout(timer);
+      resolve();
+    };
+    running.then(stopped, stopped);
+  });
+}

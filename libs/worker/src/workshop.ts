@@ -1,0 +1,22 @@
+import type { AppContext, KindManifest } from '@mailroom/capability';
+import type { Handler } from './handler';
+import type { OutageWatch } from './outage-watch';
+import type { Slots } from './slots';
+import type { WorkerMetrics } from './worker-metrics';
+import type { WorkerSettings } from './worker-settings';
+
+export interface Kind extends KindManifest {
+  handler: Handler;
+}
+
+/** What all of a process's deliveries share. */
+export interface Workshop extends Pick<AppContext, 'database' | 'storage' | 'log'> {
+  settings: WorkerSettings;
+  metrics: WorkerMetrics;
+  slots: Slots;
+  outages: OutageWatch;
+  /** Aborts when the drain begins: nothing more is claimed. */
+  stopping: AbortSignal;
+  /** Aborts when the drain's time is up: running handlers are aborted. */
+  interruption: AbortSignal;
+}
