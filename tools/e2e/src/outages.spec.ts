@@ -1,0 +1,125 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { eicar } from '@mailroom/scanning';
+import { LONG_AGO, until } from '@mailroom/testing';
+import { onScan } from './fixtures/on-scan';
+import { MAX_ATTEMPTS, Stack } from './fixtures/stack';
+
+const stack = Stack.use();
+const spool = () => join(stack.folder, 'clamd', 'scanning');
+
+it.each([
+  ['refuses connections', () => stack.clamd.stop(), () => stack.clamd.restart()],
+  [
+    'is silent',
+    () => process.kill(stack.clamd.pid, 'SIGSTOP'),
+    () => process.kill(stack.clamd.pid, 'SIGCONT'),
+  ],
+  [
+    'cannot write to its disk',
+    () => rmSync(spool(), { recursive: true }),
+    () => mkdirSync(spool()),
+  ],
+])('a scanner that %s costs a file at most one attempt, on two replicas', async (_, fail, mend) => {
+  const { client, system } = stack;
+  const workers = await Promise.all(
+    [1, 2].map(() => stack.startWorker({ CLAMD_TIMEOUT_SECONDS: '2' })),
+  );
+  const uploads = [];
+
+  await fail();
+  try {
+    // Its retry reaches the replica that has seen nothing fail yet.
+    uploads.push(await client.upload('in flight'));
+    for (const worker of workers) {
+      await until(async () => (await worker.readiness()).waitingFor.includes('scanner'));
+      expect((await worker.operations('/readyz')).status).toBe(503);
+    }
+    uploads.push(await client.upload('during the outage'));
+    const waiting = { status: 'waiting', waiting_for: 'scanner' };
+    await until(async () => (await system.tables.rows('heartbeat', waiting)).length === 2);
+  } finally {
+    await mend();
+  }
+
+  for (const upload of uploads) await client.verdict(upload);
+  expect(await Promise.all(uploads.map((upload) => client.job(upload)))).toMatchObject([
+    { status: 'succeeded', attempts: 2 },
+    { status: 'succeeded', attempts: 1 },
+  ]);
+  await until(async () => !(await system.tables.rows('heartbeat', { status: 'waiting' })).length);
+});
+
+it('a download that is cut midway is a failed attempt, never a verdict', async () => {
+  const [blobs, settings] = await stack.proxy('blobs');
+  await stack.startWorker(settings);
+  let cuts = 0;
+  blobs.intercept((_chunk, _from, link) =>
+    link.server.length > 300_000 && ++cuts === 1 ? 'cut' : 'pass',
+  );
+
+  // All that arrives before the cut is clean.
+  const upload = await stack.client.upload(`${'harmless '.repeat(100_000)}${eicar()}`);
+
+  expect(await stack.client.verdict(upload)).toMatchObject({ securityStatus: 'malicious' });
+  expect(await stack.client.job(upload)).toMatchObject({
+    attempts: 2,
+    lastError: { category: 'storage_unavailable' },
+  });
+});
+
+it('a scan that never finishes in time ends timed_out', async () => {
+  const [scanner, settings] = await stack.proxy('scanner');
+  onScan(scanner, 'endless', () => 'hold');
+  await stack.startWorker({ ...settings, JOB_TIME_LIMIT_SECONDS: '1' });
+
+  const upload = await stack.client.upload('endless');
+
+  expect(await stack.client.verdict(upload)).toMatchObject({
+    securityStatus: 'timed_out',
+    reason: 'scan_timeout',
+  });
+  expect(await stack.client.job(upload)).toMatchObject({ attempts: MAX_ATTEMPTS });
+});
+
+it('an emptied queue loses no work', async () => {
+  const { client, system } = stack;
+  const upload = await client.upload('forgotten');
+  const wakeUp = { job_id: upload.jobId };
+  await until(async () => (await system.tables.row('outbox', wakeUp)).status === 'dispatched');
+
+  await system.queue('mailroom-scan').clearMessages();
+  await system.tables.update('outbox', { due_at: LONG_AGO }, wakeUp);
+  await stack.startWorker();
+
+  expect(await client.verdict(upload)).toMatchObject({ securityStatus: 'clean' });
+});
+
+it('the database restarts under load: every app reconnects, and nothing is lost', async () => {
+  const { client, api, dispatcher } = stack;
+  const worker = await stack.startWorker({ JOB_LEASE_SECONDS: '5' });
+  const [accepted, refusals] = [[], new Set()];
+  let enough = Infinity;
+  const load = [1, 2, 3].map(() =>
+    until(async () => {
+      await client.upload('under load').then(
+        (upload) => accepted.push(upload),
+        (error) => refusals.add(error.message),
+      );
+      return accepted.length >= enough;
+    }),
+  );
+  await worker.logged('job succeeded');
+
+  await stack.restartDatabase();
+  enough = accepted.length + 10;
+  await Promise.all(load);
+
+  for (const upload of accepted) {
+    expect(await client.verdict(upload)).toMatchObject({ securityStatus: 'clean' });
+  }
+  expect([...refusals].filter((refusal) => !refusal.includes('503'))).toEqual([]);
+  for (const app of [api, dispatcher, worker]) {
+    await until(async () => (await app.readiness()).status === 'ready');
+  }
+});
