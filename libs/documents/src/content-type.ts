@@ -1,8 +1,10 @@
 import { fileTypeFromBuffer } from 'file-type';
+import { isZip, officeTypeOf } from './office-type';
 
 /** How much of a file's start is looked at. */
 export const SNIFFED_BYTES = 256 * 1024;
 
+const ZIP = 'application/zip';
 const TEXT_SAMPLE_BYTES = 8192;
 // Formats that are made of text, and so may be believed of a sample that reads as text.
 const TEXT_FORMAT = /^(text\/|application\/(pdf|rtf|xml|postscript|eps)$)/;
@@ -13,6 +15,9 @@ const BINARY_CHARACTER = /[^\t-\r\P{Cc}]/u;
 export async function sniffContentType(head: Buffer): Promise<string> {
   // It throws on some truncated or hostile archives, which are then just unknown.
   const detected = (await fileTypeFromBuffer(head).catch(() => undefined))?.mime;
+  if (isZip(head) && (detected ?? ZIP) === ZIP) {
+    return (head.length >= SNIFFED_BYTES ? officeTypeOf(head) : undefined) ?? ZIP;
+  }
   const text = asText(head.subarray(0, TEXT_SAMPLE_BYTES));
   if (text === undefined) return detected ?? 'application/octet-stream';
 

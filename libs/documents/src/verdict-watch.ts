@@ -25,7 +25,9 @@ export class VerdictWatch {
     waitMs: number,
     abandoned: AbortSignal,
   ): Promise<DocumentSummary | undefined> {
-    if (waitMs === 0 || this.closing.signal.aborted) return findDocument(this.database, key);
+    if (waitMs === 0 || abandoned.aborted || this.closing.signal.aborted) {
+      return findDocument(this.database, key);
+    }
 
     // Wait first and read second, so that no verdict falls between the two.
     const waiter: Waiter = { key, answer: () => undefined };
@@ -66,8 +68,10 @@ export class VerdictWatch {
     const settled = await this.database
       .call(documentRoutines.read, { keys, onlyWithVerdict: true })
       .catch((error: unknown) => {
-        if (error instanceof DependencyUnavailable) return [];
-        throw error;
+        // An outage is waited out. After any other fault each request reads for itself: thrown
+        // from here, outside any request, it would end the process.
+        if (!(error instanceof DependencyUnavailable)) for (const { answer } of waiters) answer();
+        return [];
       });
 
     const byKey = new Map(settled.map((row) => [`${row.workspaceId}/${row.id}`, row]));

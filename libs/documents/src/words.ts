@@ -1,6 +1,7 @@
 const MAX_WORD_LENGTH = 32;
-const UNSPACED_SCRIPT =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u;
+// Unicode files the Japanese long-vowel mark under no script.
+const UNSPACED_RUN =
+  /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]+)/u;
 const ACCENTS = /[\u0300-\u036f]/g;
 
 /**
@@ -20,7 +21,9 @@ export function wordsOf(text: string): string[] {
 
 // Nothing marks where these scripts' words end, so each pair of neighbours stands for one.
 function splitUnspaced(run: string): string[] {
-  if (!UNSPACED_SCRIPT.test(run)) return [run];
-  const letters = Array.from(run);
-  return letters.map((letter, index) => letter + (letters[index + 1] ?? ''));
+  return run.split(UNSPACED_RUN).flatMap((part, index) => {
+    if (index % 2 === 0) return part === '' ? [] : [part];
+    const letters = Array.from(part);
+    return letters.map((letter, at) => letter + (letters[at + 1] ?? ''));
+  });
 }
