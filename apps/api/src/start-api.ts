@@ -8,16 +8,17 @@ import express, { type Express } from 'express';
 import { ApiModule } from './api.module';
 import { BodyLimits } from './http/body-limits';
 import { parseQuery } from './http/client-text';
+import { prepareDrain } from './http/drain';
 import { observeRequests } from './http/observe-requests';
+import { refuseUnreadable } from './http/unreadable-requests';
 import { describeApi } from './openapi';
 
 // Longer than the idle timeout of common load balancers, so that they are the ones to close.
 const KEEP_ALIVE_MS = 65_000;
-const IDLE_SWEEP_MS = 50;
 
 export async function startApi(context: AppContext): Promise<Stop> {
-  const drainMs = context.settings.drainMs();
   const routes = createExpress().use(observeRequests(context));
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest's options are plain data.
   const app = await NestFactory.create(rootModule(context, ApiModule), new ExpressAdapter(routes), {
     ...NEST_OPTIONS,
     // Each route reads its own body, as a stream, after the caller's key has been checked.
@@ -34,12 +35,14 @@ export async function startApi(context: AppContext): Promise<Stop> {
   server.keepAliveTimeout = KEEP_ALIVE_MS;
   server.requestTimeout = app.get(BodyLimits).totalMs;
   // Node would invite the body at once. This way a refused upload is never sent.
-  server.on('checkContinue', routes);
+  server.on('checkContinue', routes).on('checkExpectation', routes);
+  server.on('clientError', refuseUnreadable(context.log));
+  const drain = prepareDrain(server, context.settings.drainMs());
   context.log.info({ port: await listen(server, context.settings, 'PORT', 3000) }, 'listening');
 
   return async () => {
     app.get(VerdictWatch).close();
-    await drain(server, drainMs);
+    await drain();
     await app.close();
   };
 }
@@ -49,14 +52,4 @@ function createExpress(): Express {
   // A verdict changes a document but not its ETag, so Express must never answer 304.
   Object.defineProperty(routes.request, 'fresh', { value: false });
   return routes;
-}
-
-/** Accepts no more connections, and lets the requests in hand finish until the time is up. */
-async function drain(server: Server, limitMs: number): Promise<void> {
-  const sweep = setInterval(() => server.closeIdleConnections(), IDLE_SWEEP_MS);
-  const deadline = setTimeout(() => server.closeAllConnections(), limitMs);
-  server.prependListener('request', (_, response) => response.setHeader('Connection', 'close'));
-  await new Promise((resolve) => server.close(resolve));
-  clearInterval(sweep);
-  clearTimeout(deadline);
 }

@@ -3,6 +3,7 @@ import type { OpenContent } from '@mailroom/documents';
 import type { ReadOptions, Storage } from '@mailroom/storage';
 import contentDisposition from 'content-disposition';
 import type { Response } from 'express';
+import { ifMatch } from '../http/if-match';
 import { closeSignalOf } from '../http/observe-requests';
 import { Problem } from '../http/problem';
 
@@ -16,6 +17,10 @@ export async function sendAttachment(
 ): Promise<void> {
   const { size, sha256, contentType } = content.version;
   const etag = `"${sha256}"`;
+  // Some download managers resume with If-Match, and would otherwise join two versions' bytes.
+  if (!ifMatch(response.req)(sha256)) {
+    throw new Problem('content_changed', 'The content is no longer that of this ETag.');
+  }
   const range = requestedRange(response, size, etag);
   const signal = closeSignalOf(response);
   try {
@@ -47,7 +52,7 @@ export async function sendAttachment(
 }
 
 /** RFC 6266, with a plain ASCII name for clients that cannot read the full one. */
-export function attachmentNamed(name: string): string {
+function attachmentNamed(name: string): string {
   const fallback = name
     .normalize('NFD')
     .replace(/\p{M}/gu, '')

@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-unsafe-class-instance-assignment -- The classes only describe JSON. */
 import {
   CLASSIFICATIONS,
   SECURITY_STATUSES,

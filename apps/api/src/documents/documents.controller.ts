@@ -20,6 +20,7 @@ import {
 import type { Request, Response } from 'express';
 import { KeyHolder, requireAdmin, type Caller } from '../access/access';
 import { BodyLimits } from '../http/body-limits';
+import { ifMatch } from '../http/if-match';
 import { IdPipe, VersionNumberPipe, validated } from '../http/input';
 import { parseJsonObject, readJsonText } from '../http/json';
 import { closeSignalOf } from '../http/observe-requests';
@@ -107,7 +108,8 @@ export class DocumentsController {
     const key = { workspaceId: caller.workspaceId, id };
     switch (await editDocument(this.database, key, patch, ifMatch(request))) {
       case 'done':
-        return sendDocument(response, await findDocument(this.database, key));
+        sendDocument(response, await findDocument(this.database, key));
+        return;
       case 'not_found':
         throw notFound('document');
       case 'stale':
@@ -153,10 +155,4 @@ export class DocumentsController {
     if (version === null) throw notFound('version');
     return versionJson(version);
   }
-}
-
-// A weak tag counts too: a proxy that compresses the response marks its ETag so.
-function ifMatch({ headers }: Request): (revision: number) => boolean {
-  const tags = (headers['if-match'] ?? '*').split(',').map((tag) => tag.replace(/W\/|["\s]/g, ''));
-  return (revision) => tags.includes('*') || tags.includes(String(revision));
 }

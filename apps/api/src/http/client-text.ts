@@ -5,7 +5,7 @@ import { parse, type ParsedUrlQuery } from 'node:querystring';
 const WINDOWS_1252 = '€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008dŽ\u008f\u0090‘’“”•–—˜™š›œ\u009džŸ';
 
 /**
- * Node hands over header and URL bytes as Latin-1. They are nearly always UTF-8, and otherwise
+ * Node hands over a header's bytes as Latin-1. They are nearly always UTF-8, and otherwise
  * from an older Windows client.
  */
 export function decodeBytes(latin1: string): string {

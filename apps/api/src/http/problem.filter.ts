@@ -1,10 +1,9 @@
-import { STATUS_CODES } from 'node:http';
 import { DependencyUnavailable, Log, stackFrames } from '@mailroom/runtime';
 import { BlobLost } from '@mailroom/storage';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { Response } from 'express';
 import { correlationIdOf } from './observe-requests';
-import { PROBLEM_STATUS, Problem, contentBlocked, type ProblemJson } from './problem';
+import { Problem, contentBlocked, problemJson } from './problem';
 import { discardBody } from './request-body';
 
 /** Turns whatever a route throws into a problem response (RFC 9457). */
@@ -15,8 +14,8 @@ export class ProblemFilter implements ExceptionFilter {
   catch(error: unknown, host: ArgumentsHost): void {
     const response = host.switchToHttp().getResponse<Response>();
     const correlationId = correlationIdOf(response);
-    const { code, detail, reason } = problemOf(error);
-    const status = PROBLEM_STATUS[code];
+    const body = problemJson(problemOf(error), correlationId);
+    const { code, status } = body;
 
     if (code === 'internal_error') {
       this.log.error({ correlationId, error, at: stackFrames(error) }, 'request failed');
@@ -30,16 +29,6 @@ export class ProblemFilter implements ExceptionFilter {
     if (status === 401) response.setHeader('WWW-Authenticate', 'Bearer');
     if (status === 503 || code === 'content_pending') response.setHeader('Retry-After', '1');
     if (code === 'request_stalled') response.setHeader('Connection', 'close');
-    const title = STATUS_CODES[status] ?? 'Error';
-    const body: ProblemJson = {
-      type: 'about:blank',
-      title,
-      status,
-      code,
-      detail,
-      reason,
-      correlationId,
-    };
     response
       .status(status)
       .setHeader('Content-Type', 'application/problem+json')

@@ -1,3 +1,4 @@
+import { STATUS_CODES } from 'node:http';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 
 /** Every problem's stable code, with its status. */
@@ -20,11 +21,13 @@ export const PROBLEM_STATUS = {
   request_stalled: 408,
   content_pending: 409,
   edit_conflict: 409,
+  content_changed: 412,
   revision_mismatch: 412,
   too_large: 413,
   unsupported_media_type: 415,
   range_not_satisfiable: 416,
   idempotency_key_reused: 422,
+  head_too_large: 431,
   internal_error: 500,
   database_unavailable: 503,
   storage_unavailable: 503,
@@ -61,4 +64,11 @@ export class ProblemJson {
   @ApiPropertyOptional({ type: String, nullable: true, description: 'Why content is blocked.' })
   reason?: string | null;
   @ApiProperty({ format: 'uuid' }) correlationId!: string;
+}
+
+export function problemJson({ code, detail, reason }: Problem, correlationId: string): ProblemJson {
+  const status = PROBLEM_STATUS[code];
+  const title = STATUS_CODES[status] ?? 'Error';
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- It only describes JSON.
+  return { type: 'about:blank', title, status, code, detail, reason, correlationId };
 }

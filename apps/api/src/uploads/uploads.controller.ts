@@ -158,10 +158,7 @@ export class UploadsController {
           query.waitMs(),
           closeSignalOf(response),
         );
-        return sendDocument(
-          response.status(202).setHeader('Location', `/v1/documents/${id}`),
-          document,
-        );
+        sendDocument(response.status(202).setHeader('Location', `/v1/documents/${id}`), document);
       }
     }
   }
