@@ -21,7 +21,7 @@ const boundaries = (alsoAllowed) => [
     depConstraints: [
       allow('app', [...LAYERS, ...alsoAllowed]),
       ...LAYERS.map((layer, index) => allow(layer, [...LAYERS.slice(index), ...alsoAllowed])),
-      allow('testing', [...LAYERS, 'tool']),
+      allow('testing', [...LAYERS, 'tool', 'testing']),
       allow('tool', [...LAYERS, 'tool', 'testing']),
     ],
   },
@@ -48,6 +48,8 @@ export default typescript.config(
         { ignoreArrowShorthand: true, ignoreVoidReturningFunctions: true },
       ],
       '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],
+      // Nest and TypeORM declare their option objects as classes.
+      '@typescript-eslint/no-unsafe-class-instance-assignment': 'off',
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
     },
   },

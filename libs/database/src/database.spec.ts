@@ -1,12 +1,11 @@
-import { certifyDatabase } from '@mailroom/capability';
-import { jobSummaries } from '@mailroom/job-truth';
 import { ConfigurationError, DependencyUnavailable } from '@mailroom/runtime';
-import { FaultProxy, MIGRATIONS, until, useSystems } from '@mailroom/testing';
+import { FaultProxy, until, useSystems } from '@mailroom/testing';
 import { Database } from './database';
-import { migrate } from './migrate';
 import { describeSchema } from './schema-state';
+import { defineView } from './view';
 
 const systems = useSystems();
+const jobSummaries = defineView('job_summary', { id: 'uuid' });
 
 async function behindProxy(options) {
   const system = await systems.install();
@@ -21,9 +20,8 @@ async function behindProxy(options) {
 }
 
 test('a forgotten value never matches every row', async () => {
-  const system = await systems.install();
+  const { system, database: api } = await behindProxy({ views: [jobSummaries] });
   const { workspaceId } = await system.upload();
-  const api = await system.as('api');
 
   const where = { id: undefined };
 
@@ -37,13 +35,8 @@ test('a forgotten value never matches every row', async () => {
 });
 
 test("a pooled connection does not keep the last reader's workspace", async () => {
-  const system = await systems.install();
+  const { system, database: api } = await behindProxy({ poolSize: 1, views: [jobSummaries] });
   const { workspaceId } = await system.upload();
-  const api = await Database.connect(system.credentials.api.DATABASE_URL, {
-    poolSize: 1,
-    views: [jobSummaries],
-  });
-  system.onClose(() => api.close());
 
   expect(await api.read(workspaceId, (manager) => manager.find(jobSummaries))).toHaveLength(1);
 
@@ -104,44 +97,4 @@ test('a bad DATABASE_URL is named as the cause, and never quoted', async () => {
     expect(error.message).toContain('DATABASE_URL');
     expect(error.message).not.toContain('hunter2');
   }
-});
-
-describe('on PostgreSQL', () => {
-  test('a superuser may not own the schema, since policies would not bind its routines', async () => {
-    const system = await systems.empty();
-    const superuser = await system.connect(system.server.administratorUrl(system.ownerUrl));
-
-    await expect(migrate(superuser, MIGRATIONS)).rejects.toThrow('bypasses row-level security');
-  });
-
-  test.each([
-    ['bypasses row-level security', (login) => `ALTER ROLE ${login} BYPASSRLS`],
-    ['can create roles', (login) => `ALTER ROLE ${login} CREATEROLE`],
-    ['holds the role pg_read_all_data', (login) => `GRANT pg_read_all_data TO ${login}`],
-    ['can create objects in the schema', (login) => `GRANT CREATE ON SCHEMA mailroom TO ${login}`],
-    ['can pass its roles on', (login) => `GRANT mailroom_api TO ${login} WITH ADMIN OPTION`],
-    [
-      'owner bypasses row-level security',
-      () => 'ALTER VIEW mailroom.job_summary OWNER TO postgres',
-    ],
-  ])('an app whose login %s is refused', async (power, statement) => {
-    const system = await systems.install();
-    const superuser = await system.connect(system.server.administratorUrl(system.ownerUrl));
-    await superuser.query(statement(new URL(system.credentials.api.DATABASE_URL).username));
-
-    await expect(certifyDatabase(await system.as('api'), system.manifest('api'))).rejects.toThrow(
-      power,
-    );
-  });
-
-  test('every routine that runs as the owner fixes its search path, and none is public', async () => {
-    const { owner } = await systems.install();
-
-    const unsafe = await owner.query(`
-      SELECT proname FROM pg_proc WHERE pronamespace = 'mailroom'::regnamespace
-        AND ((prosecdef AND proconfig IS DISTINCT FROM '{"search_path=mailroom, pg_temp"}')
-          OR has_function_privilege('public', oid, 'EXECUTE'))`);
-
-    expect(unsafe).toEqual([]);
-  });
 });

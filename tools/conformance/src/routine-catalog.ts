@@ -13,9 +13,9 @@ export const ROUTINES: Routine[] = [
   ...[describeSchema, recordHeartbeat, listJobKinds, registerJobKind],
   ...[claimRoutine, renewLease, beginEffect, failJob, completeJob, openCleanContent],
   ...[claimOutbox, renewOutboxClaim, finalizeOutbox, beginScan, recordVerdict],
-  ...[documentRoutines, keyRoutines, workspaceRoutines].flatMap((group): Routine[] =>
-    Object.values(group),
-  ),
+  ...Object.values(documentRoutines),
+  ...Object.values(keyRoutines),
+  ...Object.values(workspaceRoutines),
 ];
 
 const PLACEHOLDERS = {
