@@ -1,53 +1,62 @@
-import { mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { eicar } from '@mailroom/scanning';
 import { LONG_AGO, until } from '@mailroom/testing';
+import { FullDisk } from './fixtures/full-disk';
 import { onScan } from './fixtures/on-scan';
 import { MAX_ATTEMPTS, Stack } from './fixtures/stack';
 
 const stack = Stack.use();
-const spool = () => join(stack.folder, 'clamd', 'scanning');
 
-it.each([
-  ['refuses connections', () => stack.clamd.stop(), () => stack.clamd.restart()],
-  [
-    'is silent',
-    () => process.kill(stack.clamd.pid, 'SIGSTOP'),
-    () => process.kill(stack.clamd.pid, 'SIGCONT'),
-  ],
-  [
-    'cannot write to its disk',
-    () => rmSync(spool(), { recursive: true }),
-    () => mkdirSync(spool()),
-  ],
-])('a scanner that %s costs a file at most one attempt, on two replicas', async (_, fail, mend) => {
-  const { client, system } = stack;
-  const workers = await Promise.all(
-    [1, 2].map(() => stack.startWorker({ CLAMD_TIMEOUT_SECONDS: '2' })),
-  );
-  const uploads = [];
+describe('a scanner outage costs a file at most one attempt, even on two replicas,', () => {
+  async function expectOneAttemptLost(settings, fail, mend) {
+    const { client, system } = stack;
+    const workers = await Promise.all([1, 2].map(() => stack.startWorker(settings)));
+    const uploads = [];
 
-  await fail();
-  try {
-    // Its retry reaches the replica that has seen nothing fail yet.
-    uploads.push(await client.upload('in flight'));
-    for (const worker of workers) {
-      await until(async () => (await worker.readiness()).waitingFor.includes('scanner'));
-      expect((await worker.operations('/readyz')).status).toBe(503);
+    await fail();
+    try {
+      // Its retry reaches the replica that has seen nothing fail yet.
+      uploads.push(await client.upload('in flight'));
+      for (const worker of workers) {
+        await until(async () => (await worker.readiness()).waitingFor.includes('scanner'));
+        expect((await worker.operations('/readyz')).status).toBe(503);
+      }
+      uploads.push(await client.upload('during the outage'));
+      const waiting = { status: 'waiting', waiting_for: 'scanner' };
+      await until(async () => (await system.tables.rows('heartbeat', waiting)).length === 2);
+    } finally {
+      await mend();
     }
-    uploads.push(await client.upload('during the outage'));
-    const waiting = { status: 'waiting', waiting_for: 'scanner' };
-    await until(async () => (await system.tables.rows('heartbeat', waiting)).length === 2);
-  } finally {
-    await mend();
+
+    for (const upload of uploads) await client.verdict(upload);
+    expect(await Promise.all(uploads.map((upload) => client.job(upload)))).toMatchObject([
+      { status: 'succeeded', attempts: 2 },
+      { status: 'succeeded', attempts: 1 },
+    ]);
+    await until(async () => !(await system.tables.rows('heartbeat', { status: 'waiting' })).length);
   }
 
-  for (const upload of uploads) await client.verdict(upload);
-  expect(await Promise.all(uploads.map((upload) => client.job(upload)))).toMatchObject([
-    { status: 'succeeded', attempts: 2 },
-    { status: 'succeeded', attempts: 1 },
-  ]);
-  await until(async () => !(await system.tables.rows('heartbeat', { status: 'waiting' })).length);
+  it('when connections are refused', async () => {
+    await expectOneAttemptLost(
+      {},
+      () => stack.clamd.stop(),
+      () => stack.clamd.restart(),
+    );
+  });
+
+  it('when the scanner is silent', async () => {
+    const send = (signal) => () => process.kill(stack.clamd.pid, signal);
+    await expectOneAttemptLost({ CLAMD_TIMEOUT_SECONDS: '2' }, send('SIGSTOP'), send('SIGCONT'));
+  });
+
+  it('when it answers only errors', async () => {
+    const disk = new FullDisk(stack.clamd.port);
+    stack.system.onClose(() => disk.close());
+    await expectOneAttemptLost(
+      { CLAMD_URL: await disk.listen() },
+      () => (disk.full = true),
+      () => (disk.full = false),
+    );
+  });
 });
 
 it('a download that is cut midway is a failed attempt, never a verdict', async () => {
