@@ -46,9 +46,9 @@ export class Database {
   ): Promise<RowOf<Columns>[]> {
     const statement = this.statements.get(routine) ?? this.dialect.callStatement(routine);
     this.statements.set(routine, statement);
-    const rows = await this.query<Record<string, unknown>>(
-      statement,
-      encodeArguments(routine, values),
+    const encoded = encodeArguments(routine, values);
+    const rows = await this.withConnection((runner) =>
+      this.dialect.runCall(runner, routine, statement, encoded),
     );
     return rows.map((row) => decodeRow(routine.columns, row));
   }

@@ -1,4 +1,4 @@
-import type { DataSourceOptions } from 'typeorm';
+import type { DataSourceOptions, QueryRunner } from 'typeorm';
 import type { Routine } from './routine';
 
 export const SCHEMA = 'mailroom';
@@ -76,6 +76,12 @@ export interface Dialect {
   connectionOptions(url: string, limits: ConnectionLimits): DataSourceOptions;
   /** One statement that takes the arguments in order, and names its columns as the routine does. */
   callStatement(routine: Routine): string;
+  runCall(
+    runner: QueryRunner,
+    routine: Routine,
+    statement: string,
+    values: unknown[],
+  ): Promise<Record<string, unknown>[]>;
   enterWorkspace(query: Query, workspaceId: string): Promise<void>;
   classify(error: unknown): Fault;
   /** Makes sure that a connection which stopped answering is not used again. */

@@ -31,6 +31,7 @@ export async function sniffContentType(head: Buffer): Promise<string> {
 function asText(sample: Buffer): string | undefined {
   const mark = sample.toString('hex', 0, 2);
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8';
+  if (encoding === 'utf-8' && sample.includes(0)) return undefined;
   // Bytes of a legacy code page decode to U+FFFD, which is not a control character.
   const text = new TextDecoder(encoding).decode(sample);
   // Terminal logs hold escapes, and DOS files end with U+001A.

@@ -15,10 +15,10 @@ CREATE TABLE document (
   deleted_at timestamptz(3),
   UNIQUE (workspace_id, id)
 );
--- Partial, which also keeps foreign key checks off them. Planned while the table is small, such a
--- check would otherwise settle on one, and walk the whole workspace for every insert.
-CREATE INDEX document_newest ON document (workspace_id, created_at, id) WHERE deleted_at IS NULL;
-CREATE INDEX document_updated ON document (workspace_id, updated_at) WHERE deleted_at IS NULL;
+CREATE INDEX document_newest ON document (workspace_id, created_at, id);
+-- Not led by workspace_id. A foreign key check that is planned while the table is small would
+-- settle on such an index, and then walk the whole workspace for every insert.
+CREATE INDEX document_updated ON document (updated_at, workspace_id);
 CREATE INDEX document_external_id ON document (workspace_id, external_id)
   WHERE external_id IS NOT NULL;
 

@@ -40,6 +40,11 @@ export const postgres: Dialect = {
     poolErrorHandler: () => undefined,
   }),
   callStatement,
+  // TypeORM cannot name a statement, and a named one is parsed and planned only once.
+  async runCall(runner, { name }, text, values) {
+    const client = (await runner.connect()) as pg.PoolClient;
+    return (await client.query<Record<string, unknown>>({ name, text, values })).rows;
+  },
   async enterWorkspace(query, workspaceId) {
     await query(`SELECT set_config('mailroom.workspace_id', $1, true)`, [workspaceId]);
   },

@@ -8,9 +8,11 @@ DECLARE
 BEGIN
   FOR v_key IN SELECT * FROM json_to_recordset(p_keys) AS k ("workspaceId" uuid, id uuid) LOOP
     PERFORM enter_workspace(v_key."workspaceId");
-    RETURN QUERY SELECT * FROM document_summary
-    WHERE id = v_key.id
-      AND NOT (p_only_with_verdict AND security_status IN ('pending', 'scanning'));
+    -- Most waiters have no verdict yet, and one index probe says so.
+    CONTINUE WHEN p_only_with_verdict AND (
+      SELECT security_status IN ('pending', 'scanning') FROM document_version
+      WHERE document_id = v_key.id ORDER BY number DESC LIMIT 1);
+    RETURN QUERY SELECT * FROM document_summary WHERE id = v_key.id;
   END LOOP;
 END $$;
 
