@@ -54,6 +54,11 @@ export default typescript.config(
     },
   },
   {
+    // Fixtures are typed like source, but only tests import them.
+    files: ['**/fixtures/**/*.ts'],
+    rules: { '@nx/enforce-module-boundaries': boundaries(['testing', 'tool']) },
+  },
+  {
     files: TESTS,
     extends: [typescript.configs.recommended, jest.configs['flat/recommended']],
     rules: {

@@ -18,7 +18,6 @@ const KEEP_ALIVE_MS = 65_000;
 
 export async function startApi(context: AppContext): Promise<Stop> {
   const routes = createExpress().use(observeRequests(context));
-  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest's options are plain data.
   const app = await NestFactory.create(rootModule(context, ApiModule), new ExpressAdapter(routes), {
     ...NEST_OPTIONS,
     // Each route reads its own body, as a stream, after the caller's key has been checked.

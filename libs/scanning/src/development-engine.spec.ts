@@ -3,7 +3,7 @@ import { Settings, createLog, type Environment } from '@mailroom/runtime';
 import fc from 'fast-check';
 import { createScanEngine } from './create-scan-engine';
 import { DevelopmentEngine } from './development-engine';
-import { eicar } from './fixtures/eicar';
+import { eicar } from './test-files/eicar';
 
 const OPT_IN = 'ALLOW_UNSAFE_DEVELOPMENT_SCAN_ENGINE';
 const ALLOWED = { SCAN_ENGINE: 'development', [OPT_IN]: 'true', DEPLOYMENT_ENVIRONMENT: 'local' };

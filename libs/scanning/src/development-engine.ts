@@ -1,5 +1,5 @@
 import { ConfigurationError, unlessAborted, type Log, type Settings } from '@mailroom/runtime';
-import { eicar } from './fixtures/eicar';
+import { eicar } from './test-files/eicar';
 import { ScanEngine, type EngineIdentity, type ScanResult } from './scan-engine';
 
 const OPT_IN = 'ALLOW_UNSAFE_DEVELOPMENT_SCAN_ENGINE';

@@ -33,7 +33,10 @@ export interface Scanned {
 }
 
 /** False if the lease was lost, in which case nothing was recorded. */
-export async function commitVerdict(lease: Lease, { verdict, engine, etag }: Scanned): Promise<boolean> {
+export async function commitVerdict(
+  lease: Lease,
+  { verdict, engine, etag }: Scanned,
+): Promise<boolean> {
   const row = await lease.call(recordVerdict, {
     status: verdict.status,
     reason: reasonOf(verdict),

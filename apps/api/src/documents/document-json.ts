@@ -1,4 +1,3 @@
-/* eslint-disable @typescript-eslint/no-unsafe-class-instance-assignment -- The classes only describe JSON. */
 import {
   CLASSIFICATIONS,
   SECURITY_STATUSES,

@@ -69,6 +69,5 @@ export class ProblemJson {
 export function problemJson({ code, detail, reason }: Problem, correlationId: string): ProblemJson {
   const status = PROBLEM_STATUS[code];
   const title = STATUS_CODES[status] ?? 'Error';
-  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- It only describes JSON.
   return { type: 'about:blank', title, status, code, detail, reason, correlationId };
 }

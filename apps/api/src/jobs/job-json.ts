@@ -1,4 +1,3 @@
-/* eslint-disable @typescript-eslint/no-unsafe-class-instance-assignment -- The classes only describe JSON. */
 import { JOB_STATUSES, type JobSummary } from '@mailroom/job-truth';
 import { ApiProperty, ApiSchema } from '@nestjs/swagger';
 

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { findClamd, startClamd, type LocalClamd } from '@mailroom/local-services';
 import { Settings } from '@mailroom/runtime';
-import { eicar } from '../fixtures/eicar';
-import { zip } from '../fixtures/zip';
+import { eicar } from '../test-files/eicar';
+import { zip } from '../test-files/zip';
 import { ClamAvEngine } from './clamav-engine';
 
 const { signal } = new AbortController();

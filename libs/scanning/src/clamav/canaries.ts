@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { ConfigurationError, DependencyUnavailable } from '@mailroom/runtime';
-import { eicar } from '../fixtures/eicar';
-import { encryptedPdf } from '../fixtures/encrypted-pdf';
-import { tarAnnouncing } from '../fixtures/tar';
-import { encryptedZip, nestedZip } from '../fixtures/zip';
+import { eicar } from '../test-files/eicar';
+import { encryptedPdf } from '../test-files/encrypted-pdf';
+import { tarAnnouncing } from '../test-files/tar';
+import { encryptedZip, nestedZip } from '../test-files/zip';
 import type { Verdict } from '../scan-engine';
 import type { Clamd } from './clamd';
 import { LIMIT_ALERT, readScanReply } from './replies';

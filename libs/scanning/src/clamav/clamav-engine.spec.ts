@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { findClamd, startClamd, type LocalClamd } from '@mailroom/local-services';
 import { DependencyUnavailable, Settings } from '@mailroom/runtime';
-import { eicar } from '../fixtures/eicar';
-import { encryptedPdf } from '../fixtures/encrypted-pdf';
-import { encryptedZip, nestedZip, zip } from '../fixtures/zip';
+import { eicar } from '../test-files/eicar';
+import { encryptedPdf } from '../test-files/encrypted-pdf';
+import { encryptedZip, nestedZip, zip } from '../test-files/zip';
 import { ClamAvEngine } from './clamav-engine';
 
 const TEST_FILES = '/usr/share/clamav-testfiles';
