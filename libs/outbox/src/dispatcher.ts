@@ -3,6 +3,7 @@ import type { Database } from '@mailroom/database';
 import {
   DependencyUnavailable,
   Doorbell,
+  HINT_GAP_MS,
   describeError,
   type Counter,
   type ProcessContext,
@@ -48,7 +49,7 @@ export class Dispatcher {
   /** Runs until `stopping` aborts, and finishes the batch in hand first. */
   async run(stopping: AbortSignal): Promise<void> {
     const { database, health } = this.context;
-    const doorbell = new Doorbell();
+    const doorbell = new Doorbell(HINT_GAP_MS);
     const { pollMs } = database.onHint('mailroom_outbox', doorbell.ring);
 
     while (!stopping.aborted) {

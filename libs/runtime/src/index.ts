@@ -13,4 +13,4 @@ export type { Counter, Histogram } from 'prom-client';
 export { Metrics } from './metrics';
 export { EXIT_MISCONFIGURED, runProcess, type ProcessContext, type Stop } from './run-process';
 export { Settings, type Environment } from './settings';
-export { Doorbell, pause, unlessAborted } from './waiting';
+export { Doorbell, HINT_GAP_MS, pause, unlessAborted } from './waiting';

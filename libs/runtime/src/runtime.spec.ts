@@ -86,3 +86,23 @@ test('a ring that comes while the loop is busy ends its next wait, and only that
   expect(woken).toHaveBeenCalled();
   jest.useRealTimers();
 });
+
+test('the first ring is answered at once, and those that follow it closely share one round', async () => {
+  jest.useFakeTimers();
+  const [doorbell, { signal }, woken] = [new Doorbell(20), new AbortController(), jest.fn()];
+  doorbell.ring();
+  await doorbell.wait(1000, signal);
+
+  doorbell.ring();
+  void doorbell.wait(1000, signal).then(woken);
+  await jest.advanceTimersByTimeAsync(19);
+  doorbell.ring();
+  expect(woken).not.toHaveBeenCalled();
+  await jest.advanceTimersByTimeAsync(1);
+  expect(woken).toHaveBeenCalledTimes(1);
+
+  void doorbell.wait(1000, signal).then(woken);
+  await jest.advanceTimersByTimeAsync(999);
+  expect(woken).toHaveBeenCalledTimes(1);
+  jest.useRealTimers();
+});

@@ -5,10 +5,20 @@ export async function pause(ms: number, signal: AbortSignal): Promise<void> {
   await delay(ms, undefined, { signal }).catch(() => undefined);
 }
 
+/**
+ * Under load a loop that answered every hint would make a round trip for each row. This gap lets a
+ * round serve several, and delays nothing on a quiet system.
+ */
+export const HINT_GAP_MS = 20;
+
 /** Wakes one polling loop early. A ring while the loop is busy is kept for its next wait. */
 export class Doorbell {
   private rung = false;
+  private answeredAt = -Infinity;
   private wake: (() => void) | undefined;
+
+  /** Rings are answered no more often than once in `gapMs`. */
+  constructor(private readonly gapMs = 0) {}
 
   readonly ring = (): void => {
     this.rung = true;
@@ -29,6 +39,10 @@ export class Doorbell {
         this.wake = wake;
       });
     }
+    if (!this.rung) return;
+    const earlyMs = this.answeredAt + this.gapMs - performance.now();
+    if (earlyMs >= 1) await new Promise((resolve) => setTimeout(resolve, earlyMs));
+    this.answeredAt = performance.now();
     this.rung = false;
   }
 }

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { listJobKinds, storageScopesOf, type AppContext } from '@mailroom/capability';
 import { queueChannel } from '@mailroom/outbox';
-import { DependencyUnavailable, Doorbell, pause } from '@mailroom/runtime';
+import { DependencyUnavailable, Doorbell, HINT_GAP_MS, pause } from '@mailroom/runtime';
 import { queueName } from '@mailroom/storage';
 import { Delivery } from './delivery';
 import { OutageWatch, type Probe } from './outage-watch';
@@ -55,7 +55,7 @@ export class Worker {
   private async consume(kind: Kind): Promise<void> {
     const { database, storage, slots, outages, settings, stopping, log } = this.shop;
     const queue = storage.queue(queueName(kind.kind));
-    const [arrival, vacancy] = [new Doorbell(), new Doorbell()];
+    const [arrival, vacancy] = [new Doorbell(HINT_GAP_MS), new Doorbell()];
     const { pollMs } = database.onHint(queueChannel(kind.kind), arrival.ring);
     this.vacancies.push(vacancy);
 

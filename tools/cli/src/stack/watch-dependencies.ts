@@ -3,7 +3,7 @@ import { PATIENCE_SETTING } from '../patience';
 import { say } from '../terminal';
 import type { App } from './app';
 
-const POLL_MS = 500;
+const POLL_MS = { ready: 3000, troubled: 500 };
 
 /** Says when an app is waiting for a dependency, and rejects if one is not ready for too long. */
 export async function watchDependencies(
@@ -15,15 +15,16 @@ export async function watchDependencies(
 }
 
 async function watch(app: App, limitMs: number, signal: AbortSignal): Promise<void> {
-  let lastReady = performance.now();
+  let troubledSince: number | undefined;
   let said: string | undefined;
   for (let readiness = await app.readiness(); !signal.aborted; readiness = await app.readiness()) {
     if (readiness?.status === 'ready') {
       if (said !== undefined) say(`${app.name} is ready again.`);
-      [lastReady, said] = [performance.now(), undefined];
+      [troubledSince, said] = [undefined, undefined];
     } else {
       const trouble = describeTrouble(app, readiness);
-      if (performance.now() - lastReady > limitMs) {
+      troubledSince ??= performance.now();
+      if (performance.now() - troubledSince > limitMs) {
         throw new ConfigurationError(
           `Gave up after ${limitMs / 1000} s (${PATIENCE_SETTING}): ${trouble}`,
         );
@@ -31,7 +32,7 @@ async function watch(app: App, limitMs: number, signal: AbortSignal): Promise<vo
       // The supervisor has already spoken of an app that died.
       if (readiness?.waitingFor.length && trouble !== said) say((said = trouble));
     }
-    await pause(POLL_MS, signal);
+    await pause(readiness?.status === 'ready' ? POLL_MS.ready : POLL_MS.troubled, signal);
   }
 }
 
