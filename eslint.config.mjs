@@ -28,7 +28,7 @@ const boundaries = (alsoAllowed) => [
 ];
 
 export default typescript.config(
-  { ignores: ['dist', '.nx', '.mailroom', 'coverage'] },
+  { ignores: ['dist', '.nx', '.mailroom', '.programs', 'coverage'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, plugins: { '@nx': nx } },
   {

@@ -1,8 +1,14 @@
 export { startAzurite, type LocalAzurite } from './azurite';
+export { checkProgram, type CheckProgram } from './check-programs';
 export { findClamd, findSignatures, startClamd, type LocalClamd } from './clamd';
 export { findProgram } from './find-program';
 export { freePort, reservePort } from './free-port';
-export { CLAMAV_TEST_FILES, ensurePostgres, ensureTestPrograms } from './install-programs';
+export {
+  CLAMAV_TEST_FILES,
+  ensurePostgres,
+  ensureTestPrograms,
+  installCheckPrograms,
+} from './install-programs';
 export { installationRoot } from './installation-root';
 export { type Exit } from './launch';
 export {

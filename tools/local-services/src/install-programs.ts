@@ -4,6 +4,7 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ConfigurationError } from '@mailroom/runtime';
+import { checkProgramsPrefix, missingCheckPackages, type CheckProgram } from './check-programs';
 import { findClamd } from './clamd';
 import { findProgram } from './find-program';
 import { condaPrefix, findPostgres } from './postgres-programs';
@@ -28,7 +29,7 @@ export async function ensurePostgres(say: Say): Promise<void> {
   say('Found no PostgreSQL server.');
   await installDebianPackages(['postgresql'], say);
   if (findPostgres()) return;
-  await installCondaPostgres(say);
+  await installCondaPackages(['postgresql'], condaPrefix(), say);
   if (findPostgres()) return;
   throw new ConfigurationError(`Install PostgreSQL, then try again:\n  ${postgresCommand()}`);
 }
@@ -47,6 +48,13 @@ export async function ensureTestPrograms(say: Say): Promise<void> {
     );
   }
   await ensurePostgres(say);
+  await installCheckPrograms(say);
+}
+
+/** Gets what it can. `checkProgram` decides what a program that is still missing means. */
+export async function installCheckPrograms(say: Say, names?: CheckProgram[]): Promise<void> {
+  const missing = missingCheckPackages(names);
+  if (missing.length > 0) await installCondaPackages(missing, checkProgramsPrefix(), say);
 }
 
 export async function installDebianPackages(packages: string[], say: Say): Promise<void> {
@@ -72,13 +80,14 @@ export async function installDebianPackages(packages: string[], say: Say): Promi
   }
 }
 
-async function installCondaPostgres(say: Say): Promise<void> {
+async function installCondaPackages(packages: string[], prefix: string, say: Say): Promise<void> {
   const conda = findProgram('micromamba') ?? findProgram('mamba') ?? findProgram('conda');
   if (conda === undefined) return;
-  say(`Installing conda-forge's PostgreSQL in ${condaPrefix()}.`);
+  say(`Installing conda-forge's ${packages.join(', ')} in ${prefix}.`);
+  const command = existsSync(join(prefix, 'conda-meta')) ? 'install' : 'create';
   await attempt(conda, [
-    ...['create', '--quiet', '--yes', '--prefix', condaPrefix()],
-    ...['--override-channels', '--channel', 'conda-forge', 'postgresql'],
+    ...[command, '--quiet', '--yes', '--prefix', prefix],
+    ...['--override-channels', '--channel', 'conda-forge', ...packages],
   ]);
 }
 
