@@ -19,7 +19,7 @@ export const ACCOUNT_KEY_SETTINGS = [
 export function isCredentialSetting(setting: string): boolean {
   const name = setting.replace(/_FILE$/, '');
   return (
-    name === 'DATABASE_URL' ||
+    ['DATABASE_URL', 'SECRETS_DIR', 'STORAGE_IDENTITY'].includes(name) ||
     ACCOUNT_KEY_SETTINGS.includes(name) ||
     resourceOfSetting(name) !== undefined
   );

@@ -9,8 +9,8 @@ export {
 export { Health, type Readiness } from './health';
 export { listen } from './listen';
 export { Log, createLog } from './log';
-export type { Counter, Histogram } from 'prom-client';
+export type { Counter, Gauge, Histogram } from 'prom-client';
 export { Metrics } from './metrics';
 export { EXIT_MISCONFIGURED, runProcess, type ProcessContext, type Stop } from './run-process';
-export { Settings, type Environment } from './settings';
+export { SECRET_REREAD_MS, Settings, type Environment } from './settings';
 export { Doorbell, HINT_GAP_MS, pause, unlessAborted } from './waiting';

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -31,6 +31,32 @@ describe('settings', () => {
     expect(() => new Settings({}).secret('KEY')).toThrow('Set KEY or KEY_FILE.');
     rmSync(folder, { recursive: true });
     expect(() => new Settings({ KEY_FILE: path }).secret('KEY')).toThrow('KEY_FILE cannot be read');
+  });
+
+  test('SECRETS_DIR follows a Kubernetes volume through an update that adds a file', () => {
+    const folder = mkdtempSync(join(tmpdir(), 'mailroom-test-'));
+    const at = (...parts) => join(folder, ...parts);
+    const publish = (version, files) => {
+      mkdirSync(at(version));
+      for (const [name, value] of Object.entries(files)) writeFileSync(at(version, name), value);
+      symlinkSync(version, at('..data_tmp'));
+      renameSync(at('..data_tmp'), at('..data'));
+    };
+    const settings = new Settings({ SECRETS_DIR: folder });
+
+    publish('..1', { KEY: 'first\n' });
+    symlinkSync('..data/KEY', at('KEY'));
+    expect([settings.secret('KEY'), settings.optionalSecret('NEW')]).toEqual(['first', undefined]);
+    publish('..2', { KEY: 'second', NEW: 'new' });
+    symlinkSync('..data/NEW', at('NEW'));
+
+    expect([settings.secret('KEY'), settings.secret('NEW')]).toEqual(['second', 'new']);
+    expect(settings.names()).toEqual(['SECRETS_DIR', 'KEY', 'NEW']);
+    expect(() => new Settings({ SECRETS_DIR: folder, KEY: 'x' }).secret('KEY')).toThrow(
+      'KEY and SECRETS_DIR/KEY are both set',
+    );
+    rmSync(folder, { recursive: true });
+    expect(() => settings.secret('KEY')).toThrow('SECRETS_DIR cannot be read');
   });
 });
 

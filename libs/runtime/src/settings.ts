@@ -1,9 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { ConfigurationError, describeError } from './errors';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-const SECRET_REREAD_MS = 2000;
+export const SECRET_REREAD_MS = 2000;
 
 interface IntegerRule {
   default: number;
@@ -15,11 +16,10 @@ interface IntegerRule {
 export class Settings {
   constructor(private readonly environment: Environment = process.env) {}
 
-  /** The names of all settings that have a value, with any `_FILE` suffix removed. */
+  /** The names of all settings that have a value or a file, with any `_FILE` suffix removed. */
   names(): string[] {
-    return Object.keys(this.environment)
-      .filter((name) => this.text(name) !== undefined)
-      .map((name) => name.replace(/_FILE$/, ''));
+    const variables = Object.keys(this.environment).filter((name) => this.text(name) !== undefined);
+    return [...variables.map((name) => name.replace(/_FILE$/, '')), ...this.namesInFolder()];
   }
 
   /** An empty value counts as unset, as Compose and Kubernetes templates often leave one. */
@@ -27,17 +27,21 @@ export class Settings {
     return this.environment[name]?.trim() || undefined;
   }
 
-  /** The value of NAME, or the present content of the file that NAME_FILE points at. */
+  /** The value of NAME, or the present content of NAME_FILE or of the file NAME in SECRETS_DIR. */
   optionalSecret(name: string): string | undefined {
-    const [value, path] = [this.text(name), this.text(`${name}_FILE`)];
-    if (path === undefined) return value;
-    if (value !== undefined) {
-      throw new ConfigurationError(`${name} and ${name}_FILE are both set. Keep one.`);
-    }
+    const inFolder = this.namesInFolder().includes(name);
+    const [first, second] = [
+      ...[name, `${name}_FILE`].filter((variable) => this.text(variable) !== undefined),
+      ...(inFolder ? [`SECRETS_DIR/${name}`] : []),
+    ];
+    if (second) throw new ConfigurationError(`${first} and ${second} are both set. Keep one.`);
+
+    const path = inFolder ? join(this.text('SECRETS_DIR') ?? '', name) : this.text(`${name}_FILE`);
+    if (path === undefined) return this.text(name);
     try {
       return readFileSync(path, 'utf8').trim() || undefined;
     } catch (error) {
-      throw new ConfigurationError(`${name}_FILE cannot be read: ${describeError(error)}`);
+      throw new ConfigurationError(`${first} cannot be read: ${describeError(error)}`);
     }
   }
 
@@ -93,6 +97,17 @@ export class Settings {
   /** How long work in hand may go on after SIGTERM. The default fits Kubernetes's 30 seconds. */
   drainMs(): number {
     return this.integer('DRAIN_SECONDS', { default: 25, min: 0, max: 86_400 }) * 1000;
+  }
+
+  private namesInFolder(): string[] {
+    const folder = this.text('SECRETS_DIR');
+    if (folder === undefined) return [];
+    try {
+      // Leaves out Kubernetes's `..data` and drafts that are still being written.
+      return readdirSync(folder).filter((name) => /^[A-Z][A-Z0-9_]*$/.test(name));
+    } catch (error) {
+      throw new ConfigurationError(`SECRETS_DIR cannot be read: ${describeError(error)}`);
+    }
   }
 
   private refusal(name: string, expected: string): ConfigurationError {

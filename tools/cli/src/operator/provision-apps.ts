@@ -6,13 +6,13 @@ import {
   type ProvisionOptions,
   type Provisioned,
 } from '@mailroom/capability';
-import type { Settings } from '@mailroom/runtime';
-import { readEnvFiles, writeEnvFiles } from './env-files';
+import { ConfigurationError, type Settings } from '@mailroom/runtime';
+import type { CredentialStore } from './credential-store';
 import { appsFolder } from './installation';
 
 interface Request extends Omit<ProvisionOptions, 'manifests' | 'previous'> {
-  /** Where the apps' env files are kept. Those already there keep their credentials. */
-  folder: string;
+  /** All are written. An app keeps the credentials of the first one that has any for it. */
+  stores: CredentialStore[];
 }
 
 export interface ProvisionedApps extends Provisioned {
@@ -29,13 +29,31 @@ export function readJobLimits(settings: Settings): Pick<Request, 'maxAttempts' |
   };
 }
 
-export async function provisionApps({ folder, ...request }: Request): Promise<ProvisionedApps> {
+export async function provisionApps({ stores, ...request }: Request): Promise<ProvisionedApps> {
   // First, so that no login is made or retired whose successor could not be saved.
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  accessSync(folder, constants.W_OK);
+  for (const { folder } of stores) {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    accessSync(folder, constants.W_OK);
+  }
 
   const manifests = await readManifests(appsFolder());
-  const provisioned = await provision({ ...request, manifests, previous: readEnvFiles(folder) });
-  writeEnvFiles(folder, provisioned.environments);
+  const previous = Object.fromEntries(
+    manifests.map(({ app }) => [
+      app,
+      stores.map((store) => store.read(app)).find(({ DATABASE_URL }) => DATABASE_URL),
+    ]),
+  );
+  const unknown = manifests.find(({ app }) => previous[app] === undefined);
+  if (request.retire && !request.rotate && unknown) {
+    throw new ConfigurationError(
+      `Found no credentials for ${unknown.app}, so --retire would remove the login that it uses. ` +
+        'Give the folder that the last `mailroom provision` wrote.',
+    );
+  }
+
+  const provisioned = await provision({ ...request, manifests, previous });
+  for (const [app, credentials] of Object.entries(provisioned.environments)) {
+    for (const store of stores) store.write(app, credentials);
+  }
   return { ...provisioned, manifests };
 }

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { migrate } from '@mailroom/database';
 import { ensurePostgres, freePort } from '@mailroom/local-services';
 import { Settings } from '@mailroom/runtime';
+import { EnvFiles } from '../operator/env-files';
 import { migrationsFolder } from '../operator/installation';
 import { withDatabase } from '../operator/owner';
 import { provisionApps, readJobLimits, type ProvisionedApps } from '../operator/provision-apps';
@@ -65,9 +66,9 @@ export class LocalStack {
     const { owner, ...services } = await startServices(supervisor, directory, scanner.signatures);
     const { provisioned, keys, isNew } = await withDatabase(owner.databaseUrl, async (database) => {
       await migrate(database, migrationsFolder());
-      const folder = directory.credentials;
+      const stores = [new EnvFiles(directory.credentials)];
       return {
-        provisioned: await provisionApps({ ...owner, ...limits, database, folder }),
+        provisioned: await provisionApps({ ...owner, ...limits, database, stores }),
         ...(await ensureKeys(database, directory)),
       };
     });
