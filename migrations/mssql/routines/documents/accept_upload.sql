@@ -1,0 +1,63 @@
+-- Records stored bytes as a new document, or as the next version of @p_document_id. The version,
+-- its job and its wake-up commit together or not at all. Null metadata changes nothing.
+CREATE OR ALTER PROCEDURE mailroom.accept_upload
+  @p_workspace_id uniqueidentifier, @p_document_id uniqueidentifier, @p_name nvarchar(4000),
+  @p_words nvarchar(max), @p_external_id nvarchar(4000), @p_tags nvarchar(max),
+  @p_fields nvarchar(max), @p_blob_id uniqueidentifier, @p_size bigint, @p_sha256 nvarchar(4000),
+  @p_content_type nvarchar(4000), @p_key_hash nvarchar(4000), @p_correlation_id uniqueidentifier
+WITH EXECUTE AS OWNER AS
+BEGIN
+  SET NOCOUNT, XACT_ABORT ON;
+  DECLARE @outcome nvarchar(32), @document_id uniqueidentifier, @job_id uniqueidentifier,
+    @file_name nvarchar(4000), @now datetime2(3) = SYSUTCDATETIME();
+  EXEC mailroom.enter_workspace @p_workspace_id;
+  BEGIN TRANSACTION;
+
+  -- The range lock lasts until the commit, so of two requests racing on one key the second sees
+  -- the first.
+  IF @p_key_hash IS NOT NULL
+    SELECT @outcome = IIF(sha256 = @p_sha256, 'replayed', 'key_reused'), @document_id = document_id
+    FROM mailroom.idempotency_key WITH (UPDLOCK, SERIALIZABLE)
+    WHERE workspace_id = @p_workspace_id AND key_hash = @p_key_hash;
+
+  IF @outcome IS NULL AND @p_document_id IS NULL
+  BEGIN
+    SELECT @outcome = 'accepted', @document_id = NEWID();
+    INSERT INTO mailroom.document
+      (id, workspace_id, external_id, name, fields, created_at, updated_at)
+    VALUES (@document_id, @p_workspace_id, @p_external_id, @p_name, COALESCE(@p_fields, N'{}'),
+      @now, @now);
+    EXEC mailroom.set_tags_and_words @p_workspace_id, @document_id, @p_tags, @p_words;
+  END
+  ELSE IF @outcome IS NULL
+  BEGIN
+    UPDATE mailroom.document SET current_version = current_version + 1, revision = revision + 1,
+      external_id = COALESCE(@p_external_id, external_id), fields = COALESCE(@p_fields, fields),
+      updated_at = @now
+    WHERE id = @p_document_id AND deleted_at IS NULL;
+    IF @@ROWCOUNT = 0
+      SET @outcome = 'not_found';
+    ELSE
+    BEGIN
+      SELECT @outcome = 'accepted', @document_id = @p_document_id, @file_name = @p_name;
+      EXEC mailroom.set_tags_and_words @p_workspace_id, @document_id, @p_tags, NULL;
+    END;
+  END;
+
+  IF @outcome = 'accepted'
+  BEGIN
+    INSERT INTO mailroom.blob (id, workspace_id, document_id, size, sha256, content_type)
+    VALUES (@p_blob_id, @p_workspace_id, @document_id, @p_size, @p_sha256, @p_content_type);
+    EXEC mailroom.add_pending_version @p_workspace_id, @document_id, 'upload', @p_blob_id,
+      @file_name, @p_correlation_id, NULL, @job_id OUTPUT;
+
+    IF @p_key_hash IS NOT NULL
+      INSERT INTO mailroom.idempotency_key (workspace_id, key_hash, document_id, sha256)
+      VALUES (@p_workspace_id, @p_key_hash, @document_id, @p_sha256);
+  END;
+  COMMIT;
+  SELECT @outcome AS outcome, @document_id AS document_id, @job_id AS job_id;
+END;
+GO
+
+GRANT EXECUTE ON mailroom.accept_upload TO mailroom_api;

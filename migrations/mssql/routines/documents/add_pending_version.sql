@@ -1,0 +1,19 @@
+-- Inserts the version that the locked document now calls current, with its scan job.
+CREATE OR ALTER PROCEDURE mailroom.add_pending_version
+  @p_workspace_id uniqueidentifier, @p_document_id uniqueidentifier, @p_origin nvarchar(16),
+  @p_blob_id uniqueidentifier, @p_file_name nvarchar(4000), @p_correlation_id uniqueidentifier,
+  @p_retry_of uniqueidentifier, @p_job_id uniqueidentifier OUTPUT
+AS
+BEGIN
+  DECLARE @version_id uniqueidentifier = NEWID();
+  SET @p_job_id = NEWID();
+
+  INSERT INTO mailroom.document_version
+    (id, workspace_id, document_id, number, origin, blob_id, file_name, job_id)
+  SELECT @version_id, workspace_id, id, current_version, @p_origin, @p_blob_id, @p_file_name,
+    @p_job_id
+  FROM mailroom.document WHERE id = @p_document_id;
+
+  EXEC mailroom.enqueue_job @p_workspace_id, @p_job_id, 'scan', 'document_version.scan_requested',
+    @p_document_id, @version_id, @p_correlation_id, @p_retry_of;
+END;

@@ -1,0 +1,20 @@
+-- A document with its current version, as the API shows it.
+CREATE OR ALTER VIEW mailroom.document_summary AS
+SELECT d.id, d.workspace_id, d.external_id, d.name, d.revision, d.classification, d.fields,
+  d.created_at, d.updated_at,
+  CONCAT(N'[', (
+    SELECT STRING_AGG(N'"' + STRING_ESCAPE(t.tag, 'json') + N'"', N',')
+      WITHIN GROUP (ORDER BY t.position)
+    FROM mailroom.document_tag t WHERE t.document_id = d.id), N']') AS tags,
+  (SELECT MAX(g.number) FROM mailroom.gated_version g WHERE g.document_id = d.id AND g.gate = 'open')
+    AS latest_clean_version,
+  v.id AS version_id, v.number, v.origin, v.job_id, v.security_status, v.reason, v.signature,
+  v.engine_name, v.engine_version, v.signature_version, v.scanned_at,
+  b.size, b.sha256, b.content_type
+FROM mailroom.document d
+JOIN mailroom.document_version v ON v.document_id = d.id AND v.number = d.current_version
+JOIN mailroom.blob b ON b.id = v.blob_id
+WHERE d.deleted_at IS NULL;
+GO
+
+GRANT SELECT ON mailroom.document_summary TO mailroom_api;

@@ -1,0 +1,25 @@
+-- The one content gate. Whatever serves or reads a version's bytes finds them here, and a blob's
+-- address shows only while the gate is open: a clean version, an unmarked blob, a live document.
+CREATE OR ALTER VIEW mailroom.gated_version AS
+SELECT v.id, v.workspace_id, v.document_id, v.number, v.origin, v.file_name, v.job_id,
+  v.security_status, v.reason, v.signature, v.engine_name, v.engine_version, v.signature_version,
+  v.created_at, v.scanned_at, b.size, b.sha256, b.content_type, g.gate, g.gate_reason,
+  CASE g.gate WHEN 'open' THEN v.blob_id END AS blob_id,
+  CASE g.gate WHEN 'open' THEN b.scanned_etag END AS etag
+FROM mailroom.document_version v
+JOIN mailroom.blob b ON b.id = v.blob_id
+JOIN mailroom.document d ON d.id = v.document_id
+CROSS APPLY (
+  SELECT
+    CASE
+      WHEN b.found_malicious_at IS NOT NULL THEN 'blocked'
+      WHEN v.security_status = 'clean' THEN 'open'
+      WHEN v.security_status IN ('pending', 'scanning') THEN 'pending'
+      ELSE 'blocked'
+    END AS gate,
+    CASE WHEN b.found_malicious_at IS NOT NULL THEN 'malware_found' ELSE v.reason END AS gate_reason
+) g
+WHERE d.deleted_at IS NULL;
+GO
+
+GRANT SELECT ON mailroom.gated_version TO mailroom_api;

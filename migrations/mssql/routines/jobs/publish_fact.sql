@@ -1,0 +1,24 @@
+-- Gives each subscriber a job about the same subject, in the transaction that made the fact true.
+CREATE OR ALTER PROCEDURE mailroom.publish_fact
+  @p_source_id uniqueidentifier, @p_fact nvarchar(100)
+AS
+BEGIN
+  DECLARE @workspace_id uniqueidentifier, @document_id uniqueidentifier,
+    @version_id uniqueidentifier, @correlation_id uniqueidentifier, @job_id uniqueidentifier,
+    @kind nvarchar(40) = N'';
+  SELECT @workspace_id = workspace_id, @document_id = document_id, @version_id = version_id,
+    @correlation_id = correlation_id
+  FROM mailroom.job WHERE id = @p_source_id;
+
+  WHILE 1 = 1
+  BEGIN
+    SET @kind = (
+      SELECT MIN(s.kind) FROM mailroom.subscription s JOIN mailroom.job_kind k ON k.kind = s.kind
+      WHERE s.fact = @p_fact AND k.state <> 'disabled' AND s.kind > @kind);
+    IF @kind IS NULL BREAK;
+
+    SET @job_id = NEWID();
+    EXEC mailroom.enqueue_job @workspace_id, @job_id, @kind, @p_fact, @document_id, @version_id,
+      @correlation_id, NULL;
+  END;
+END;

@@ -1,0 +1,52 @@
+-- Claims up to @p_limit due rows of each kind, and returns so that no lock outlasts the call.
+-- A claim moves due_at to its expiry: a dead dispatcher's rows simply fall due again.
+CREATE OR ALTER PROCEDURE mailroom.claim_outbox
+  @p_token uniqueidentifier, @p_limit int, @p_claim_seconds int, @p_grace_seconds int
+WITH EXECUTE AS OWNER AS
+BEGIN
+  SET NOCOUNT, XACT_ABORT ON;
+  DECLARE @now datetime2(7) = SYSUTCDATETIME(), @kind nvarchar(40) = N'', @state nvarchar(16);
+  DECLARE @until datetime2(7) = DATEADD(second, @p_claim_seconds, @now);
+  DECLARE @claimed TABLE (id uniqueidentifier NOT NULL PRIMARY KEY);
+  EXEC mailroom.enter_all_workspaces;
+  BEGIN TRANSACTION;
+
+  WHILE 1 = 1
+  BEGIN
+    SELECT TOP (1) @kind = kind, @state = state FROM mailroom.job_kind
+    WHERE kind > @kind ORDER BY kind;
+    IF @@ROWCOUNT = 0 BREAK;
+
+    IF @state = 'enabled'
+    BEGIN
+      -- A dead worker's message should have reappeared by now, so presume that it is lost too.
+      UPDATE TOP (@p_limit) o SET status = 'pending', due_at = @now, sends = 0
+      FROM mailroom.job j
+      JOIN mailroom.outbox o WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK) ON o.id = j.event_id
+      WHERE j.kind = @kind AND j.status = N'running' AND o.status = N'done'
+        AND j.lease_until < DATEADD(second, -@p_grace_seconds, @now);
+
+      EXEC mailroom.fill_window @kind, @now;
+    END;
+
+    WITH due AS (
+      SELECT TOP (@p_limit) id, status, claim_token, claim_until, due_at
+      FROM mailroom.outbox WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK)
+      WHERE kind = @kind AND status IN (N'pending', N'dispatched') AND due_at <= @now
+        AND (@state = 'enabled' OR purpose = 'needs_attention')
+      ORDER BY due_at)
+    UPDATE due SET status = 'pending', claim_token = @p_token, claim_until = @until, due_at = @until
+    OUTPUT inserted.id INTO @claimed (id);
+  END;
+  COMMIT;
+
+  SELECT o.id AS event_id, o.event_type, o.workspace_id, o.job_id, o.kind, o.purpose, k.queue,
+    j.correlation_id
+  FROM @claimed c
+  JOIN mailroom.outbox o ON o.id = c.id
+  JOIN mailroom.job j ON j.id = o.job_id
+  JOIN mailroom.job_kind k ON k.kind = o.kind;
+END;
+GO
+
+GRANT EXECUTE ON mailroom.claim_outbox TO mailroom_dispatcher;

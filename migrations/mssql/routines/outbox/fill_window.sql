@@ -1,0 +1,38 @@
+-- Moves due wake-ups from the backlog into the kind's window, one workspace after another. Each
+-- costs one index probe, however long any workspace's backlog is.
+CREATE OR ALTER PROCEDURE mailroom.fill_window @p_kind nvarchar(40), @p_now datetime2(7) AS
+BEGIN
+  DECLARE @before_all uniqueidentifier = '00000000-0000-0000-0000-000000000000',
+    @last_served uniqueidentifier, @after uniqueidentifier, @next_id uniqueidentifier, @free int;
+
+  IF NOT EXISTS (SELECT 1 FROM mailroom.outbox
+    WHERE kind = @p_kind AND status = N'waiting' AND due_at <= @p_now) RETURN;
+
+  SELECT @after = last_served
+  FROM mailroom.dispatch_turn WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK) WHERE kind = @p_kind;
+  IF @after IS NULL RETURN;
+
+  SELECT @free = k.dispatch_window - (
+    SELECT COUNT(*) FROM mailroom.outbox o
+    WHERE o.kind = @p_kind AND o.status IN (N'pending', N'dispatched') AND o.purpose = 'wake_up')
+  FROM mailroom.job_kind k WHERE k.kind = @p_kind;
+
+  WHILE @free > 0
+  BEGIN
+    SELECT TOP (1) @next_id = id, @last_served = workspace_id
+    FROM mailroom.outbox WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK)
+    WHERE kind = @p_kind AND status = N'waiting' AND workspace_id > @after AND due_at <= @p_now
+    ORDER BY workspace_id, due_at;
+
+    IF @@ROWCOUNT = 1
+    BEGIN
+      UPDATE mailroom.outbox SET status = 'pending' WHERE id = @next_id AND status = N'waiting';
+      SELECT @free = @free - 1, @after = @last_served;
+    END
+    ELSE IF @after = @before_all BREAK;
+    ELSE SET @after = @before_all;
+  END;
+
+  UPDATE mailroom.dispatch_turn SET last_served = @last_served
+  WHERE kind = @p_kind AND last_served <> @last_served;
+END;

@@ -1,0 +1,30 @@
+-- Ends a job that has no routine of its own, with its output or its reason for having none.
+CREATE OR ALTER PROCEDURE mailroom.complete_job
+  @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_token uniqueidentifier,
+  @p_body nvarchar(max), @p_skip_reason nvarchar(4000), @p_handler_revision int
+WITH EXECUTE AS OWNER AS
+BEGIN
+  SET NOCOUNT, XACT_ABORT ON;
+  DECLARE @held bit, @document_id uniqueidentifier, @version_id uniqueidentifier,
+    @kind nvarchar(40);
+  BEGIN TRANSACTION;
+  EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
+
+  IF @held = 1
+  BEGIN
+    SELECT @document_id = document_id, @version_id = version_id, @kind = kind
+    FROM mailroom.job WHERE id = @p_job_id;
+
+    DELETE FROM mailroom.job_output WHERE version_id = @version_id AND kind = @kind;
+    INSERT INTO mailroom.job_output
+      (workspace_id, document_id, version_id, kind, body, skip_reason, handler_revision)
+    VALUES (@p_workspace_id, @document_id, @version_id, @kind, @p_body, @p_skip_reason,
+      @p_handler_revision);
+    EXEC mailroom.finish_job @p_job_id, 'succeeded';
+  END;
+  COMMIT;
+  SELECT @held AS held;
+END;
+GO
+
+GRANT EXECUTE ON mailroom.complete_job TO mailroom_content_worker;

@@ -1,0 +1,20 @@
+-- The only way to bytes that are not yet clean. Returns no row without the version's own lease.
+CREATE OR ALTER PROCEDURE mailroom.begin_scan
+  @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_token uniqueidentifier
+WITH EXECUTE AS OWNER AS
+BEGIN
+  SET NOCOUNT, XACT_ABORT ON;
+  DECLARE @held bit, @version_id uniqueidentifier, @blob_id uniqueidentifier;
+  BEGIN TRANSACTION;
+  EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
+
+  SELECT @version_id = v.id, @blob_id = v.blob_id
+  FROM mailroom.job j JOIN mailroom.document_version v ON v.id = j.version_id AND v.job_id = j.id
+  WHERE j.id = @p_job_id AND @held = 1;
+  UPDATE mailroom.document_version SET security_status = 'scanning' WHERE id = @version_id;
+  COMMIT;
+  SELECT id AS blob_id, size, sha256 FROM mailroom.blob WHERE id = @blob_id;
+END;
+GO
+
+GRANT EXECUTE ON mailroom.begin_scan TO mailroom_scanner;

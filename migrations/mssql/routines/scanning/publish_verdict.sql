@@ -1,0 +1,14 @@
+-- The fact is read from the gate, not passed in: a clean result on marked bytes is still blocked.
+CREATE OR ALTER PROCEDURE mailroom.publish_verdict @p_job_id uniqueidentifier AS
+BEGIN
+  DECLARE @document_id uniqueidentifier, @fact nvarchar(100);
+  SELECT @document_id = g.document_id,
+    @fact = CASE g.gate WHEN 'open' THEN 'document_version.clean' ELSE 'document_version.blocked' END
+  FROM mailroom.job j JOIN mailroom.gated_version g ON g.id = j.version_id
+  WHERE j.id = @p_job_id;
+  IF @fact IS NULL RETURN;
+
+  -- A client that polls with updatedSince should see the verdict. The revision stays.
+  UPDATE mailroom.document SET updated_at = SYSUTCDATETIME() WHERE id = @document_id;
+  EXEC mailroom.publish_fact @p_job_id, @fact;
+END;

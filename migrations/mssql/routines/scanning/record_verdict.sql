@@ -1,0 +1,43 @@
+-- The verdict, the end of its job and the subscribers' jobs, in one transaction.
+CREATE OR ALTER PROCEDURE mailroom.record_verdict
+  @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_token uniqueidentifier,
+  @p_status nvarchar(4000), @p_reason nvarchar(4000), @p_signature nvarchar(4000),
+  @p_etag nvarchar(4000), @p_engine_name nvarchar(4000), @p_engine_version nvarchar(4000),
+  @p_signature_version nvarchar(4000)
+WITH EXECUTE AS OWNER AS
+BEGIN
+  SET NOCOUNT, XACT_ABORT ON;
+  DECLARE @held bit, @version_id uniqueidentifier, @blob_id uniqueidentifier;
+  IF @p_status COLLATE Latin1_General_100_BIN2 NOT IN ('clean', 'malicious', 'unscannable')
+    OR (@p_status = 'clean' AND @p_etag IS NULL)
+    THROW 50000, 'A verdict is clean (with the ETag that was read), malicious or unscannable.', 1;
+
+  BEGIN TRANSACTION;
+  EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
+  SELECT @version_id = v.id, @blob_id = v.blob_id
+  FROM mailroom.job j JOIN mailroom.document_version v ON v.id = j.version_id AND v.job_id = j.id
+  WHERE j.id = @p_job_id AND @held = 1;
+  SET @held = IIF(@version_id IS NULL, 0, 1);
+
+  IF @held = 1
+  BEGIN
+    UPDATE mailroom.document_version SET security_status = @p_status, reason = @p_reason,
+      signature = @p_signature, engine_name = @p_engine_name, engine_version = @p_engine_version,
+      signature_version = @p_signature_version, scanned_at = SYSUTCDATETIME()
+    WHERE id = @version_id;
+
+    IF @p_status = 'clean'
+      UPDATE mailroom.blob SET scanned_etag = @p_etag WHERE id = @blob_id;
+    ELSE IF @p_status = 'malicious'
+      UPDATE mailroom.blob SET found_malicious_at = COALESCE(found_malicious_at, SYSUTCDATETIME())
+      WHERE id = @blob_id;
+
+    EXEC mailroom.finish_job @p_job_id, 'succeeded';
+    EXEC mailroom.publish_verdict @p_job_id;
+  END;
+  COMMIT;
+  SELECT @held AS held;
+END;
+GO
+
+GRANT EXECUTE ON mailroom.record_verdict TO mailroom_scanner;
