@@ -4,6 +4,7 @@ const ESM_ONLY_PACKAGES = [
   '@borewit',
   '@tokenizer',
   'file-type',
+  'jose',
   'strtok3',
   'token-types',
   'uint8array-extras',

@@ -2,7 +2,8 @@ import { Database } from '@mailroom/database';
 import { VerdictWatch } from '@mailroom/documents';
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
-import { KeyGuard } from './access/key.guard';
+import { AccessGuard } from './access/access.guard';
+import { TokenVerifier } from './access/oidc/token-verifier';
 import { ContentController } from './documents/content.controller';
 import { DocumentsController } from './documents/documents.controller';
 import { HealthController } from './health.controller';
@@ -24,12 +25,13 @@ import { UploadsController } from './uploads/uploads.controller';
   providers: [
     BodyLimits,
     StorageWatch,
+    TokenVerifier,
     {
       provide: VerdictWatch,
       useFactory: (database: Database) => new VerdictWatch(database),
       inject: [Database],
     },
-    { provide: APP_GUARD, useClass: KeyGuard },
+    { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_PIPE, useClass: QueryPipe },
     { provide: APP_FILTER, useClass: ProblemFilter },
   ],

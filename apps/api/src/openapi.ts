@@ -7,7 +7,7 @@ export function describeApi(app: INestApplication): OpenAPIObject {
     .setTitle('Mailroom')
     .setDescription('Upload a document, wait for its verdict, and download it only if it is clean.')
     .setVersion('1')
-    .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'API key' })
+    .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'API key or JWT' })
     .addGlobalResponse({
       status: 'default',
       description: 'A problem (RFC 9457). Its `code` is stable.',

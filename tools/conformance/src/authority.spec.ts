@@ -27,6 +27,7 @@ const MAY_CALL = {
   api: [
     ...EVERY_APP,
     'authenticate_key',
+    'find_workspace',
     'accept_upload',
     'find_earlier_request',
     'rescan_document',

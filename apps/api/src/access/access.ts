@@ -8,21 +8,23 @@ import type { Response } from 'express';
 import { Problem } from '../http/problem';
 
 export interface Caller {
+  /** The same for every request with one key, or by one subject of the issuer. At most 69 characters. */
+  principal: string;
   workspaceId: string;
   role: 'admin' | 'member';
 }
 
 export const NO_KEY = Symbol('needs no key');
 
-/** Every other route needs a workspace's key. */
+/** Every other route needs a workspace's key, or a token. */
 export const NeedsNoKey = (): CustomDecorator<symbol> => SetMetadata(NO_KEY, true);
 
-/** The holder of the key that KeyGuard accepted. */
+/** The holder of the key or token that AccessGuard accepted. */
 export const KeyHolder = createParamDecorator(
   (_: unknown, context: ExecutionContext) =>
     context.switchToHttp().getResponse<Response>().locals.caller as Caller,
 );
 
 export function requireAdmin({ role }: Caller, action: string): void {
-  if (role !== 'admin') throw new Problem('admin_required', `Only an admin key may ${action}.`);
+  if (role !== 'admin') throw new Problem('admin_required', `Only an admin may ${action}.`);
 }

@@ -3,8 +3,13 @@ import { BlobLost } from '@mailroom/storage';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { Response } from 'express';
 import { correlationIdOf } from './observe-requests';
-import { Problem, contentBlocked, problemJson } from './problem';
+import { Problem, contentBlocked, problemJson, type ProblemCode } from './problem';
 import { discardBody } from './request-body';
+
+const OUTAGES: Record<string, ProblemCode> = {
+  issuer: 'issuer_unavailable',
+  storage: 'storage_unavailable',
+};
 
 /** Turns whatever a route throws into a problem response (RFC 9457). */
 @Catch()
@@ -26,7 +31,9 @@ export class ProblemFilter implements ExceptionFilter {
     // Part of a download has gone out. Cutting it is the only way left to say that it is not whole.
     if (response.headersSent) return void response.destroy();
 
-    if (status === 401) response.setHeader('WWW-Authenticate', 'Bearer');
+    // RFC 6750: OAuth clients take this error as their cue to get a new token.
+    const challenge = code.startsWith('token_') ? 'Bearer error="invalid_token"' : 'Bearer';
+    if (status === 401) response.setHeader('WWW-Authenticate', challenge);
     if (status === 503 || code === 'content_pending') response.setHeader('Retry-After', '1');
     if (code === 'request_stalled') response.setHeader('Connection', 'close');
     response
@@ -41,7 +48,7 @@ function problemOf(error: unknown): Problem {
   if (error instanceof Problem) return error;
   if (error instanceof BlobLost) return contentBlocked(error.reason);
   if (error instanceof DependencyUnavailable) {
-    const code = error.dependency === 'storage' ? 'storage_unavailable' : 'database_unavailable';
+    const code = OUTAGES[error.dependency] ?? 'database_unavailable';
     return new Problem(code, `The ${error.dependency} is unavailable. Try again shortly.`);
   }
   if (error instanceof HttpException && error.getStatus() < 500) {

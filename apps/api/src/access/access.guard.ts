@@ -1,15 +1,18 @@
 import { Database } from '@mailroom/database';
-import { authenticateKey } from '@mailroom/workspaces';
+import { authenticateKey, findWorkspaceId } from '@mailroom/workspaces';
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { Response } from 'express';
 import { Problem } from '../http/problem';
 import { NO_KEY, type Caller } from './access';
+import { workspaceUnknown } from './oidc/claims';
+import { TokenVerifier } from './oidc/token-verifier';
 
 @Injectable()
-export class KeyGuard implements CanActivate {
+export class AccessGuard implements CanActivate {
   constructor(
     private readonly database: Database,
+    private readonly tokens: TokenVerifier,
     private readonly reflector: Reflector,
   ) {}
 
@@ -21,10 +24,22 @@ export class KeyGuard implements CanActivate {
   }
 
   private async identify(authorization: string): Promise<Caller> {
-    const key = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
-    if (key === undefined)
+    const bearer = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
+    if (bearer === undefined)
       throw new Problem('key_missing', 'Send the header `Authorization: Bearer KEY`.');
+    // A JWT always has dots, and a key never.
+    return bearer.includes('.') ? this.byToken(bearer) : this.byKey(bearer);
+  }
 
+  private async byToken(token: string): Promise<Caller> {
+    const caller = await this.tokens.verify(token);
+    const workspaceId = await findWorkspaceId(this.database, caller.workspaceId);
+    if (workspaceId === undefined) throw workspaceUnknown();
+    // As SQL spells it: blob names are made from the id, and a claim may be in upper case.
+    return { ...caller, workspaceId };
+  }
+
+  private async byKey(key: string): Promise<Caller> {
     const authentication = await authenticateKey(this.database, key);
     switch (authentication.outcome) {
       case 'unknown':
@@ -32,7 +47,9 @@ export class KeyGuard implements CanActivate {
       case 'revoked':
         throw new Problem('key_revoked', 'This key has been revoked.');
       case 'accepted':
-        if (authentication.scope.role !== 'platform') return authentication.scope;
+        if (authentication.scope.role !== 'platform') {
+          return { ...authentication.scope, principal: `key:${authentication.keyId}` };
+        }
         throw new Problem(
           'workspace_key_required',
           "This route needs a workspace's key, not the platform's.",

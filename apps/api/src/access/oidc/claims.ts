@@ -1,0 +1,57 @@
+import { createHash } from 'node:crypto';
+import type { JWTPayload } from 'jose';
+import { Problem } from '../../http/problem';
+import type { Caller } from '../access';
+import type { OidcSettings } from './oidc-settings';
+
+/** OAuth makes these one string with spaces. In any other claim a space is part of the name. */
+const SCOPE_CLAIMS = ['scope', 'scp'];
+
+export const claimMissing = (name: string): Problem =>
+  new Problem('token_claim_missing', `The token needs one value in its claim \`${name}\`.`);
+
+export const workspaceUnknown = (): Problem =>
+  new Problem('workspace_unknown', 'The token names no workspace that exists here.');
+
+/** Who a verified token says is calling. Its workspace may not exist. */
+export function callerOf(claims: JWTPayload, settings: OidcSettings): Caller {
+  const subject = onlyValue(claims, 'sub');
+  const named = onlyValue(claims, settings.workspaceClaim);
+  const workspaceId = settings.workspaces ? settings.workspaces.get(named) : named;
+  if (workspaceId === undefined) throw workspaceUnknown();
+
+  // A digest has a fixed length, names no person, and compares alike under any collation.
+  const digest = createHash('sha256').update(`${settings.issuer} ${subject}`).digest('hex');
+  return { principal: `oidc:${digest}`, workspaceId, role: roleOf(claims, settings) };
+}
+
+function roleOf(claims: JWTPayload, settings: OidcSettings): Caller['role'] {
+  const { roleClaim, adminRoles, memberRoles } = settings;
+  const held = valuesOf(claims, roleClaim).flatMap((value) =>
+    SCOPE_CLAIMS.includes(roleClaim) && typeof value === 'string' ? value.split(' ') : [value],
+  );
+  if (adminRoles.some((role) => held.includes(role))) return 'admin';
+  if (memberRoles.some((role) => held.includes(role))) return 'member';
+  throw new Problem('role_required', `The token's claim \`${roleClaim}\` holds no Mailroom role.`);
+}
+
+function onlyValue(claims: JWTPayload, name: string): string {
+  const [value, ...others] = valuesOf(claims, name);
+  if (typeof value !== 'string' || value === '' || others.length > 0) throw claimMissing(name);
+  return value;
+}
+
+function valuesOf(claims: JWTPayload, name: string): unknown[] {
+  return [lookUp(claims, name) ?? []].flat();
+}
+
+// A dot may nest (`realm_access.roles`) or belong to a name (`https://example.com/roles`).
+function lookUp(parent: unknown, path: string): unknown {
+  if (typeof parent !== 'object' || parent === null) return undefined;
+  const members = new Map<string, unknown>(Object.entries(parent));
+  if (members.has(path)) return members.get(path);
+  return [...members]
+    .filter(([name]) => path.startsWith(`${name}.`))
+    .map(([name, child]) => lookUp(child, path.slice(name.length + 1)))
+    .find((value) => value !== undefined);
+}
