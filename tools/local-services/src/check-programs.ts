@@ -16,6 +16,7 @@ const SOURCES = {
   actionlint: { condaPackage: 'actionlint' },
   'docker-compose': { condaPackage: 'docker-compose' },
   dotnet: { condaPackage: 'dotnet-runtime=8', folder: 'lib/dotnet', isSuitable: hasRuntime8 },
+  kubectl: { condaPackage: 'kubernetes-client' },
 } satisfies Record<string, Source>;
 
 export type CheckProgram = keyof typeof SOURCES;

@@ -1,0 +1,10 @@
+# Mailroom on one host. docs/containers.md says what to put in .env first.
+name: mailroom
+
+include:
+  - path: [compose/set-up.yaml, 'compose/${DATABASE:-mssql}.yaml']
+  - compose/azurite.yaml
+  - compose/clamav.yaml
+  - compose/apps/api.yaml
+  - compose/apps/dispatcher.yaml
+  - compose/apps/scan-worker.yaml

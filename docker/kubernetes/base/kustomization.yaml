@@ -1,0 +1,3 @@
+resources:
+  - deployment.yaml
+  - disruption-budget.yaml

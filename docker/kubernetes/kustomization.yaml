@@ -1,0 +1,5 @@
+# Every app. Run migrate/ first. Each folder can also be applied alone.
+resources:
+  - apps/api
+  - apps/dispatcher
+  - apps/scan-worker
