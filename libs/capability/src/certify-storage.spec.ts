@@ -133,7 +133,8 @@ test("the dispatcher starts without a new worker's queues, but not without any",
   const kinds = ['scan', 'word-count'];
   const without = (prefix) => ({ [`${prefix}_URL`]: '', [`${prefix}_POISON_URL`]: '' });
 
-  expect(await certify(system, 'dispatcher', without('QUEUE_WORD_COUNT'), kinds)).toHaveLength(2);
+  const { urls } = await certify(system, 'dispatcher', without('QUEUE_WORD_COUNT'), kinds);
+  expect([...urls.keys()]).toEqual(['QUEUE_SCAN_URL', 'QUEUE_SCAN_POISON_URL']);
   const none = { ...without('QUEUE_WORD_COUNT'), ...without('QUEUE_SCAN') };
   await expect(certify(system, 'dispatcher', none, kinds)).rejects.toThrow('Set QUEUE_SCAN_URL');
 });

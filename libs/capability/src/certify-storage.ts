@@ -2,23 +2,35 @@ import { ConfigurationError, type Log, type Settings } from '@mailroom/runtime';
 import {
   Storage,
   StorageUnavailable,
+  identityKind,
+  identityMismatch,
   resourceOfSetting,
   sasMismatch,
   settingName,
+  storageIdentity,
+  type Identity,
   type StorageScope,
 } from '@mailroom/storage';
 import { ACCOUNT_KEY_SETTINGS, storageScopesOf } from './entitlements';
 import type { Manifest } from './manifest';
 
 const REMEDY = 'Run `mailroom provision`, and give each app only the settings written for it.';
+const IDENTITY_REMEDY =
+  'Give the identity exactly the roles that `mailroom roles` lists for the app.';
 
-/** Refuses to go on unless the storage credentials give exactly the manifest's scope. Returns it. */
+export interface CertifiedStorage {
+  identity: Identity | undefined;
+  /** The URLs that passed, by setting. */
+  urls: Map<string, string>;
+}
+
+/** Refuses to go on unless the storage credentials give exactly the manifest's scope. */
 export async function certifyStorage(
   manifest: Manifest,
   allKinds: string[],
   settings: Settings,
   log: Log,
-): Promise<StorageScope[]> {
+): Promise<CertifiedStorage> {
   const entitled = storageScopesOf(manifest, allKinds);
   const given = settings.names();
 
@@ -43,21 +55,30 @@ export async function certifyStorage(
     log.error({ setting }, 'no credential for a queue: its work waits until this is set');
   }
 
-  const storage = new Storage(settings);
-  await Promise.all(held.map((scope) => certifyScope(scope, settings, storage)));
-  return held;
+  const identity = storageIdentity(identityKind(settings) ?? 'none', settings);
+  const urls = await Promise.all(
+    held.map(async (scope) => {
+      const url = settings.secret(settingName(scope));
+      await certifyUrl(url, scope, identity);
+      return [settingName(scope), url] as const;
+    }),
+  );
+  return { identity, urls: new Map(urls) };
 }
 
-async function certifyScope(
+/** Throws unless the URL, by its signature or with the identity, gives exactly the scope. */
+export async function certifyUrl(
+  url: string,
   scope: StorageScope,
-  settings: Settings,
-  storage: Storage,
+  identity: Identity | undefined,
 ): Promise<void> {
-  const setting = settingName(scope);
-  const mismatch = sasMismatch(settings.secret(setting), scope);
-  if (mismatch) throw new ConfigurationError(`${setting} ${mismatch}. ${REMEDY}`);
+  const [setting, remedy] = [settingName(scope), identity ? IDENTITY_REMEDY : REMEDY];
   try {
-    await storage.probe(scope);
+    const mismatch = identity
+      ? await identityMismatch(url, scope, identity)
+      : sasMismatch(url, scope);
+    if (mismatch) throw new ConfigurationError(`${setting} ${mismatch}. ${remedy}`);
+    if (!identity) await new Storage({ secret: () => url }).probe(scope);
   } catch (error) {
     if (!(error instanceof StorageUnavailable)) throw error;
     if (error.status === undefined || error.status >= 500) {
@@ -65,7 +86,7 @@ async function certifyScope(
       throw error;
     }
     throw new ConfigurationError(
-      `Storage refuses ${setting} (${error.code ?? error.status}). ${REMEDY}`,
+      `Storage refuses ${setting} (${error.code ?? error.status}). ${remedy}`,
     );
   }
 }

@@ -22,6 +22,8 @@ import { certifyStorage } from './certify-storage';
 import { keepHeartbeat } from './heartbeat';
 import { listJobKinds } from './job-kinds';
 import { parseManifest, type Manifest } from './manifest';
+import { RotationReport } from './rotation-report';
+import { StorageUrls } from './storage-urls';
 
 const DATABASE_TIMEOUT_MS = 8000;
 
@@ -48,7 +50,8 @@ export function runApp(options: AppOptions): void {
   const manifest = parseManifest(options.manifest);
 
   runProcess(manifest.app, async (process) => {
-    const { settings, log, health } = process;
+    const { settings, log, health, metrics } = process;
+    const report = new RotationReport(log, metrics);
     const database = await Database.connect(settings.secret('DATABASE_URL'), {
       views: options.views,
       poolSize: settings.integer('DATABASE_POOL_SIZE', { default: 10, min: 2, max: 500 }),
@@ -56,21 +59,23 @@ export function runApp(options: AppOptions): void {
     });
     await certifyDatabase(database, manifest);
     const kinds = manifest.everyQueue.length > 0 ? await database.call(listJobKinds, {}) : [];
-    await certifyStorage(
+    const certified = await certifyStorage(
       manifest,
       kinds.map(({ kind }) => kind),
       settings,
       log,
     );
+    const urls = new StorageUrls(manifest, certified, settings, report);
 
     const stop = await options.start({
       ...process,
       manifest,
       database,
-      storage: new Storage(settings),
+      storage: new Storage(urls, certified.identity),
     });
     const stopping = new AbortController();
     const heartbeat = keepHeartbeat(manifest.app, database, health, stopping.signal);
+    void urls.keepFresh(stopping.signal);
 
     return async () => {
       await stop();

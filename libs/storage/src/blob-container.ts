@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { ContainerClient } from '@azure/storage-blob';
+import type { Identity } from './identity';
 import { readBlob, type BlobContent, type ReadOptions } from './read-blob';
 import { CLIENT_OPTIONS, clientFor, ignoring, storageCall } from './storage-call';
 import { writeBlob } from './write-blob';
@@ -7,8 +8,8 @@ import { writeBlob } from './write-blob';
 export class BlobContainer {
   private readonly client: () => ContainerClient;
 
-  constructor(url: () => string) {
-    this.client = clientFor(url, (sas) => new ContainerClient(sas, undefined, CLIENT_OPTIONS));
+  constructor(url: () => string, identity?: Identity) {
+    this.client = clientFor(url, (latest) => new ContainerClient(latest, identity, CLIENT_OPTIONS));
   }
 
   /** Stores a new blob under an unguessable name. If `content` throws, no blob appears. */

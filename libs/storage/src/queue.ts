@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { QueueClient } from '@azure/storage-queue';
+import type { Identity } from './identity';
 import { CLIENT_OPTIONS, clientFor, ignoring, storageCall } from './storage-call';
 
 export const MAX_MESSAGE_BYTES = 64 * 1024;
@@ -9,8 +10,8 @@ export class Queue {
   readonly mostPerReceive = 32;
   private readonly client: () => QueueClient;
 
-  constructor(url: () => string) {
-    this.client = clientFor(url, (sas) => new QueueClient(sas, undefined, CLIENT_OPTIONS));
+  constructor(url: () => string, identity?: Identity) {
+    this.client = clientFor(url, (latest) => new QueueClient(latest, identity, CLIENT_OPTIONS));
   }
 
   /** A message expires after seven days, unless it is sent to be kept. */

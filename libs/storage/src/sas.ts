@@ -14,7 +14,7 @@ export function sasMismatch(url: string, scope: StorageScope): string | undefine
   if (parsed === null || !/^https?:$/.test(parsed.protocol)) return 'is not an http(s) URL';
   const field = (name: string): string | null => parsed.searchParams.get(name);
 
-  if (field('sig') === null) return 'has no signature';
+  if (field('sig') === null) return 'has no signature, and STORAGE_IDENTITY is not set';
   if (field('ss') !== null || field('srt') !== null) return 'reaches the whole account';
   if (
     !parsed.pathname.endsWith(`/${scope.name}`) ||

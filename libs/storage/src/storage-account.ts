@@ -1,32 +1,52 @@
-import { BlobServiceClient, ContainerSASPermissions } from '@azure/storage-blob';
-import { QueueSASPermissions, QueueServiceClient } from '@azure/storage-queue';
+import {
+  BlobServiceClient,
+  ContainerSASPermissions,
+  type ContainerClient,
+} from '@azure/storage-blob';
+import { QueueSASPermissions, QueueServiceClient, type QueueClient } from '@azure/storage-queue';
 import { ConfigurationError } from '@mailroom/runtime';
+import type { Identity } from './identity';
 import { sasPermissions, type Resource, type StorageScope } from './resource';
 import { CLIENT_OPTIONS, storageCall } from './storage-call';
 
-/** The whole account, under its key. Only provisioning holds this; no app does. */
+type Service = 'Blob' | 'Queue';
+
+/** The whole account, under its key or an identity. Only provisioning holds this; no app does. */
 export class StorageAccount {
   private readonly blobs: BlobServiceClient;
   private readonly queues: QueueServiceClient;
 
-  constructor(connectionString: string) {
+  /** With an identity, the connection string needs no key, and only says where the account is. */
+  constructor(connectionString: string, identity?: Identity) {
     try {
-      if (!connectionString.includes('AccountKey=')) throw new Error('no key');
-      this.blobs = BlobServiceClient.fromConnectionString(connectionString, CLIENT_OPTIONS);
-      this.queues = QueueServiceClient.fromConnectionString(connectionString, CLIENT_OPTIONS);
+      if (connectionString.includes('AccountKey=')) {
+        this.blobs = BlobServiceClient.fromConnectionString(connectionString, CLIENT_OPTIONS);
+        this.queues = QueueServiceClient.fromConnectionString(connectionString, CLIENT_OPTIONS);
+      } else {
+        if (identity === undefined) throw new Error('no key');
+        const url = (service: Service): string => endpoint(connectionString, service);
+        this.blobs = new BlobServiceClient(url('Blob'), identity, CLIENT_OPTIONS);
+        this.queues = new QueueServiceClient(url('Queue'), identity, CLIENT_OPTIONS);
+      }
     } catch {
       throw new ConfigurationError(
         'STORAGE_CONNECTION_STRING must be an Azure Storage connection string with an AccountName ' +
-          'and an AccountKey.',
+          'and, unless STORAGE_IDENTITY is set, an AccountKey.',
       );
+    }
+    if (identity && ![this.blobs, this.queues].every(({ url }) => url.startsWith('https:'))) {
+      throw new ConfigurationError('STORAGE_IDENTITY needs https in STORAGE_CONNECTION_STRING.');
     }
   }
 
   /** Creates the resource if it is missing. A new container is private. */
-  async ensure({ type, name }: Resource): Promise<void> {
-    const client =
-      type === 'container' ? this.blobs.getContainerClient(name) : this.queues.getQueueClient(name);
-    await storageCall<unknown>((call) => client.createIfNotExists(call));
+  async ensure(resource: Resource): Promise<void> {
+    await storageCall<unknown>((call) => this.client(resource).createIfNotExists(call));
+  }
+
+  /** A URL that gives no rights by itself. */
+  address(resource: Resource): string {
+    return this.client(resource).url;
   }
 
   /** A URL that gives exactly these rights on this one resource. */
@@ -40,4 +60,19 @@ export class StorageAccount {
           .getQueueClient(scope.name)
           .generateSasUrl({ permissions: QueueSASPermissions.parse(letters), expiresOn });
   }
+
+  private client({ type, name }: Resource): ContainerClient | QueueClient {
+    return type === 'container'
+      ? this.blobs.getContainerClient(name)
+      : this.queues.getQueueClient(name);
+  }
+}
+
+function endpoint(connectionString: string, service: Service): string {
+  const field = (name: string): string | undefined =>
+    new RegExp(`(?:^|;)\\s*${name}=([^;]+)`).exec(connectionString)?.[1]?.trim();
+  const [given, account] = [field(`${service}Endpoint`), field('AccountName')];
+  if (given !== undefined) return given;
+  if (account === undefined) throw new Error('no account');
+  return `https://${account}.${service.toLowerCase()}.${field('EndpointSuffix') ?? 'core.windows.net'}`;
 }

@@ -1,4 +1,9 @@
-import { DependencyUnavailable, describeError, errorCode } from '@mailroom/runtime';
+import {
+  ConfigurationError,
+  DependencyUnavailable,
+  describeError,
+  errorCode,
+} from '@mailroom/runtime';
 
 /** The SDK's default retries take 16 s. One quick retry covers a stale connection. */
 export const CLIENT_OPTIONS = {
@@ -24,7 +29,7 @@ interface CallLimits {
   signal?: AbortSignal;
 }
 
-/** Runs one SDK call under a time limit. It fails with the signal's reason or StorageUnavailable. */
+/** Runs one SDK call under a time limit. Whatever goes wrong at storage is StorageUnavailable. */
 export async function storageCall<Result>(
   call: (options: { abortSignal: AbortSignal }) => Promise<Result>,
   { timeoutMs = CALL_TIMEOUT_MS, signal }: CallLimits = {},
@@ -38,6 +43,7 @@ export async function storageCall<Result>(
     return await call({ abortSignal: controller.signal });
   } catch (error) {
     signal?.throwIfAborted();
+    if (error instanceof ConfigurationError) throw error;
     if (controller.signal.aborted) throw new StorageUnavailable(`no answer in ${timeoutMs} ms`);
     throw unavailable(error);
   } finally {

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { addKey } from './commands/key';
 import { addMigrate } from './commands/migrate';
 import { addProvision } from './commands/provision';
+import { addRoles } from './commands/roles';
 import { addUp } from './commands/up';
 import { addUpload } from './commands/upload';
 import { addWorkspace } from './commands/workspace';
@@ -14,7 +15,8 @@ const program = new Command('mailroom')
   .showHelpAfterError('(add --help for usage)')
   .exitOverride();
 
-for (const add of [addUp, addUpload, addMigrate, addProvision, addWorkspace, addKey]) add(program);
+for (const add of [addUp, addUpload, addMigrate, addProvision, addRoles, addWorkspace, addKey])
+  add(program);
 
 // A closed pipe or terminal must not end the process before it has stopped its children.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);

@@ -1,11 +1,17 @@
 import { requireSchema, type Database } from '@mailroom/database';
-import { ConfigurationError } from '@mailroom/runtime';
-import { StorageAccount, queueName } from '@mailroom/storage';
+import { ConfigurationError, Settings } from '@mailroom/runtime';
+import {
+  StorageAccount,
+  identityKind,
+  queueName,
+  storageIdentity,
+  type IdentityKind,
+} from '@mailroom/storage';
 import { storageScopesOf, workerRole } from '../entitlements';
 import { listJobKinds, registerJobKind } from '../job-kinds';
 import type { Manifest } from '../manifest';
 import { provisionLogin } from './logins';
-import { signScopes } from './signatures';
+import { signScopes, unsignedScopes } from './signatures';
 
 /** One app's credentials, by setting name. */
 export type Credentials = Record<string, string>;
@@ -19,6 +25,7 @@ export interface ProvisionOptions {
   /** What an earlier run gave each app. It is kept, so that running apps are not disturbed. */
   previous?: Record<string, Credentials | undefined>;
   /** Unset, each of these keeps what is stored. */
+  storageIdentity?: IdentityKind;
   maxAttempts?: number;
   dispatchWindow?: number;
   enable?: string[];
@@ -39,13 +46,17 @@ export async function provision(options: ProvisionOptions): Promise<Provisioned>
   const { database, databaseUrl, manifests, retire = false } = options;
   const { administration, migrating } = database.dialect;
   const previous = options.rotate ? {} : (options.previous ?? {});
-  const account = new StorageAccount(options.storageConnectionString);
+  const identity = options.storageIdentity ?? keptIdentity(options);
+  const account = new StorageAccount(
+    options.storageConnectionString,
+    storageIdentity(identity, new Settings()),
+  );
   checkKinds(options);
   const declared = await requireSchema(database);
 
   // Queues come first, so that no kind exists without somewhere to send its wake-ups.
-  const scopes = manifests.flatMap((manifest) => storageScopesOf(manifest, []));
-  await Promise.all(scopes.map((scope) => account.ensure(scope)));
+  const resources = manifests.flatMap((manifest) => storageScopesOf(manifest, []));
+  await Promise.all(resources.map((scope) => account.ensure(scope)));
   await registerKinds(options);
   const kinds = await database.call(listJobKinds, {});
   const kindNames = kinds.map(({ kind }) => kind);
@@ -57,16 +68,23 @@ export async function provision(options: ProvisionOptions): Promise<Provisioned>
     for (const manifest of manifests) {
       const kept = previous[manifest.app] ?? {};
       const login = { manifest, ownerUrl: databaseUrl, previousUrl: kept.DATABASE_URL, retire };
+      const scopes = storageScopesOf(manifest, kindNames);
       environments[manifest.app] = {
         DATABASE_URL: await provisionLogin(administration, query, login),
         // Signing is local, so the transaction waits on no network.
-        ...(await signScopes(account, storageScopesOf(manifest, kindNames), kept)),
+        ...(identity === 'none'
+          ? await signScopes(account, scopes, kept)
+          : unsignedScopes(account, scopes, identity)),
       };
     }
   });
 
   const disabled = kinds.filter(({ state }) => state === 'disabled');
   return { environments, disabledKinds: disabled.map(({ kind }) => kind) };
+}
+
+function keptIdentity({ previous = {} }: ProvisionOptions): IdentityKind {
+  return identityKind(new Settings(Object.values(previous).find(Boolean) ?? {})) ?? 'none';
 }
 
 function checkKinds({ manifests, enable = [], disable = [] }: ProvisionOptions): void {

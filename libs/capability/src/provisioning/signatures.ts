@@ -1,4 +1,10 @@
-import { sasExpiry, settingName, type StorageAccount, type StorageScope } from '@mailroom/storage';
+import {
+  sasExpiry,
+  settingName,
+  type IdentityKind,
+  type StorageAccount,
+  type StorageScope,
+} from '@mailroom/storage';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const LIFETIME_MS = 365 * DAY_MS;
@@ -20,4 +26,14 @@ export async function signScopes(
     );
   }
   return urls;
+}
+
+/** What an app with an identity needs: plain addresses, and which kind of identity to ask for. */
+export function unsignedScopes(
+  account: StorageAccount,
+  scopes: StorageScope[],
+  identity: IdentityKind,
+): Record<string, string> {
+  const urls = scopes.map((scope) => [settingName(scope), account.address(scope)] as const);
+  return { STORAGE_IDENTITY: identity, ...Object.fromEntries(urls) };
 }

@@ -1,4 +1,5 @@
 import { ConfigurationError, Settings } from '@mailroom/runtime';
+import { identityKind } from '@mailroom/storage';
 import type { Command } from 'commander';
 import { EnvFiles } from '../operator/env-files';
 import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
@@ -44,6 +45,7 @@ async function run(options: ProvisionOptions): Promise<void> {
   const request = {
     databaseUrl: owner.databaseUrl,
     storageConnectionString: owner.storageConnectionString(),
+    storageIdentity: owner.directory ? ('none' as const) : identityKind(new Settings()),
     ...readJobLimits(new Settings()),
     stores,
     enable,
