@@ -1,18 +1,22 @@
 import { ConfigurationError } from '@mailroom/runtime';
 import type { Dialect } from './dialect';
-import { postgres } from './postgres/dialect';
 
-const BY_SCHEME: Record<string, Dialect | undefined> = {
+// Loaded on demand, so that a process pays for one driver only.
+const postgres = async (): Promise<Dialect> => (await import('./postgres/dialect')).postgres;
+const mssql = async (): Promise<Dialect> => (await import('./mssql/dialect')).mssql;
+
+const BY_SCHEME: Record<string, (() => Promise<Dialect>) | undefined> = {
   'postgres:': postgres,
   'postgresql:': postgres,
+  'mssql:': mssql,
 };
 
-export function chooseDialect(url: string): Dialect {
+export async function chooseDialect(url: string): Promise<Dialect> {
   const parsed = URL.parse(url);
-  const dialect = parsed && parsed.pathname.length > 1 ? BY_SCHEME[parsed.protocol] : undefined;
-  if (dialect) return dialect;
+  const load = parsed && parsed.pathname.length > 1 ? BY_SCHEME[parsed.protocol] : undefined;
+  if (load) return load();
   throw new ConfigurationError(
-    'DATABASE_URL must look like postgres://USER:PASSWORD@HOST:PORT/DATABASE, with any special ' +
-      'character in the password percent-encoded.',
+    'DATABASE_URL must look like postgres://USER:PASSWORD@HOST:PORT/DATABASE, or the same with ' +
+      'mssql://, and any special character in the password must be percent-encoded.',
   );
 }

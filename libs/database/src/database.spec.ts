@@ -1,5 +1,5 @@
 import { ConfigurationError, DependencyUnavailable } from '@mailroom/runtime';
-import { FaultProxy, until, useSystems } from '@mailroom/testing';
+import { FaultProxy, latch, until, useSystems } from '@mailroom/testing';
 import { Database } from './database';
 import { describeSchema } from './schema-state';
 import { defineView } from './view';
@@ -97,4 +97,68 @@ test('a bad DATABASE_URL is named as the cause, and never quoted', async () => {
     expect(error.message).toContain('DATABASE_URL');
     expect(error.message).not.toContain('hunter2');
   }
+});
+
+test("a deadlock's victim runs again, and both transactions commit", async () => {
+  const { owner } = await systems.empty();
+  const [first, second] = [latch(), latch()];
+  let runs = 0;
+  const lockBoth = (own, other, mine, theirs) =>
+    owner.transaction(async (query) => {
+      runs += 1;
+      await query('SELECT pg_advisory_xact_lock($1)', [own]);
+      mine.open();
+      await theirs.opened;
+      await query('SELECT pg_advisory_xact_lock($1)', [other]);
+    });
+
+  await Promise.all([lockBoth(1, 2, first, second), lockBoth(2, 1, second, first)]);
+
+  expect(runs).toBe(3);
+});
+
+test('a transient error that does not pass ends as an outage, after four tries', async () => {
+  const { owner } = await systems.empty();
+  await owner.query('CREATE SEQUENCE public.tries');
+
+  const doomed = owner.query(
+    `DO $$ BEGIN PERFORM nextval('public.tries'); RAISE deadlock_detected; END $$`,
+  );
+
+  await expect(doomed).rejects.toThrow(DependencyUnavailable);
+  expect(await owner.query('SELECT last_value::int FROM public.tries')).toEqual([
+    { last_value: 4 },
+  ]);
+});
+
+test('a changed URL is used only once it has passed, and calls in flight finish', async () => {
+  const system = await systems.install();
+  const { api, dispatcher } = system.credentials;
+  const loginOf = async (database) => (await database.query('SELECT session_user AS name'))[0].name;
+  let url = api.DATABASE_URL;
+  const reports = [];
+  const database = await Database.connect(() => url, {
+    vet: async (candidate) => {
+      if ((await loginOf(candidate)).includes('dispatcher')) throw new Error('not ours');
+    },
+    onRotation: (error) => reports.push(error?.message),
+  });
+  system.onClose(() => database.close());
+
+  url = dispatcher.DATABASE_URL;
+  await until(async () => (await loginOf(database)) && reports.length > 0);
+  expect(await loginOf(database)).toMatch(/api_1$/);
+
+  const switched = latch();
+  const inFlight = database.transaction(async (query) => {
+    await switched.opened;
+    return loginOf({ query });
+  });
+  await system.provision({ rotate: true });
+  url = system.credentials.api.DATABASE_URL;
+  await until(async () => /api_2$/.test(await loginOf(database)));
+  switched.open();
+
+  expect(await inFlight).toMatch(/api_1$/);
+  expect(new Set(reports)).toEqual(new Set(['not ours', undefined]));
 });

@@ -1,42 +1,43 @@
-import { ConfigurationError, DependencyUnavailable, describeError } from '@mailroom/runtime';
-import { DataSource, type EntityManager, type EntitySchema, type QueryRunner } from 'typeorm';
-import { chooseDialect } from './choose-dialect';
-import type { ConnectionLimits, Dialect, Hints, Query } from './dialect';
+import type { EntityManager, QueryRunner } from 'typeorm';
+import type { Dialect, Hints, Query } from './dialect';
+import { Pool, type PoolOptions } from './pool';
+import { Rotation } from './rotation';
 import { decodeRow, encodeArguments, type Routine } from './routine';
 import type { RowOf, Shape } from './shape';
 
-export interface DatabaseOptions extends Partial<ConnectionLimits> {
-  views?: EntitySchema[];
+export interface DatabaseOptions extends PoolOptions {
+  /** Runs on a changed URL before the switch to it. If it rejects, the old login stays in use. */
+  vet?: (candidate: Database) => Promise<void>;
+  /** Told of each switch, or of why one did not happen. */
+  onRotation?: (error?: unknown) => void;
 }
 
-/** A pool of connections under one login. No method holds a connection after it returns. */
+/** A database under one login at a time. No method holds a connection after it returns. */
 export class Database {
+  readonly dialect: Dialect;
   private readonly statements = new Map<Routine, string>();
+  private readonly rotation: Rotation;
   private hints: Hints | undefined;
 
-  constructor(
-    readonly dialect: Dialect,
-    private readonly url: string,
-    private readonly source: DataSource,
-  ) {}
-
-  static async connect(url: string, options: DatabaseOptions = {}): Promise<Database> {
-    const dialect = chooseDialect(url);
-    const source = new DataSource({
-      ...dialect.connectionOptions(url, { poolSize: 4, ...options }),
-      entities: options.views ?? [],
-      synchronize: false,
-      // Otherwise a forgotten value would drop its condition and match every row.
-      invalidWhereValuesBehavior: { undefined: 'throw', null: 'throw' },
+  constructor(pool: Pool, url = (): string => pool.url, options: DatabaseOptions = {}) {
+    this.dialect = pool.dialect;
+    this.rotation = new Rotation(pool, url, {
+      ...options,
+      vet: async (candidate) => options.vet?.(new Database(candidate)),
+      report: (error) => {
+        if (error === undefined) this.hints?.reconnect();
+        options.onRotation?.(error);
+      },
     });
-    try {
-      return new Database(dialect, url, await source.initialize());
-    } catch (error) {
-      const cause = `${describeError(error)}. Check DATABASE_URL.`;
-      throw dialect.classify(error) === 'unavailable'
-        ? new DependencyUnavailable('database', cause)
-        : new ConfigurationError(`The database refused the connection: ${cause}`);
-    }
+  }
+
+  /** Given a function, it moves to whatever URL that returns later, with no failed call. */
+  static async connect(
+    url: string | (() => string),
+    options: DatabaseOptions = {},
+  ): Promise<Database> {
+    const latest = typeof url === 'string' ? (): string => url : url;
+    return new Database(await Pool.open(latest(), options), latest, options);
   }
 
   /** Calls a routine in one round trip, which is also its transaction. */
@@ -47,7 +48,7 @@ export class Database {
     const statement = this.statements.get(routine) ?? this.dialect.callStatement(routine);
     this.statements.set(routine, statement);
     const encoded = encodeArguments(routine, values);
-    const rows = await this.withConnection((runner) =>
+    const rows = await this.rotation.pool.use((runner) =>
       this.dialect.runCall(runner, routine, statement, encoded),
     );
     return rows.map((row) => decodeRow(routine.columns, row));
@@ -76,19 +77,20 @@ export class Database {
 
   /** Raw SQL belongs to this lib and to tests. Everything else calls routines or reads views. */
   readonly query: Query = (sql, parameters) =>
-    this.withConnection((runner) => queryOn(runner)(sql, parameters));
+    this.rotation.pool.use((runner) => queryOn(runner)(sql, parameters));
 
+  /** After a deadlock `work` runs again, so it must have no effect outside the database. */
   transaction<Result>(
     work: (query: Query, manager: EntityManager) => Promise<Result>,
   ): Promise<Result> {
-    return this.withConnection(async (runner) => {
+    return this.rotation.pool.use(async (runner) => {
       await runner.startTransaction();
       try {
         const result = await work(queryOn(runner), runner.manager);
         await runner.commitTransaction();
         return result;
       } catch (error) {
-        if (this.dialect.classify(error) !== 'unavailable') await runner.rollbackTransaction();
+        await this.dialect.rollBack(runner, error);
         throw error;
       }
     });
@@ -99,35 +101,19 @@ export class Database {
    * anyway: a hint can be lost, and not every server sends them.
    */
   onHint(channel: string, onHint: () => void): { pollMs: number } {
-    this.hints ??= this.dialect.openHints?.(() => this.url);
+    this.hints ??= this.dialect.openHints?.(() => this.rotation.pool.url);
     this.hints?.listen(channel, onHint);
     return { pollMs: this.hints ? 1000 : 200 };
   }
 
   async close(): Promise<void> {
     await this.hints?.close();
-    await this.source.destroy();
-  }
-
-  private async withConnection<Result>(
-    work: (runner: QueryRunner) => Promise<Result>,
-  ): Promise<Result> {
-    const runner = this.source.createQueryRunner();
-    let connection: unknown;
-    try {
-      connection = await runner.connect();
-      return await work(runner);
-    } catch (error) {
-      if (connection !== undefined && this.dialect.classify(error) !== 'unavailable') throw error;
-      if (connection !== undefined) this.dialect.discard(connection);
-      throw new DependencyUnavailable('database', describeError(error));
-    } finally {
-      await runner.release();
-    }
+    await this.rotation.close();
   }
 }
 
 function queryOn(runner: QueryRunner): Query {
   return async <Row>(sql: string, parameters?: unknown[]) =>
-    (await runner.query(sql, parameters, true)).records as Row[];
+    // On SQL Server, a statement that selects nothing has no records at all.
+    ((await runner.query(sql, parameters, true)).records as Row[] | undefined) ?? [];
 }

@@ -63,19 +63,25 @@ export interface Migrating {
 
 export interface Hints {
   listen(channel: string, onHint: () => void): void;
+  /** Starts again on the latest URL. */
+  reconnect(): void;
   close(): Promise<void>;
 }
 
-/** Only `unavailable` may pass with time. */
-export type Fault = 'unavailable' | 'not_migrated' | 'denied' | 'other';
+/**
+ * `transient`: the server undid the work, and it is worth repeating at once. `unavailable`: it may or
+ * may not have been done. `refused`: the login was turned away.
+ */
+export type Fault = 'transient' | 'unavailable' | 'refused' | 'not_migrated' | 'denied' | 'other';
 
 /** Everything that differs between database servers. */
 export interface Dialect {
   /** Also the name of its folder under migrations/. */
   readonly name: 'postgres' | 'mssql';
   connectionOptions(url: string, limits: ConnectionLimits): DataSourceOptions;
-  /** One statement that takes the arguments in order, and names its columns as the routine does. */
+  /** One statement that takes the arguments in order. */
   callStatement(routine: Routine): string;
+  /** Names the rows' columns as the routine's description does. */
   runCall(
     runner: QueryRunner,
     routine: Routine,
@@ -84,8 +90,9 @@ export interface Dialect {
   ): Promise<Record<string, unknown>[]>;
   enterWorkspace(query: Query, workspaceId: string): Promise<void>;
   classify(error: unknown): Fault;
-  /** Makes sure that a connection which stopped answering is not used again. */
-  discard(connection: unknown): void;
+  rollBack(runner: QueryRunner, cause: unknown): Promise<void>;
+  /** Closes a connection that stopped answering, where the driver does not. */
+  discard?(connection: unknown): void;
   /** Missing where the server cannot push, and callers must poll. */
   openHints?(url: () => string): Hints;
   inspectAuthority(query: Query): Promise<Authority>;

@@ -1,7 +1,17 @@
+export { chooseDialect } from './choose-dialect';
 export { Database, type DatabaseOptions } from './database';
-export type { Administration, Authority, DeclaredGrant, Login, Query, Right } from './dialect';
+export type {
+  Administration,
+  Authority,
+  DeclaredGrant,
+  Dialect,
+  Login,
+  Query,
+  Right,
+} from './dialect';
 export { migrate, type Applied } from './migrate';
 export { newestFirst, takePage, type Page, type PageRequest, type Position } from './paging';
+export { Pool } from './pool';
 export { defineRoutine, type Routine } from './routine';
 export { REQUIRED_SCHEMA_VERSION, describeSchema, requireSchema } from './schema-state';
 export { readScripts, type Script } from './scripts';

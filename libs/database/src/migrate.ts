@@ -28,7 +28,7 @@ export async function migrate(database: Database, migrationsRoot: string): Promi
     const due = scriptsToApply(scripts, ledger);
     for (const { type, name, sql, checksum, grantees } of due) {
       await migrating.run(query, sql).catch((error: unknown) => {
-        if (database.dialect.classify(error) === 'unavailable') throw error;
+        if (['unavailable', 'transient'].includes(database.dialect.classify(error))) throw error;
         throw new ConfigurationError(
           `The ${type} ${name} failed, and nothing was applied: ${describeError(error)}`,
         );

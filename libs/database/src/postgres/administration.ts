@@ -1,6 +1,7 @@
 import { createHash, createHmac, pbkdf2Sync, randomBytes } from 'node:crypto';
 import pg from 'pg';
 import { SCHEMA, type Administration, type Query } from '../dialect';
+import { grantCorrections, type HeldGrant } from '../grants';
 
 const { escapeIdentifier: identifier, escapeLiteral: literal } = pg;
 
@@ -13,27 +14,18 @@ const SESSION_SETTINGS = [
   'jit = off',
 ];
 
-interface Grant {
-  object: string;
-  /** As it follows ON in a GRANT. */
-  target: string;
-  privilege: string;
-  grantee: string | null;
-}
-
-// One row for each object, whether or not anyone but its owner has a right on it.
 const GRANTS = `
-  SELECT object, target, acl.privilege_type AS privilege,
-    CASE acl.grantee WHEN 0 THEN 'PUBLIC' ELSE acl.grantee::regrole::text END AS grantee
+  SELECT object, type, target, acl.privilege_type AS privilege, acl.is_grantable AS irregular,
+    CASE acl.grantee WHEN 0 THEN 'public' ELSE pg_get_userbyid(acl.grantee) END AS grantee
   FROM (
-    SELECT proname::text, 'FUNCTION ' || oid::regprocedure, proowner,
+    SELECT proname::text, 'routine', 'FUNCTION ' || oid::regprocedure, proowner,
       coalesce(proacl, acldefault('f', proowner))
     FROM pg_proc WHERE pronamespace = '${SCHEMA}'::regnamespace
     UNION ALL
-    SELECT relname::text, 'TABLE ' || oid::regclass, relowner,
+    SELECT relname::text, 'relation', 'TABLE ' || oid::regclass, relowner,
       relacl || ARRAY(SELECT unnest(attacl) FROM pg_attribute WHERE attrelid = pg_class.oid)
     FROM pg_class WHERE relnamespace = '${SCHEMA}'::regnamespace AND relkind IN ('r', 'p', 'v')
-  ) AS objects (object, target, owner, rights)
+  ) AS objects (object, type, target, owner, rights)
   LEFT JOIN LATERAL aclexplode(nullif(rights, '{}')) AS acl ON acl.grantee <> owner`;
 
 export const administration: Administration = {
@@ -77,34 +69,11 @@ export const administration: Administration = {
   },
 
   async resetGrants(query, declared) {
-    const grants = await query<Grant>(GRANTS);
-    for (const [target, held] of groupByTarget(grants)) {
-      const isFunction = target.startsWith('FUNCTION');
-      const roles = declared.find(({ object }) => object === held[0]?.object)?.roles;
-      // A function that no migration made is someone else's to manage.
-      if (isFunction && roles === undefined) continue;
-
-      const privilege = isFunction ? 'EXECUTE' : 'SELECT';
-      const rightful = (grant: Grant): boolean =>
-        grant.privilege === privilege && (roles ?? []).includes(grant.grantee ?? '');
-      for (const grant of held) {
-        if (grant.grantee === null || rightful(grant)) continue;
-        await query(`REVOKE ${grant.privilege} ON ${target} FROM ${grant.grantee} CASCADE`);
-      }
-      for (const role of roles ?? []) {
-        if (held.some((grant) => rightful(grant) && grant.grantee === role)) continue;
-        await query(`GRANT ${privilege} ON ${target} TO ${identifier(role)}`);
-      }
-    }
+    const held = await query<HeldGrant>(GRANTS);
+    const principal = (name: string): string => (name === 'public' ? 'PUBLIC' : identifier(name));
+    for (const statement of grantCorrections(held, declared, principal)) await query(statement);
   },
 };
-
-function groupByTarget(grants: Grant[]): Map<string, Grant[]> {
-  const groups = new Map<string, Grant[]>();
-  for (const grant of grants)
-    groups.set(grant.target, [...(groups.get(grant.target) ?? []), grant]);
-  return groups;
-}
 
 async function roleExists(query: Query, name: string): Promise<boolean> {
   return (await query('SELECT 1 FROM pg_roles WHERE rolname = $1', [name])).length > 0;

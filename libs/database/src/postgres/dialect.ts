@@ -4,11 +4,10 @@ import type { Routine } from '../routine';
 import { sqlName, sqlType, type SqlType } from '../shape';
 import { administration } from './administration';
 import { inspectAuthority } from './authority';
+import { CONNECT_TIMEOUT_MS, clientConfig } from './connection';
 import { classify } from './faults';
 import { NotifyHints } from './hints';
 import { migrating } from './migrating';
-
-const CONNECT_TIMEOUT_MS = 4000;
 
 const TYPE_NAMES: Record<SqlType, string> = {
   uuid: 'uuid',
@@ -29,13 +28,8 @@ export const postgres: Dialect = {
     installExtensions: false,
     poolSize,
     connectTimeoutMS: CONNECT_TIMEOUT_MS,
-    // The URL goes to pg alone, which reads its TLS settings. TypeORM would parse it differently.
-    extra: {
-      connectionString: url,
-      query_timeout: timeoutMs,
-      keepAlive: true,
-      idleTimeoutMillis: 60_000,
-    },
+    // The URL goes to pg alone. TypeORM would parse it differently.
+    extra: { ...clientConfig(url), query_timeout: timeoutMs, idleTimeoutMillis: 60_000 },
     // An idle connection that breaks is dropped from the pool. The next call reports any outage.
     poolErrorHandler: () => undefined,
   }),
@@ -48,9 +42,13 @@ export const postgres: Dialect = {
   async enterWorkspace(query, workspaceId) {
     await query(`SELECT set_config('mailroom.workspace_id', $1, true)`, [workspaceId]);
   },
+  async rollBack(runner, cause) {
+    // A connection that stopped answering would not answer this either. It is discarded.
+    if (classify(cause) !== 'unavailable') await runner.rollbackTransaction();
+  },
   classify,
   discard: (connection) => void (connection as pg.Client).end().catch(() => undefined),
-  openHints: (url) => new NotifyHints(url, CONNECT_TIMEOUT_MS),
+  openHints: (url) => new NotifyHints(url),
   inspectAuthority,
   migrating,
   administration,

@@ -17,6 +17,7 @@ export function classify(error: unknown): Fault {
   }
   // TypeORM lets go of a connection that breaks between two statements.
   if (error instanceof QueryRunnerAlreadyReleasedError) return 'unavailable';
+  if (code === '40P01' || code === '40001') return 'transient';
   if (code === '3F000' || code === '42883') return 'not_migrated';
   return code === '42501' ? 'denied' : 'other';
 }

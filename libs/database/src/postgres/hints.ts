@@ -1,6 +1,7 @@
 import { pause, unlessAborted } from '@mailroom/runtime';
 import pg from 'pg';
 import type { Hints } from '../dialect';
+import { clientConfig } from './connection';
 
 const RECONNECT_MS = 1000;
 
@@ -11,10 +12,7 @@ export class NotifyHints implements Hints {
   private readonly running: Promise<void>;
   private client: pg.Client | undefined;
 
-  constructor(
-    private readonly url: () => string,
-    private readonly connectTimeoutMs: number,
-  ) {
+  constructor(private readonly url: () => string) {
     this.running = this.keepConnected();
   }
 
@@ -22,6 +20,10 @@ export class NotifyHints implements Hints {
     this.listeners.set(channel, [...(this.listeners.get(channel) ?? []), onHint]);
     // If this fails the connection is broken, and the next one subscribes to everything.
     if (this.client) this.subscribe(this.client, [channel]).catch(() => undefined);
+  }
+
+  reconnect(): void {
+    this.client?.end().catch(() => undefined);
   }
 
   async close(): Promise<void> {
@@ -32,16 +34,19 @@ export class NotifyHints implements Hints {
   private async keepConnected(): Promise<void> {
     const { signal } = this.closing;
     while (!signal.aborted) {
-      const client = new pg.Client({
-        connectionString: this.url(),
-        connectionTimeoutMillis: this.connectTimeoutMs,
-        keepAlive: true,
-      });
       // Callers poll as well, so a failure here only makes them slower.
-      await unlessAborted(this.listenUntilBroken(client), signal).catch(() => undefined);
+      await this.useOneConnection(signal).catch(() => undefined);
+      await pause(RECONNECT_MS, signal);
+    }
+  }
+
+  private async useOneConnection(signal: AbortSignal): Promise<void> {
+    const client = new pg.Client(clientConfig(this.url()));
+    try {
+      await unlessAborted(this.listenUntilBroken(client), signal);
+    } finally {
       this.client = undefined;
       client.end().catch(() => undefined);
-      await pause(RECONNECT_MS, signal);
     }
   }
 

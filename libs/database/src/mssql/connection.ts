@@ -1,0 +1,62 @@
+import { ConfigurationError } from '@mailroom/runtime';
+import driver from 'mssql';
+import type { DataSourceOptions } from 'typeorm';
+import { SCHEMA, type ConnectionLimits } from '../dialect';
+import { TLS_PARAMETERS, hostOf, readTls } from '../tls';
+
+const CONNECT_TIMEOUT_MS = 8000;
+
+export function connectionOptions(
+  address: string,
+  { poolSize, timeoutMs }: ConnectionLimits,
+): DataSourceOptions {
+  const url = new URL(address);
+  const unknown = [...url.searchParams.keys()].find((name) => !TLS_PARAMETERS.includes(name));
+  if (unknown !== undefined) {
+    throw new ConfigurationError(
+      `DATABASE_URL has ${unknown}. For SQL Server it takes only sslmode and sslrootcert.`,
+    );
+  }
+  const { mode, ca } = readTls(url, 'verify-full');
+
+  return {
+    type: 'mssql',
+    driver,
+    host: hostOf(url),
+    port: Number(url.port || 1433),
+    username: decoded(url.username),
+    password: decoded(url.password),
+    database: decoded(url.pathname.slice(1)),
+    schema: SCHEMA,
+    connectionTimeout: CONNECT_TIMEOUT_MS,
+    requestTimeout: timeoutMs ?? 0,
+    pool: {
+      max: poolSize,
+      idleTimeoutMillis: 60_000,
+      acquireTimeoutMillis: CONNECT_TIMEOUT_MS,
+      // A connection that breaks is dropped from the pool. The next call reports any outage.
+      errorHandler: () => undefined,
+    },
+    extra: {
+      // The default asks the server before each use, which would double every round trip.
+      validateConnection: 'socket',
+      options: {
+        appName: 'mailroom',
+        encrypt: mode !== 'disable',
+        trustServerCertificate: mode === 'require',
+        cryptoCredentialsDetails: ca === undefined ? {} : { ca },
+        useUTC: true,
+        lowerCaseGuids: true,
+        abortTransactionOnError: true,
+      },
+    },
+  };
+}
+
+function decoded(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    throw new ConfigurationError('DATABASE_URL has a % that is not written as %25.');
+  }
+}

@@ -1,0 +1,29 @@
+import type { Dialect } from '../dialect';
+import { administration } from './administration';
+import { inspectAuthority } from './authority';
+import { callStatement, runCall } from './calls';
+import { connectionOptions } from './connection';
+import { classify } from './faults';
+import { migrating } from './migrating';
+
+// A pooled connection keeps its context, so both values are set in every transaction.
+const ENTER_WORKSPACE = `
+  DECLARE @workspace_id uniqueidentifier = @0;
+  EXEC sys.sp_set_session_context N'mailroom.workspace_id', @workspace_id;
+  EXEC sys.sp_set_session_context N'mailroom.background', N'off';`;
+
+export const mssql: Dialect = {
+  name: 'mssql',
+  connectionOptions,
+  callStatement,
+  runCall,
+  async enterWorkspace(query, workspaceId) {
+    await query(ENTER_WORKSPACE, [workspaceId]);
+  },
+  // Always, as only this frees the connection. It fails if the server has rolled back already.
+  rollBack: (runner) => runner.rollbackTransaction().catch(() => undefined),
+  classify,
+  inspectAuthority,
+  migrating,
+  administration,
+};

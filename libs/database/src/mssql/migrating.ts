@@ -1,0 +1,68 @@
+import { ConfigurationError } from '@mailroom/runtime';
+import { SCHEMA, type Migrating } from '../dialect';
+
+const LOCK = `
+  DECLARE @result int;
+  EXEC @result = sys.sp_getapplock @Resource = N'mailroom.schema', @LockMode = 'Exclusive',
+    @LockOwner = 'Transaction', @LockTimeout = -1;
+  IF @result < 0 THROW 50000, 'The migration lock could not be taken.', 1;`;
+
+// Engine edition 5 is Azure SQL Database, where every database takes contained users. The policies
+// find a caller's roles by its login's name, and dbo can be in no role, so the owner cannot be sa.
+const FLAWS = `
+  SELECT f.flaw FROM sys.databases d CROSS APPLY (VALUES
+    (N'Its compatibility level is below 150 (SQL Server 2019).',
+      IIF(d.compatibility_level < 150, 1, 0)),
+    (N'It does not have READ_COMMITTED_SNAPSHOT ON.', IIF(d.is_read_committed_snapshot_on = 0, 1, 0)),
+    (N'It does not have CONTAINMENT = PARTIAL.',
+      IIF(d.containment = 0 AND CAST(SERVERPROPERTY('EngineEdition') AS int) <> 5, 1, 0)),
+    (N'The login is not a user of the same name with the role db_owner.',
+      IIF(IS_ROLEMEMBER(N'db_owner') = 1
+        AND USER_NAME() COLLATE DATABASE_DEFAULT = ORIGINAL_LOGIN() COLLATE DATABASE_DEFAULT, 0, 1))
+  ) AS f (flaw, present)
+  WHERE d.name = DB_NAME() AND f.present = 1`;
+
+const LEDGER = `
+  IF OBJECT_ID(N'${SCHEMA}.schema_script') IS NULL
+    CREATE TABLE ${SCHEMA}.schema_script (
+      name nvarchar(128) NOT NULL CONSTRAINT schema_script_pkey PRIMARY KEY,
+      type nvarchar(16) NOT NULL,
+      checksum nvarchar(64) NOT NULL,
+      grantees nvarchar(1000) NOT NULL,
+      applied_at datetime2(3) NOT NULL DEFAULT SYSUTCDATETIME()
+    );`;
+
+const RECORD = `
+  DELETE FROM ${SCHEMA}.schema_script WHERE name = @1;
+  INSERT INTO ${SCHEMA}.schema_script (type, name, checksum, grantees) VALUES (@0, @1, @2, @3);`;
+
+export const migrating: Migrating = {
+  async lock(query) {
+    await query(LOCK);
+  },
+
+  async prepare(query) {
+    const flaws = await query<{ flaw: string }>(FLAWS);
+    if (flaws.length > 0) {
+      throw new ConfigurationError(
+        `This database is not ready for Mailroom. ${flaws.map(({ flaw }) => flaw).join(' ')} ` +
+          'docs/sql-server.md has the statements that prepare it and its owner.',
+      );
+    }
+    // Named, since its routines run as whoever owns the schema.
+    await query(`
+      DECLARE @statement nvarchar(400) =
+        N'CREATE SCHEMA ${SCHEMA} AUTHORIZATION ' + QUOTENAME(USER_NAME());
+      IF SCHEMA_ID(N'${SCHEMA}') IS NULL EXEC sys.sp_executesql @statement;`);
+    await query(LEDGER);
+  },
+
+  async run(query, script) {
+    // GO is a word of sqlcmd's, not of the server's.
+    for (const batch of script.split(/^GO$/m)) if (batch.trim() !== '') await query(batch);
+  },
+
+  async record(query, row) {
+    await query(RECORD, row);
+  },
+};
