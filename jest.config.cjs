@@ -13,6 +13,8 @@ const ESM_ONLY_PACKAGES = [
 module.exports = {
   roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/tools'],
   testMatch: ['**/*.spec.ts'],
+  globalSetup: '<rootDir>/tools/conformance/src/sql-server/set-up.ts',
+  globalTeardown: '<rootDir>/tools/conformance/src/sql-server/tear-down.ts',
   transform: { '\\.[jt]s$': ['@swc/jest', swcOptions] },
   // It offers Jest's resolver no entry point for require().
   moduleNameMapper: { '^file-type$': require.resolve('file-type') },
