@@ -52,10 +52,12 @@ export function runApp(options: AppOptions): void {
   runProcess(manifest.app, async (process) => {
     const { settings, log, health, metrics } = process;
     const report = new RotationReport(log, metrics);
-    const database = await Database.connect(settings.secret('DATABASE_URL'), {
+    const database = await Database.connect(settings.rotatingSecret('DATABASE_URL'), {
       views: options.views,
       poolSize: settings.integer('DATABASE_POOL_SIZE', { default: 10, min: 2, max: 500 }),
       timeoutMs: DATABASE_TIMEOUT_MS,
+      vet: (candidate) => certifyDatabase(candidate, manifest),
+      onRotation: (error) => report.rotation('DATABASE_URL', error),
     });
     await certifyDatabase(database, manifest);
     const kinds = manifest.everyQueue.length > 0 ? await database.call(listJobKinds, {}) : [];
