@@ -1,4 +1,4 @@
-import { parseAllDocuments } from 'yaml';
+import { loadAll } from 'js-yaml';
 import { APPS, output, read } from './fixtures/checkout';
 import { describeWith } from './fixtures/describe-with';
 
@@ -14,7 +14,7 @@ describeWith('kubectl', 'the Kubernetes manifests', (kubectl) => {
   beforeAll(async () => {
     const folders = ['docker/kubernetes', 'docker/kubernetes/migrate'];
     const texts = await Promise.all(folders.map((path) => output(kubectl, ['kustomize', path])));
-    objects = texts.flatMap((text) => parseAllDocuments(text).map((object) => object.toJS()));
+    objects = texts.flatMap((text) => loadAll(text));
   });
 
   test('every app has a Deployment that runs its image', () => {
