@@ -1,0 +1,577 @@
+-- The schema that the migrations make, with every grant. Written by `npm run schema:dump`.
+-- For review, not for running: the bodies of routines and views are in their own files.
+
+CREATE ROLE mailroom_api NOLOGIN;
+
+CREATE ROLE mailroom_background NOLOGIN;
+
+CREATE ROLE mailroom_content_worker NOLOGIN;
+
+CREATE ROLE mailroom_dispatcher NOLOGIN;
+
+CREATE ROLE mailroom_process NOLOGIN;
+
+CREATE ROLE mailroom_scanner NOLOGIN;
+
+CREATE ROLE mailroom_worker NOLOGIN;
+
+CREATE DATABASE …;
+
+CREATE SCHEMA mailroom;
+GRANT USAGE ON SCHEMA mailroom TO mailroom_process;
+
+CREATE TABLE api_key (
+  id uuid NOT NULL,
+  workspace_id uuid,
+  role character varying(16) NOT NULL,
+  key_hash character varying(64) NOT NULL,
+  created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  revoked_at timestamp(3) with time zone,
+  CONSTRAINT api_key_key_hash_key UNIQUE (key_hash),
+  CONSTRAINT api_key_pkey PRIMARY KEY (id),
+  CONSTRAINT api_key_role_check CHECK (role::text = ANY (ARRAY['admin'::character varying, 'member'::character varying, 'platform'::character varying]::text[])),
+  CONSTRAINT api_key_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES workspace(id),
+  CONSTRAINT only_platform_keys_lack_a_workspace CHECK ((role::text = 'platform'::text) = (workspace_id IS NULL))
+);
+ALTER TABLE api_key ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE POLICY own_workspace ON api_key AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+CREATE POLICY presented_key ON api_key AS PERMISSIVE FOR SELECT TO public
+  USING ((key_hash)::text = ( SELECT current_setting('mailroom.key_hash'::text, true) AS current_setting));
+
+CREATE TABLE blob (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  document_id uuid NOT NULL,
+  size bigint NOT NULL,
+  sha256 character varying(64) NOT NULL,
+  content_type character varying(128) NOT NULL,
+  scanned_etag character varying(128),
+  found_malicious_at timestamp(3) with time zone,
+  CONSTRAINT blob_pkey PRIMARY KEY (id),
+  CONSTRAINT blob_size_check CHECK (size >= 0),
+  CONSTRAINT blob_workspace_id_document_id_fkey FOREIGN KEY (workspace_id, document_id) REFERENCES document(workspace_id, id),
+  CONSTRAINT blob_workspace_id_document_id_id_key UNIQUE (workspace_id, document_id, id)
+);
+ALTER TABLE blob ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE POLICY own_workspace ON blob AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE dispatch_turn (
+  kind character varying(40) NOT NULL,
+  last_served uuid NOT NULL,
+  CONSTRAINT dispatch_turn_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
+  CONSTRAINT dispatch_turn_pkey PRIMARY KEY (kind)
+);
+
+CREATE TABLE document (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  external_id character varying(255),
+  name character varying(255) NOT NULL,
+  classification character varying(16) DEFAULT 'Internal'::character varying NOT NULL,
+  fields text NOT NULL,
+  revision integer DEFAULT 1 NOT NULL,
+  current_version integer DEFAULT 1 NOT NULL,
+  created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  updated_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  deleted_at timestamp(3) with time zone,
+  CONSTRAINT document_classification_check CHECK (classification::text = ANY (ARRAY['Public'::character varying, 'Internal'::character varying, 'Confidential'::character varying, 'Restricted'::character varying]::text[])),
+  CONSTRAINT document_pkey PRIMARY KEY (id),
+  CONSTRAINT document_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES workspace(id),
+  CONSTRAINT document_workspace_id_id_key UNIQUE (workspace_id, id)
+);
+ALTER TABLE document ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX document_external_id ON document USING btree (workspace_id, external_id) WHERE external_id IS NOT NULL;
+CREATE INDEX document_newest ON document USING btree (workspace_id, created_at, id);
+CREATE INDEX document_updated ON document USING btree (updated_at, workspace_id);
+CREATE POLICY own_workspace ON document AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE document_tag (
+  workspace_id uuid NOT NULL,
+  document_id uuid NOT NULL,
+  tag character varying(100) COLLATE "C" NOT NULL,
+  position integer NOT NULL,
+  CONSTRAINT document_tag_pkey PRIMARY KEY (document_id, tag),
+  CONSTRAINT document_tag_workspace_id_document_id_fkey FOREIGN KEY (workspace_id, document_id) REFERENCES document(workspace_id, id)
+);
+ALTER TABLE document_tag ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX document_tag_lookup ON document_tag USING btree (workspace_id, tag, document_id);
+CREATE POLICY own_workspace ON document_tag AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE document_version (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  document_id uuid NOT NULL,
+  number integer NOT NULL,
+  origin character varying(16) NOT NULL,
+  blob_id uuid NOT NULL,
+  file_name character varying(255),
+  job_id uuid NOT NULL,
+  security_status character varying(16) DEFAULT 'pending'::character varying NOT NULL,
+  reason character varying(64),
+  signature character varying(200),
+  engine_name character varying(64),
+  engine_version character varying(64),
+  signature_version character varying(64),
+  created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  scanned_at timestamp(3) with time zone,
+  CONSTRAINT a_verdict_names_its_engine CHECK ((security_status::text <> ALL (ARRAY['clean'::character varying, 'malicious'::character varying, 'unscannable'::character varying]::text[])) OR engine_name IS NOT NULL),
+  CONSTRAINT document_version_document_id_number_key UNIQUE (document_id, number),
+  CONSTRAINT document_version_origin_check CHECK (origin::text = ANY (ARRAY['upload'::character varying, 'rescan'::character varying]::text[])),
+  CONSTRAINT document_version_pkey PRIMARY KEY (id),
+  CONSTRAINT document_version_security_status_check CHECK (security_status::text = ANY (ARRAY['pending'::character varying, 'scanning'::character varying, 'clean'::character varying, 'malicious'::character varying, 'unscannable'::character varying, 'failed'::character varying, 'timed_out'::character varying]::text[])),
+  CONSTRAINT document_version_workspace_id_document_id_blob_id_fkey FOREIGN KEY (workspace_id, document_id, blob_id) REFERENCES blob(workspace_id, document_id, id),
+  CONSTRAINT document_version_workspace_id_document_id_id_key UNIQUE (workspace_id, document_id, id),
+  CONSTRAINT only_a_blocked_version_has_a_reason CHECK ((security_status::text = ANY (ARRAY['pending'::character varying, 'scanning'::character varying, 'clean'::character varying]::text[])) = (reason IS NULL))
+);
+ALTER TABLE document_version ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE POLICY own_workspace ON document_version AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+CREATE TRIGGER guard_document_version BEFORE UPDATE ON document_version FOR EACH ROW EXECUTE FUNCTION guard_document_version();
+
+CREATE TABLE heartbeat (
+  login character varying(128) NOT NULL,
+  instance_id uuid NOT NULL,
+  app character varying(64) NOT NULL,
+  status character varying(16) NOT NULL,
+  waiting_for character varying(200),
+  started_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  seen_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT heartbeat_pkey PRIMARY KEY (login, instance_id)
+);
+
+CREATE TABLE idempotency_key (
+  workspace_id uuid NOT NULL,
+  key_hash character varying(64) NOT NULL,
+  document_id uuid NOT NULL,
+  sha256 character varying(64),
+  CONSTRAINT idempotency_key_pkey PRIMARY KEY (workspace_id, key_hash),
+  CONSTRAINT idempotency_key_workspace_id_document_id_fkey FOREIGN KEY (workspace_id, document_id) REFERENCES document(workspace_id, id)
+);
+ALTER TABLE idempotency_key ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX idempotency_key_document ON idempotency_key USING btree (document_id);
+CREATE POLICY own_workspace ON idempotency_key AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE job (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  kind character varying(40) NOT NULL,
+  document_id uuid,
+  version_id uuid,
+  event_id uuid NOT NULL,
+  event_type character varying(100) NOT NULL,
+  correlation_id uuid NOT NULL,
+  status character varying(16) DEFAULT 'queued'::character varying NOT NULL,
+  attempts integer DEFAULT 0 NOT NULL,
+  max_attempts integer NOT NULL,
+  due_at timestamp with time zone DEFAULT now() NOT NULL,
+  lease_token uuid,
+  lease_until timestamp with time zone,
+  unanswered boolean DEFAULT false NOT NULL,
+  effect_started_at timestamp(3) with time zone,
+  last_error_category character varying(64),
+  last_error_detail character varying(300),
+  retry_of uuid,
+  resolved_at timestamp(3) with time zone,
+  created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  started_at timestamp(3) with time zone,
+  finished_at timestamp(3) with time zone,
+  CONSTRAINT a_version_comes_with_its_document CHECK (version_id IS NULL OR document_id IS NOT NULL),
+  CONSTRAINT job_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
+  CONSTRAINT job_pkey PRIMARY KEY (id),
+  CONSTRAINT job_status_check CHECK (status::text = ANY (ARRAY['queued'::character varying, 'running'::character varying, 'succeeded'::character varying, 'needs_attention'::character varying, 'cancelled'::character varying]::text[])),
+  CONSTRAINT job_workspace_id_document_id_fkey FOREIGN KEY (workspace_id, document_id) REFERENCES document(workspace_id, id),
+  CONSTRAINT job_workspace_id_document_id_version_id_fkey FOREIGN KEY (workspace_id, document_id, version_id) REFERENCES document_version(workspace_id, document_id, id),
+  CONSTRAINT job_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES workspace(id),
+  CONSTRAINT job_workspace_id_id_key UNIQUE (workspace_id, id),
+  CONSTRAINT job_workspace_id_retry_of_fkey FOREIGN KEY (workspace_id, retry_of) REFERENCES job(workspace_id, id),
+  CONSTRAINT only_a_running_job_has_a_lease CHECK ((status::text = 'running'::text) = (lease_token IS NOT NULL) AND (status::text = 'running'::text) = (lease_until IS NOT NULL))
+);
+ALTER TABLE job ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX job_document ON job USING btree (document_id) WHERE document_id IS NOT NULL;
+CREATE INDEX job_lease ON job USING btree (kind, lease_until) WHERE status::text = 'running'::text;
+CREATE INDEX job_newest ON job USING btree (workspace_id, created_at, id);
+CREATE INDEX job_retry ON job USING btree (retry_of) WHERE retry_of IS NOT NULL;
+CREATE POLICY own_workspace ON job AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE job_kind (
+  kind character varying(40) NOT NULL,
+  queue character varying(63) NOT NULL,
+  role_name character varying(63) NOT NULL,
+  max_attempts integer NOT NULL,
+  dispatch_window integer NOT NULL,
+  state character varying(16) NOT NULL,
+  on_abandon character varying(63),
+  CONSTRAINT job_kind_dispatch_window_check CHECK (dispatch_window > 0),
+  CONSTRAINT job_kind_max_attempts_check CHECK (max_attempts > 0),
+  CONSTRAINT job_kind_pkey PRIMARY KEY (kind),
+  CONSTRAINT job_kind_queue_key UNIQUE (queue),
+  CONSTRAINT job_kind_state_check CHECK (state::text = ANY (ARRAY['enabled'::character varying, 'paused'::character varying, 'disabled'::character varying]::text[]))
+);
+
+CREATE TABLE job_output (
+  workspace_id uuid NOT NULL,
+  document_id uuid NOT NULL,
+  version_id uuid NOT NULL,
+  kind character varying(40) NOT NULL,
+  body text,
+  skip_reason character varying(64),
+  handler_revision integer NOT NULL,
+  created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT either_a_body_or_a_reason CHECK ((body IS NULL) <> (skip_reason IS NULL)),
+  CONSTRAINT job_output_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
+  CONSTRAINT job_output_pkey PRIMARY KEY (version_id, kind),
+  CONSTRAINT job_output_workspace_id_document_id_version_id_fkey FOREIGN KEY (workspace_id, document_id, version_id) REFERENCES document_version(workspace_id, document_id, id)
+);
+ALTER TABLE job_output ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE POLICY own_workspace ON job_output AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE name_word (
+  workspace_id uuid NOT NULL,
+  document_id uuid NOT NULL,
+  word character varying(64) COLLATE "C" NOT NULL,
+  CONSTRAINT name_word_pkey PRIMARY KEY (document_id, word),
+  CONSTRAINT name_word_workspace_id_document_id_fkey FOREIGN KEY (workspace_id, document_id) REFERENCES document(workspace_id, id)
+);
+ALTER TABLE name_word ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX name_word_lookup ON name_word USING btree (workspace_id, word, document_id);
+CREATE POLICY own_workspace ON name_word AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE outbox (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  job_id uuid NOT NULL,
+  kind character varying(40) NOT NULL,
+  purpose character varying(16) NOT NULL,
+  event_type character varying(100) NOT NULL,
+  status character varying(16) NOT NULL,
+  due_at timestamp with time zone DEFAULT now() NOT NULL,
+  claim_token uuid,
+  claim_until timestamp with time zone,
+  sends integer DEFAULT 0 NOT NULL,
+  failures integer DEFAULT 0 NOT NULL,
+  last_error character varying(300),
+  created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  dispatched_at timestamp(3) with time zone,
+  CONSTRAINT a_claim_has_an_expiry CHECK ((claim_token IS NULL) = (claim_until IS NULL)),
+  CONSTRAINT one_row_per_job_and_purpose UNIQUE (job_id, purpose),
+  CONSTRAINT outbox_pkey PRIMARY KEY (id),
+  CONSTRAINT outbox_purpose_check CHECK (purpose::text = ANY (ARRAY['wake_up'::character varying, 'needs_attention'::character varying]::text[])),
+  CONSTRAINT outbox_status_check CHECK (status::text = ANY (ARRAY['waiting'::character varying, 'pending'::character varying, 'dispatched'::character varying, 'done'::character varying]::text[])),
+  CONSTRAINT outbox_workspace_id_job_id_fkey FOREIGN KEY (workspace_id, job_id) REFERENCES job(workspace_id, id)
+);
+ALTER TABLE outbox ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX outbox_backlog ON outbox USING btree (kind, workspace_id, due_at) WHERE status::text = 'waiting'::text;
+CREATE INDEX outbox_in_flight ON outbox USING btree (kind, due_at) WHERE status::text = ANY (ARRAY['pending'::character varying, 'dispatched'::character varying]::text[]);
+CREATE POLICY own_workspace ON outbox AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE schema_script (
+  name character varying(128) NOT NULL,
+  type character varying(16) NOT NULL,
+  checksum character varying(64) NOT NULL,
+  grantees character varying(1000) NOT NULL,
+  applied_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT schema_script_pkey PRIMARY KEY (name)
+);
+
+CREATE TABLE subscription (
+  fact character varying(100) NOT NULL,
+  kind character varying(40) NOT NULL,
+  CONSTRAINT subscription_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
+  CONSTRAINT subscription_pkey PRIMARY KEY (fact, kind)
+);
+
+CREATE TABLE workspace (
+  id uuid NOT NULL,
+  name character varying(255) NOT NULL,
+  created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT workspace_pkey PRIMARY KEY (id)
+);
+ALTER TABLE workspace ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE POLICY own_workspace ON workspace AS PERMISSIVE FOR ALL TO public
+  USING ((id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE VIEW document_summary (
+  id uuid,
+  workspace_id uuid,
+  external_id character varying(255),
+  name character varying(255),
+  revision integer,
+  classification character varying(16),
+  fields text,
+  created_at timestamp(3) with time zone,
+  updated_at timestamp(3) with time zone,
+  tags text,
+  latest_clean_version integer,
+  version_id uuid,
+  number integer,
+  origin character varying(16),
+  job_id uuid,
+  security_status character varying(16),
+  reason character varying(64),
+  signature character varying(200),
+  engine_name character varying(64),
+  engine_version character varying(64),
+  signature_version character varying(64),
+  scanned_at timestamp(3) with time zone,
+  size bigint,
+  sha256 character varying(64),
+  content_type character varying(128)
+);
+GRANT SELECT ON document_summary TO mailroom_api;
+
+CREATE VIEW gated_version (
+  id uuid,
+  workspace_id uuid,
+  document_id uuid,
+  number integer,
+  origin character varying(16),
+  file_name character varying(255),
+  job_id uuid,
+  security_status character varying(16),
+  reason character varying(64),
+  signature character varying(200),
+  engine_name character varying(64),
+  engine_version character varying(64),
+  signature_version character varying(64),
+  created_at timestamp(3) with time zone,
+  scanned_at timestamp(3) with time zone,
+  size bigint,
+  sha256 character varying(64),
+  content_type character varying(128),
+  gate text,
+  gate_reason character varying,
+  blob_id uuid,
+  etag character varying
+);
+GRANT SELECT ON gated_version TO mailroom_api;
+
+CREATE VIEW job_summary (
+  id uuid,
+  workspace_id uuid,
+  kind character varying(40),
+  document_id uuid,
+  version_id uuid,
+  correlation_id uuid,
+  status character varying(16),
+  attempts integer,
+  max_attempts integer,
+  last_error_category character varying(64),
+  retry_of uuid,
+  created_at timestamp(3) with time zone,
+  started_at timestamp(3) with time zone,
+  finished_at timestamp(3) with time zone,
+  resolved_at timestamp(3) with time zone
+);
+GRANT SELECT ON job_summary TO mailroom_api;
+
+CREATE VIEW searchable_word (
+  workspace_id uuid,
+  word character varying(64) COLLATE "C",
+  document_id uuid
+);
+GRANT SELECT ON searchable_word TO mailroom_api;
+
+CREATE VIEW tagged_document (
+  workspace_id uuid,
+  tag character varying(100) COLLATE "C",
+  document_id uuid
+);
+GRANT SELECT ON tagged_document TO mailroom_api;
+
+CREATE FUNCTION abandon_scan(p_job job)
+  RETURNS void;
+
+CREATE FUNCTION accept_upload(p_workspace_id uuid, p_document_id uuid, p_name text, p_words json, p_external_id text, p_tags json, p_fields text, p_blob_id uuid, p_size bigint, p_sha256 text, p_content_type text, p_key_hash text, p_correlation_id uuid, OUT outcome text, OUT document_id uuid, OUT job_id uuid)
+  RETURNS record
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION accept_upload TO mailroom_api;
+
+CREATE FUNCTION add_pending_version(p_document document, p_origin text, p_blob_id uuid, p_file_name text, p_correlation_id uuid, p_retry_of uuid)
+  RETURNS uuid;
+
+CREATE FUNCTION authenticate_key(p_key_hash text)
+  RETURNS TABLE(id uuid, workspace_id uuid, role character varying, revoked boolean)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION authenticate_key TO mailroom_api;
+
+CREATE FUNCTION begin_effect(p_workspace_id uuid, p_job_id uuid, p_token uuid, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION begin_effect TO mailroom_worker;
+
+CREATE FUNCTION begin_scan(p_workspace_id uuid, p_job_id uuid, p_token uuid)
+  RETURNS TABLE(blob_id uuid, size bigint, sha256 character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION begin_scan TO mailroom_scanner;
+
+CREATE FUNCTION claim_job(p_kind text, p_workspace_id uuid, p_job_id uuid, p_event_id uuid, p_event_type text, p_lease_seconds integer, p_alone boolean, OUT outcome text, OUT lease_token uuid, OUT attempt integer, OUT correlation_id uuid, OUT wait_seconds integer)
+  RETURNS record
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION claim_job TO mailroom_worker;
+
+CREATE FUNCTION claim_outbox(p_token uuid, p_limit integer, p_claim_seconds integer, p_grace_seconds integer)
+  RETURNS TABLE(event_id uuid, event_type character varying, workspace_id uuid, job_id uuid, kind character varying, purpose character varying, queue character varying, correlation_id uuid)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION claim_outbox TO mailroom_dispatcher;
+
+CREATE FUNCTION close_wake_up(p_job job)
+  RETURNS void;
+
+CREATE FUNCTION commit_lazily()
+  RETURNS void;
+
+CREATE FUNCTION complete_job(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_body text, p_skip_reason text, p_handler_revision integer, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION complete_job TO mailroom_content_worker;
+
+CREATE FUNCTION create_key(p_workspace_id uuid, p_role text, p_key_hash text)
+  RETURNS TABLE(id uuid)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION create_workspace(p_name text)
+  RETURNS TABLE(id uuid, name character varying, created_at timestamp with time zone)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION describe_schema()
+  RETURNS TABLE(type character varying, name character varying, grantees character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION describe_schema TO mailroom_process;
+
+CREATE FUNCTION doubling_delay(p_first_seconds integer, p_doublings integer, p_max_doublings integer)
+  RETURNS interval;
+
+CREATE FUNCTION enqueue_job(p_workspace_id uuid, p_job_id uuid, p_kind text, p_event_type text, p_document_id uuid, p_version_id uuid, p_correlation_id uuid, p_retry_of uuid)
+  RETURNS void;
+
+CREATE FUNCTION enter_all_workspaces()
+  RETURNS void;
+
+CREATE FUNCTION enter_workspace(p_workspace_id uuid)
+  RETURNS void;
+
+CREATE FUNCTION fail_job(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_category text, p_detail text, p_unanswered boolean, p_retry_in_ms integer, OUT outcome text)
+  RETURNS text
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION fail_job TO mailroom_worker;
+
+CREATE FUNCTION fill_window(p_kind job_kind)
+  RETURNS void;
+
+CREATE FUNCTION finalize_outbox(p_token uuid, p_results json, p_grace_seconds integer)
+  RETURNS TABLE(event_id uuid)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION finalize_outbox TO mailroom_dispatcher;
+
+CREATE FUNCTION find_earlier_request(p_workspace_id uuid, p_key_hash text)
+  RETURNS TABLE(document_id uuid, sha256 character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION find_earlier_request TO mailroom_api;
+
+CREATE FUNCTION find_workspace(p_workspace_id uuid)
+  RETURNS TABLE(id uuid)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION find_workspace TO mailroom_api;
+
+CREATE FUNCTION finish_job(p_job job, p_status text)
+  RETURNS void;
+
+CREATE FUNCTION give_up_job(p_job job)
+  RETURNS void;
+
+CREATE FUNCTION guard_document_version()
+  RETURNS trigger;
+
+CREATE FUNCTION list_job_kinds()
+  RETURNS TABLE(kind character varying, state character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION list_job_kinds TO mailroom_dispatcher;
+GRANT EXECUTE ON FUNCTION list_job_kinds TO mailroom_worker;
+
+CREATE FUNCTION list_workspaces()
+  RETURNS TABLE(id uuid, name character varying, created_at timestamp with time zone)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION lock_document(p_document_id uuid)
+  RETURNS document;
+
+CREATE FUNCTION lock_job(p_workspace_id uuid, p_job_id uuid)
+  RETURNS job;
+
+CREATE FUNCTION lock_leased_job(p_workspace_id uuid, p_job_id uuid, p_token uuid)
+  RETURNS job;
+
+CREATE FUNCTION note_expired_lease(p_job job)
+  RETURNS job;
+
+CREATE FUNCTION open_clean_content(p_workspace_id uuid, p_job_id uuid, p_token uuid)
+  RETURNS TABLE(blob_id uuid, etag character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION open_clean_content TO mailroom_content_worker;
+
+CREATE FUNCTION own_job_kind(p_kind text)
+  RETURNS job_kind;
+
+CREATE FUNCTION publish_fact(p_source job, p_fact text)
+  RETURNS void;
+
+CREATE FUNCTION publish_verdict(p_job job)
+  RETURNS void;
+
+CREATE FUNCTION read_documents(p_keys json, p_only_with_verdict boolean)
+  RETURNS SETOF document_summary
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION read_documents TO mailroom_api;
+
+CREATE FUNCTION record_heartbeat(p_instance_id uuid, p_app text, p_status text, p_waiting_for text)
+  RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION record_heartbeat TO mailroom_process;
+
+CREATE FUNCTION record_verdict(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_status text, p_reason text, p_signature text, p_etag text, p_engine_name text, p_engine_version text, p_signature_version text, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION record_verdict TO mailroom_scanner;
+
+CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text)
+  RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION renew_lease(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_lease_seconds integer, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION renew_lease TO mailroom_worker;
+
+CREATE FUNCTION renew_outbox_claim(p_token uuid, p_event_ids json, p_claim_seconds integer)
+  RETURNS TABLE(event_id uuid)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION renew_outbox_claim TO mailroom_dispatcher;
+
+CREATE FUNCTION requeue_job(p_job job)
+  RETURNS void;
+
+CREATE FUNCTION rescan_document(p_workspace_id uuid, p_document_id uuid, p_key_hash text, p_correlation_id uuid, OUT outcome text, OUT job_id uuid)
+  RETURNS record
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION rescan_document TO mailroom_api;
+
+CREATE FUNCTION revoke_key(p_key_id uuid)
+  RETURNS TABLE(id uuid)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION set_tags_and_words(p_document document, p_tags json, p_words json)
+  RETURNS void;
+
+CREATE FUNCTION update_document(p_workspace_id uuid, p_document_id uuid, p_revision integer, p_name text, p_words json, p_classification text, p_tags json, p_fields text, OUT updated boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION update_document TO mailroom_api;
