@@ -7,6 +7,8 @@ export interface DatabaseServer {
   readonly port: number;
   /** Makes an empty database, and returns its owner's URL. */
   createDatabase(): Promise<string>;
+  /** A copy of a migrated database that nobody is connected to, where that beats migrating. */
+  cloneDatabase?(ownerUrl: string): Promise<string>;
   /** The same database, as the server's administrator. */
   administratorUrl(ownerUrl: string): string;
   /** A parameter's place in a statement, from 0. */
@@ -27,6 +29,13 @@ export async function startPostgresServer(directory: string): Promise<DatabaseSe
     async createDatabase() {
       const name = `test_${randomBytes(6).toString('hex')}`;
       await owner.query(`CREATE DATABASE ${name}`);
+      return inDatabase(postgres.ownerUrl, `/${name}`);
+    },
+    async cloneDatabase(ownerUrl) {
+      const name = `test_${randomBytes(6).toString('hex')}`;
+      await owner.query(`CREATE DATABASE ${name} TEMPLATE ${new URL(ownerUrl).pathname.slice(1)}`);
+      // A copy has everything but the database's own grants, which the first version sets.
+      await owner.query(`REVOKE ALL ON DATABASE ${name} FROM PUBLIC`);
       return inDatabase(postgres.ownerUrl, `/${name}`);
     },
     administratorUrl: (ownerUrl) => inDatabase(postgres.superuserUrl, new URL(ownerUrl).pathname),

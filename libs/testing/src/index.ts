@@ -1,3 +1,4 @@
+export { AppProcess } from './app-process';
 export { startPostgresServer, type DatabaseServer } from './database-server';
 export { FaultProxy, type Interceptor, type Link } from './fault-proxy';
 export { RecordedLog } from './recorded-log';

@@ -71,10 +71,18 @@ export class TestSystem {
 
   async install(options: SystemOptions): Promise<void> {
     await migrate(this.owner, MIGRATIONS);
+    await this.provisionApps(options);
+  }
+
+  /** The first provisioning, of a database that is migrated already. */
+  async provisionApps(options: SystemOptions): Promise<void> {
     const apps = await readManifests(join(installationRoot(), 'apps'));
     const workers = (options.workers ?? []).map(parseManifest);
     this.manifests = [...apps.filter(({ app }) => CORE_APPS.includes(app)), ...workers];
     await this.provision(options);
+  }
+
+  async emptyQueues(): Promise<void> {
     for await (const { name } of this.queues().listQueues()) await this.queue(name).clearMessages();
   }
 

@@ -1,11 +1,11 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll } from '@jest/globals';
-import { Database } from '@mailroom/database';
+import { Database, migrate } from '@mailroom/database';
 import { startAzurite, type LocalAzurite } from '@mailroom/local-services';
 import { startPostgresServer, type DatabaseServer } from './database-server';
-import { TestSystem, type SystemOptions } from './test-system';
+import { scratchFolder } from './scratch-folder';
+import { MIGRATIONS, TestSystem, type SystemOptions } from './test-system';
 
 export interface Systems {
   /** A fresh installation with empty queues, closed after the test. */
@@ -17,12 +17,13 @@ export interface Systems {
 /** Starts a database server and Azurite for the tests of the enclosing block. */
 export function useSystems(startServer = startPostgresServer): Systems {
   const open: TestSystem[] = [];
+  let template: Promise<string> | undefined;
   let folder: string;
   let server: DatabaseServer;
   let azurite: LocalAzurite;
 
   beforeAll(async () => {
-    folder = mkdtempSync(join(tmpdir(), 'mailroom-test-'));
+    folder = scratchFolder();
     await Promise.all([
       startServer(join(folder, 'database')).then((started) => (server = started)),
       startAzurite({ directory: join(folder, 'azurite') }).then((started) => (azurite = started)),
@@ -36,18 +37,30 @@ export function useSystems(startServer = startPostgresServer): Systems {
     rmSync(folder, { recursive: true });
   });
 
-  const empty = async (): Promise<TestSystem> => {
-    const ownerUrl = await server.createDatabase();
+  const systemOn = async (ownerUrl: string): Promise<TestSystem> => {
     const system = new TestSystem(server, azurite, ownerUrl, await Database.connect(ownerUrl));
     open.push(system);
+    await system.emptyQueues();
     return system;
   };
   return {
-    empty,
+    empty: async () => systemOn(await server.createDatabase()),
     async install(options = {}) {
-      const system = await empty();
-      await system.install(options);
+      const system = await systemOn(
+        server.cloneDatabase
+          ? await server.cloneDatabase(await (template ??= migratedDatabase(server)))
+          : await migratedDatabase(server),
+      );
+      // Never part of the template: logins belong to the server, and tests alter them.
+      await system.provisionApps(options);
       return system;
     },
   };
+}
+
+async function migratedDatabase(server: DatabaseServer): Promise<string> {
+  const ownerUrl = await server.createDatabase();
+  const owner = await Database.connect(ownerUrl);
+  await migrate(owner, MIGRATIONS).finally(() => owner.close());
+  return ownerUrl;
 }
