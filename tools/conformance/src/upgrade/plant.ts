@@ -10,8 +10,8 @@ const QUEUE = queueName('scan');
 /** Plants one scan in each old state, with its blob and its message. It needs no routine. */
 export async function plantOldStates(system: TestSystem): Promise<Map<string, Uploaded>> {
   const account = new StorageAccount(system.azurite.connectionString);
-  await account.ensure({ type: 'container', name: UPLOADS_CONTAINER, rights: [] });
-  await account.ensure({ type: 'queue', name: QUEUE, rights: [] });
+  await account.ensure({ type: 'container', name: UPLOADS_CONTAINER });
+  await account.ensure({ type: 'queue', name: QUEUE });
 
   const workspaceId = randomUUID();
   await insert(system, {
