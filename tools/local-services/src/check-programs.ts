@@ -15,7 +15,7 @@ interface Source {
 const SOURCES = {
   actionlint: { condaPackage: 'actionlint' },
   'docker-compose': { condaPackage: 'docker-compose' },
-  dotnet: { condaPackage: 'dotnet-runtime=8', folder: 'lib/dotnet', isSuitable: hasRuntime8 },
+  dotnet: { condaPackage: 'dotnet-sdk=8', folder: 'lib/dotnet', isSuitable: hasSdk8 },
   kubectl: { condaPackage: 'kubernetes-client' },
 } satisfies Record<string, Source>;
 
@@ -50,7 +50,7 @@ function find(name: CheckProgram): string | undefined {
     .find((path) => isProgram(path) && isSuitable(path));
 }
 
-function hasRuntime8(dotnet: string): boolean {
-  const runtimes = join(dirname(realpathSync(dotnet)), 'shared/Microsoft.NETCore.App');
-  return existsSync(runtimes) && readdirSync(runtimes).some((version) => version.startsWith('8.'));
+function hasSdk8(dotnet: string): boolean {
+  const sdks = join(dirname(realpathSync(dotnet)), 'sdk');
+  return existsSync(sdks) && readdirSync(sdks).some((version) => version.startsWith('8.'));
 }

@@ -1,0 +1,54 @@
+import type { Routine } from '@mailroom/database';
+import type { EntitySchema } from 'typeorm';
+import type { Source } from '../check-tsql';
+import { differing, missing, only, type Side } from './facts';
+import { inJavaScriptTypes, routineFacts, viewFacts } from './typescript-facts';
+
+/** Files that have no twin, each with its reason. */
+const ONE_DIALECT = [
+  // SQL Server asks for a lazy commit in the COMMIT itself.
+  'migrations/postgres/routines/processes/commit_lazily.sql',
+];
+
+export function compareFiles(sources: Source[]): string[] {
+  const paths = sources.map(({ path }) => path);
+  return paths.flatMap((path) => {
+    const twin = path.replace(/\/(mssql|postgres)\//, (dialect) =>
+      dialect === '/mssql/' ? '/postgres/' : '/mssql/',
+    );
+    return paths.includes(twin) || ONE_DIALECT.includes(path) ? [] : `${path}: ${twin} is missing.`;
+  });
+}
+
+export function compareDialects(mssql: Side, postgres: Side): string[] {
+  // SQL Server may have a further unique key, to cluster a table on.
+  const shared = only(mssql, /^(?!unique key)/);
+  return [...missing(shared, postgres), ...missing(postgres, mssql), ...differing(mssql, postgres)];
+}
+
+/** TypeScript passes every parameter, but need not read every column. */
+export function compareCallers(
+  dialect: Side,
+  routines: Routine[],
+  views: EntitySchema[],
+): string[] {
+  const [calls, reads] = [routineFacts(routines), viewFacts(views)];
+  return [
+    ...missing(calls, dialect),
+    ...missing(only(dialect, /^parameter /), calls),
+    ...differing(calls, dialect),
+    ...missing(reads, dialect),
+    ...differing(reads, inJavaScriptTypes(dialect)),
+  ];
+}
+
+/** The closed sets of words in TypeScript's descriptions and in CHECK constraints. */
+export function vocabularyOf(routines: Routine[], { facts }: Side): string[] {
+  const fields = routines.flatMap(({ parameters, columns }) => [parameters, columns]);
+  return [
+    ...fields.flatMap((shape) =>
+      Object.values(shape).flatMap((field) => (typeof field === 'string' ? [] : field)),
+    ),
+    ...facts.flatMap(({ subject }) => /^CHECK word '(.+)'/.exec(subject)?.[1] ?? []),
+  ];
+}

@@ -1,0 +1,36 @@
+import type { Database } from '@mailroom/database';
+import { documentViews, findVersion, listDocuments, listVersions } from '@mailroom/documents';
+import { findJob, jobSummaries, listJobs } from '@mailroom/job-truth';
+import type { EntitySchema } from 'typeorm';
+
+const id = '00000000-0000-4000-8000-000000000001';
+const key = { workspaceId: id, id };
+const page = { limit: 10, after: { createdAt: new Date(0), id } };
+
+/** Every view that TypeScript describes. A test holds this list against the source. */
+export const VIEWS = [...Object.values(documentViews), jobSummaries] as EntitySchema[];
+
+/** Every read through TypeORM, with every filter set. A test holds this against the source too. */
+export const VIEW_READS: Record<string, (database: Database) => Promise<unknown>> = {
+  listDocuments: (database) => {
+    const filter: Required<Parameters<typeof listDocuments>[2]> = {
+      securityStatus: 'clean',
+      tag: 'tax',
+      externalId: 'A-1',
+      updatedSince: new Date(0),
+      q: 'two words',
+    };
+    return listDocuments(database, id, filter, page);
+  },
+  listVersions: (database) => listVersions(database, key, { limit: 10, after: 3 }),
+  findVersion: (database) => findVersion(database, key, 1),
+  listJobs: (database) => {
+    const filter: Required<Parameters<typeof listJobs>[2]> = {
+      status: 'queued',
+      kind: 'scan',
+      documentId: id,
+    };
+    return listJobs(database, id, filter, page);
+  },
+  findJob: (database) => findJob(database, id, id),
+};
