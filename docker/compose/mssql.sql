@@ -8,3 +8,10 @@ GO
 IF EXISTS (SELECT 1 FROM sys.databases WHERE name = 'mailroom' AND is_read_committed_snapshot_on = 0)
   ALTER DATABASE mailroom SET READ_COMMITTED_SNAPSHOT ON;
 GO
+USE mailroom;
+GO
+-- Not sa: it enters as dbo, which cannot hold the role that crosses workspaces.
+IF DATABASE_PRINCIPAL_ID('mailroom_owner') IS NULL
+  CREATE USER mailroom_owner WITH PASSWORD = '$(OWNER_PASSWORD)';
+ALTER ROLE db_owner ADD MEMBER mailroom_owner;
+GO

@@ -1,5 +1,5 @@
 x-owner: &owner # `require` encrypts without verifying, as the server's certificate is self-signed.
-  DATABASE_URL: mssql://sa:${DATABASE_PASSWORD:?set it in docker/.env}@database:1433/mailroom?sslmode=require
+  DATABASE_URL: mssql://mailroom_owner:${DATABASE_PASSWORD:?set it in docker/.env}@database:1433/mailroom?sslmode=require
 
 services:
   database:
@@ -31,6 +31,7 @@ services:
       database: { condition: service_healthy }
     environment:
       SQLCMDPASSWORD: *password
+      OWNER_PASSWORD: *password
     volumes: ['./mssql.sql:/create-database.sql:ro']
 
   migrate:
