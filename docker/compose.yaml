@@ -7,4 +7,5 @@ include:
   - compose/clamav.yaml
   - compose/apps/api.yaml
   - compose/apps/dispatcher.yaml
+  - compose/apps/purge-worker.yaml
   - compose/apps/scan-worker.yaml

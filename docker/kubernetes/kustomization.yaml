@@ -2,4 +2,5 @@
 resources:
   - apps/api
   - apps/dispatcher
+  - apps/purge-worker
   - apps/scan-worker

@@ -11,6 +11,8 @@ CREATE ROLE mailroom_dispatcher NOLOGIN;
 
 CREATE ROLE mailroom_process NOLOGIN;
 
+CREATE ROLE mailroom_purger NOLOGIN;
+
 CREATE ROLE mailroom_scanner NOLOGIN;
 
 CREATE ROLE mailroom_worker NOLOGIN;
@@ -207,6 +209,7 @@ CREATE TABLE job_kind (
   dispatch_window integer NOT NULL,
   state character varying(16) NOT NULL,
   on_abandon character varying(63),
+  on_retry character varying(63),
   CONSTRAINT job_kind_dispatch_window_check CHECK (dispatch_window > 0),
   CONSTRAINT job_kind_max_attempts_check CHECK (max_attempts > 0),
   CONSTRAINT job_kind_pkey PRIMARY KEY (kind),
@@ -380,12 +383,22 @@ CREATE VIEW searchable_word (
 );
 GRANT SELECT ON searchable_word TO mailroom_api;
 
+CREATE VIEW stored_blob (
+  workspace_id uuid,
+  document_id uuid,
+  container text,
+  blob_id uuid
+);
+
 CREATE VIEW tagged_document (
   workspace_id uuid,
   tag character varying(100) COLLATE "C",
   document_id uuid
 );
 GRANT SELECT ON tagged_document TO mailroom_api;
+
+CREATE FUNCTION abandon_job(p_job job, p_status text)
+  RETURNS void;
 
 CREATE FUNCTION abandon_scan(p_job job)
   RETURNS void;
@@ -398,6 +411,9 @@ GRANT EXECUTE ON FUNCTION accept_upload TO mailroom_api;
 CREATE FUNCTION add_pending_version(p_document document, p_origin text, p_blob_id uuid, p_file_name text, p_correlation_id uuid, p_retry_of uuid)
   RETURNS uuid;
 
+CREATE FUNCTION add_rescan_version(p_version document_version, p_correlation_id uuid)
+  RETURNS uuid;
+
 CREATE FUNCTION authenticate_key(p_key_hash text)
   RETURNS TABLE(id uuid, workspace_id uuid, role character varying, revoked boolean)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -408,10 +424,20 @@ CREATE FUNCTION begin_effect(p_workspace_id uuid, p_job_id uuid, p_token uuid, O
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION begin_effect TO mailroom_worker;
 
+CREATE FUNCTION begin_purge(p_workspace_id uuid, p_job_id uuid, p_token uuid)
+  RETURNS TABLE(container text, blob_id uuid)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION begin_purge TO mailroom_purger;
+
 CREATE FUNCTION begin_scan(p_workspace_id uuid, p_job_id uuid, p_token uuid)
   RETURNS TABLE(blob_id uuid, size bigint, sha256 character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION begin_scan TO mailroom_scanner;
+
+CREATE FUNCTION cancel_job(p_workspace_id uuid, p_job_id uuid, OUT outcome text)
+  RETURNS text
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION cancel_job TO mailroom_api;
 
 CREATE FUNCTION claim_job(p_kind text, p_workspace_id uuid, p_job_id uuid, p_event_id uuid, p_event_type text, p_lease_seconds integer, p_alone boolean, OUT outcome text, OUT lease_token uuid, OUT attempt integer, OUT correlation_id uuid, OUT wait_seconds integer)
   RETURNS record
@@ -442,6 +468,11 @@ CREATE FUNCTION create_workspace(p_name text)
   RETURNS TABLE(id uuid, name character varying, created_at timestamp with time zone)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
+CREATE FUNCTION delete_document(p_workspace_id uuid, p_document_id uuid, p_correlation_id uuid)
+  RETURNS TABLE(job_id uuid)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION delete_document TO mailroom_api;
+
 CREATE FUNCTION describe_schema()
   RETURNS TABLE(type character varying, name character varying, grantees character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -457,6 +488,9 @@ CREATE FUNCTION enter_all_workspaces()
   RETURNS void;
 
 CREATE FUNCTION enter_workspace(p_workspace_id uuid)
+  RETURNS void;
+
+CREATE FUNCTION erase_document(p_workspace_id uuid, p_document_id uuid)
   RETURNS void;
 
 CREATE FUNCTION fail_job(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_category text, p_detail text, p_unanswered boolean, p_retry_in_ms integer, OUT outcome text)
@@ -484,6 +518,11 @@ GRANT EXECUTE ON FUNCTION find_workspace TO mailroom_api;
 
 CREATE FUNCTION finish_job(p_job job, p_status text)
   RETURNS void;
+
+CREATE FUNCTION finish_purge(p_workspace_id uuid, p_job_id uuid, p_token uuid, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION finish_purge TO mailroom_purger;
 
 CREATE FUNCTION give_up_job(p_job job)
   RETURNS void;
@@ -542,7 +581,7 @@ CREATE FUNCTION record_verdict(p_workspace_id uuid, p_job_id uuid, p_token uuid,
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION record_verdict TO mailroom_scanner;
 
-CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text)
+CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_on_retry text, p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text)
   RETURNS void
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
@@ -563,6 +602,14 @@ CREATE FUNCTION rescan_document(p_workspace_id uuid, p_document_id uuid, p_key_h
   RETURNS record
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION rescan_document TO mailroom_api;
+
+CREATE FUNCTION retry_job(p_workspace_id uuid, p_job_id uuid, p_correlation_id uuid, OUT outcome text, OUT job_id uuid)
+  RETURNS record
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION retry_job TO mailroom_api;
+
+CREATE FUNCTION retry_scan(p_job job, p_correlation_id uuid, OUT outcome text, OUT job_id uuid)
+  RETURNS record;
 
 CREATE FUNCTION revoke_key(p_key_id uuid)
   RETURNS TABLE(id uuid)

@@ -7,6 +7,7 @@ export const registerJobKind = defineRoutine(
     queue: 'text',
     roleName: 'text',
     onAbandon: 'text?',
+    onRetry: 'text?',
     facts: 'json',
     maxAttempts: 'integer?',
     dispatchWindow: 'integer?',

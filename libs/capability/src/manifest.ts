@@ -20,8 +20,10 @@ export interface KindManifest {
   kind: string;
   subscribesTo: string[];
   timeLimitSeconds: number;
-  /** The routine that settles a job's subject when the job is given up. */
+  /** The routine that settles a job's subject when the job is given up or cancelled. */
   onAbandon: string | null;
+  /** The routine that makes a retried job's successor, where that is more than the same job again. */
+  onRetry: string | null;
 }
 
 // These become role, queue and setting names. A kind ending in -poison would take another's queue.
@@ -67,8 +69,14 @@ export async function readManifests(appsFolder: string): Promise<Manifest[]> {
 }
 
 function parseKind(json: unknown): KindManifest {
-  const given = fields(json, 'a kind', ['kind', 'subscribesTo', 'timeLimitSeconds', 'onAbandon']);
-  const { timeLimitSeconds: limit = 300, onAbandon = null } = given;
+  const given = fields(json, 'a kind', [
+    'kind',
+    'subscribesTo',
+    'timeLimitSeconds',
+    'onAbandon',
+    'onRetry',
+  ]);
+  const { timeLimitSeconds: limit = 300, onAbandon = null, onRetry = null } = given;
   if (typeof limit !== 'number' || !Number.isInteger(limit) || limit < 1 || limit > 86_400) {
     throw invalid('timeLimitSeconds', 'a whole number from 1 to 86400', limit);
   }
@@ -77,6 +85,7 @@ function parseKind(json: unknown): KindManifest {
     subscribesTo: [...new Set(words(given.subscribesTo, 'subscribesTo', FACT))],
     timeLimitSeconds: limit,
     onAbandon: onAbandon === null ? null : word(onAbandon, 'onAbandon', SQL_NAME),
+    onRetry: onRetry === null ? null : word(onRetry, 'onRetry', SQL_NAME),
   };
 }
 

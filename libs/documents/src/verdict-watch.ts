@@ -4,6 +4,9 @@ import { findDocument } from './reads';
 import { documentRoutines } from './routines';
 import { hasVerdict, type DocumentKey, type DocumentSummary } from './rows';
 
+/** A deleted document will have no verdict, and only a full read shows that it has gone. */
+const FULL_READ_GAP_MS = 1000;
+
 interface Waiter {
   key: DocumentKey;
   answer: (document?: DocumentSummary) => void;
@@ -14,6 +17,7 @@ export class VerdictWatch {
   private readonly waiters = new Set<Waiter>();
   private readonly doorbell = new Doorbell(HINT_GAP_MS);
   private readonly closing = new AbortController();
+  private lastFullRead = 0;
 
   constructor(private readonly database: Database) {
     void this.watch(database.onHint('mailroom_verdict', this.doorbell.ring).pollMs);
@@ -65,19 +69,21 @@ export class VerdictWatch {
 
   private async answerWaiters(waiters: Waiter[]): Promise<void> {
     const keys = waiters.map(({ key }) => key);
-    const settled = await this.database
-      .call(documentRoutines.read, { keys, onlyWithVerdict: true })
+    const isFull = performance.now() - this.lastFullRead >= FULL_READ_GAP_MS;
+    if (isFull) this.lastFullRead = performance.now();
+    const rows = await this.database
+      .call(documentRoutines.read, { keys, onlyWithVerdict: !isFull })
       .catch((error: unknown) => {
         // An outage is waited out. After any other fault each request reads for itself: thrown
         // from here, outside any request, it would end the process.
         if (!(error instanceof DependencyUnavailable)) for (const { answer } of waiters) answer();
-        return [];
       });
+    if (rows === undefined) return;
 
-    const byKey = new Map(settled.map((row) => [`${row.workspaceId}/${row.id}`, row]));
+    const byKey = new Map(rows.map((row) => [`${row.workspaceId}/${row.id}`, row]));
     for (const { key, answer } of waiters) {
       const document = byKey.get(`${key.workspaceId}/${key.id}`);
-      if (document) answer(document);
+      if (document ? hasVerdict(document) : isFull) answer(document);
     }
   }
 }

@@ -1,3 +1,4 @@
 export * from './claim';
+export * from './interventions';
 export * from './job-reads';
 export * from './outcomes';

@@ -62,14 +62,21 @@ export class Lease {
     routine: Routine<Parameters, Columns>,
     values: Omit<RowOf<Parameters>, keyof LeaseKey>,
   ): Promise<RowOf<Columns> | undefined> {
+    return (await this.callForRows(routine, values))[0];
+  }
+
+  /** The same, for a routine that answers with any number of rows. */
+  async callForRows<Parameters extends Shape, Columns extends Shape>(
+    routine: Routine<Parameters, Columns>,
+    values: Omit<RowOf<Parameters>, keyof LeaseKey>,
+  ): Promise<RowOf<Columns>[]> {
     for (let giveUpAt: number | undefined; ;) {
       this.signal.throwIfAborted();
       try {
-        const [row] = await this.database.call(routine, {
+        return await this.database.call(routine, {
           ...values,
           ...this.key,
         } as RowOf<Parameters>);
-        return row;
       } catch (error) {
         if (!(error instanceof DependencyUnavailable) || this.released) throw error;
         // Renewals may pass while this call never does, so losing the lease is no bound.

@@ -21,6 +21,14 @@ export class BlobContainer {
     return readBlob(this.client().getBlobClient(name), options);
   }
 
+  /** A blob that is gone already is no error. Given an ETag, any other bytes are left alone. */
+  async delete(name: string, { etag, signal }: Partial<ReadOptions> = {}): Promise<void> {
+    const [blob, conditions] = [this.client().getBlobClient(name), { ifMatch: etag }];
+    await storageCall((call) => blob.delete({ ...call, conditions, deleteSnapshots: 'include' }), {
+      signal,
+    }).catch(ignoring('BlobNotFound', 'ConditionNotMet'));
+  }
+
   /** Proves that storage answers and accepts the credential, and changes nothing. */
   async probe(): Promise<void> {
     // No service SAS may read a container's properties, so ask for a blob that cannot exist.

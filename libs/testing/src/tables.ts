@@ -36,6 +36,24 @@ export class Tables {
     );
   }
 
+  async names(): Promise<string[]> {
+    const tables = await this.owner.query<{ name: string }>(
+      `SELECT TABLE_NAME AS name FROM INFORMATION_SCHEMA.TABLES
+       WHERE TABLE_SCHEMA = 'mailroom' AND TABLE_TYPE = 'BASE TABLE'`,
+    );
+    return tables.map(({ name }) => name);
+  }
+
+  /** Every row, of every table, that holds this text anywhere. */
+  async mentioning(text: string): Promise<Record<string, Row[]>> {
+    const found: Record<string, Row[]> = {};
+    for (const table of await this.names()) {
+      const rows = (await this.rows(table)).filter((row) => JSON.stringify(row).includes(text));
+      if (rows.length > 0) found[table] = rows;
+    }
+    return found;
+  }
+
   private pairs(values: Values, offset: number): string[] {
     return Object.keys(values).map(
       (name, index) => `${name} = ${this.server.placeholder(offset + index)}`,

@@ -26,7 +26,7 @@ import { Tables } from './tables';
 
 export const MIGRATIONS = join(installationRoot(), 'migrations');
 
-const CORE_APPS = ['api', 'dispatcher', 'scan-worker'];
+const CORE_APPS = ['api', 'dispatcher', 'purge-worker', 'scan-worker'];
 
 /** A subscriber with no SQL of its own, as a team's new worker would be. */
 export const WORD_COUNT_WORKER = {

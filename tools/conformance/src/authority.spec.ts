@@ -33,6 +33,9 @@ const MAY_CALL = {
     'rescan_document',
     'update_document',
     'read_documents',
+    'delete_document',
+    'cancel_job',
+    'retry_job',
   ],
   dispatcher: [
     ...EVERY_APP,
@@ -41,6 +44,7 @@ const MAY_CALL = {
     'renew_outbox_claim',
     'finalize_outbox',
   ],
+  'purge-worker': [...EVERY_WORKER, 'begin_purge', 'finish_purge'],
   'scan-worker': [...EVERY_WORKER, 'begin_scan', 'record_verdict'],
   'word-count-worker': [...EVERY_WORKER, 'open_clean_content', 'complete_job'],
 };
@@ -52,14 +56,6 @@ const VIEWS = [
   'tagged_document',
 ];
 const SHARED_TABLES = ['dispatch_turn', 'heartbeat', 'job_kind', 'schema_script', 'subscription'];
-
-async function tablesOf(system) {
-  const rows = await system.owner.query(
-    `SELECT TABLE_NAME AS name FROM INFORMATION_SCHEMA.TABLES
-     WHERE TABLE_SCHEMA = 'mailroom' AND TABLE_TYPE = 'BASE TABLE'`,
-  );
-  return rows.map(({ name }) => name);
-}
 
 /** Runs a statement with whatever session values the login cares to claim. */
 function claiming(system, database, context, sql) {
@@ -103,7 +99,7 @@ eachDialect((install) => {
 
     test('no app can read or write a table, and only the API reads views', async () => {
       const { system } = await install({ workers: [WORD_COUNT_WORKER] });
-      const tables = await tablesOf(system);
+      const tables = await system.tables.names();
       const statements = [
         ...tables.flatMap((table) => [
           `SELECT * FROM mailroom.${table}`,
@@ -199,7 +195,7 @@ eachDialect((install) => {
       const { system, tables, ours } = await twoTenants();
       const asOurs = { workspace_id: ours.workspaceId, background: 'off' };
 
-      for (const table of (await tablesOf(system)).filter(
+      for (const table of (await system.tables.names()).filter(
         (name) => !SHARED_TABLES.includes(name),
       )) {
         const column = table === 'workspace' ? 'id' : 'workspace_id';

@@ -90,19 +90,21 @@ eachDialect((install) => {
 
       await system.provision();
       expect(system.credentials).toEqual(before);
-      expect(await tables.row('job_kind', {})).toMatchObject({
+      expect(await tables.row('job_kind', { kind: 'scan' })).toMatchObject({
         max_attempts: 3,
         dispatch_window: 7,
         state: 'paused',
       });
 
       await system.provision({ maxAttempts: 9, disable: ['scan'] });
-      expect(await tables.row('job_kind', {})).toMatchObject({
+      expect(await tables.row('job_kind', { kind: 'scan' })).toMatchObject({
         max_attempts: 9,
         dispatch_window: 7,
         state: 'disabled',
       });
-      await expect(system.provision({ enable: ['scna'] })).rejects.toThrow('The kinds are: scan');
+      await expect(system.provision({ enable: ['scna'] })).rejects.toThrow(
+        'The kinds are: purge, scan',
+      );
     });
 
     test('a rotated login works beside the old one until that is retired', async () => {

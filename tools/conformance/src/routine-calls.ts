@@ -59,8 +59,12 @@ export class RoutineCalls {
     return this.system.tables.update('job', { lease_until: LONG_AGO }, { id: jobId });
   }
 
-  async fail(lease: LeaseKey, overrides: Partial<FailArguments> = {}): Promise<string> {
-    const worker = await this.system.as('scan-worker');
+  async fail(
+    lease: LeaseKey,
+    overrides: Partial<FailArguments> = {},
+    app = 'scan-worker',
+  ): Promise<string> {
+    const worker = await this.system.as(app);
     return (await worker.callOne(failJob, { ...lease, ...FAILURE, ...overrides })).outcome;
   }
 

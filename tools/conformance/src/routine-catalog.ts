@@ -1,7 +1,14 @@
 import { listJobKinds, recordHeartbeat, registerJobKind } from '@mailroom/capability';
 import { describeSchema, sqlType, type Routine } from '@mailroom/database';
-import { documentRoutines } from '@mailroom/documents';
-import { beginEffect, claimRoutine, completeJob, failJob } from '@mailroom/job-truth';
+import { deletionRoutines, documentRoutines } from '@mailroom/documents';
+import {
+  beginEffect,
+  cancelJob,
+  claimRoutine,
+  completeJob,
+  failJob,
+  retryJob,
+} from '@mailroom/job-truth';
 import { renewLease } from '@mailroom/lease';
 import { claimOutbox, finalizeOutbox, renewOutboxClaim } from '@mailroom/outbox';
 import { beginScan, recordVerdict } from '@mailroom/scanning';
@@ -13,6 +20,8 @@ export const ROUTINES: Routine[] = [
   ...[describeSchema, recordHeartbeat, listJobKinds, registerJobKind],
   ...[claimRoutine, renewLease, beginEffect, failJob, completeJob, openCleanContent],
   ...[claimOutbox, renewOutboxClaim, finalizeOutbox, beginScan, recordVerdict],
+  ...[cancelJob, retryJob],
+  ...Object.values(deletionRoutines),
   ...Object.values(documentRoutines),
   ...Object.values(keyRoutines),
   ...Object.values(workspaceRoutines),

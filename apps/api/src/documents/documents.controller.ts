@@ -2,18 +2,21 @@ import { Database } from '@mailroom/database';
 import {
   MAX_FIELDS_BYTES,
   VerdictWatch,
+  deletionRoutines,
   editDocument,
   findDocument,
   findVersion,
   listDocuments,
   listVersions,
 } from '@mailroom/documents';
-import { Controller, Get, Param, Patch, Query, Req, Res } from '@nestjs/common';
+import { Log } from '@mailroom/runtime';
+import { Controller, Delete, Get, HttpCode, Param, Patch, Query, Req, Res } from '@nestjs/common';
 import {
   ApiBearerAuth,
   ApiBody,
   ApiConsumes,
   ApiHeader,
+  ApiNoContentResponse,
   ApiOkResponse,
   ApiOperation,
 } from '@nestjs/swagger';
@@ -23,7 +26,7 @@ import { BodyLimits } from '../http/body-limits';
 import { ifMatch } from '../http/if-match';
 import { IdPipe, VersionNumberPipe, validated } from '../http/input';
 import { parseJsonObject, readJsonText } from '../http/json';
-import { closeSignalOf } from '../http/observe-requests';
+import { closeSignalOf, correlationIdOf } from '../http/observe-requests';
 import {
   ApiPageResponse,
   BY_CREATION,
@@ -52,6 +55,7 @@ export class DocumentsController {
     private readonly database: Database,
     private readonly verdicts: VerdictWatch,
     private readonly limits: BodyLimits,
+    private readonly log: Log,
   ) {}
 
   @Get()
@@ -128,6 +132,23 @@ export class DocumentsController {
           'Too many edits are racing on this document. Try again.',
         );
     }
+  }
+
+  @Delete(':id')
+  @HttpCode(204)
+  @ApiOperation({ summary: 'Delete a document, and purge its bytes and derived data (admin)' })
+  @ApiNoContentResponse({ description: 'Gone, and certain to be purged.' })
+  async deleteDocument(
+    @KeyHolder() caller: Caller,
+    @Param('id', IdPipe) documentId: string,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<void> {
+    requireAdmin(caller, 'delete a document');
+    const { workspaceId } = caller;
+    const request = { workspaceId, documentId, correlationId: correlationIdOf(response) };
+    const [purge] = await this.database.call(deletionRoutines.deleteDocument, request);
+    if (purge === undefined) throw notFound('document');
+    this.log.info({ ...request, ...purge }, 'document deleted');
   }
 
   @Get(':id/versions')

@@ -322,3 +322,43 @@ describe('a job', () => {
     ]);
   });
 });
+
+describe('deleting', () => {
+  it('takes the document from every route at once, and leaves a purge job', async () => {
+    const { id } = await workspace.uploadClean();
+    const path = `/v1/documents/${id}`;
+
+    expect((await admin.delete(path)).status).toBe(204);
+
+    const reads = ['', '?wait=30', '/content', '/versions', '/versions/1', '/versions/1/content'];
+    const answers = [
+      ...(await Promise.all(reads.map((rest) => member.get(path + rest)))),
+      await member.post(`${path}/versions`, 'more'),
+      await member.patch(id, { name: 'b' }),
+      await admin.post(`${path}/rescan`),
+      await admin.delete(path),
+    ];
+    expect(answers).toMatchObject(Array(10).fill(problem(404, 'not_found')));
+    expect(await member.ids('/v1/documents')).toEqual([]);
+    expect(await member.ids(`/v1/jobs?kind=purge&documentId=${id}`)).toHaveLength(1);
+  });
+
+  it('needs an admin of its own workspace', async () => {
+    const document = await member.upload();
+    const [path, stranger] = [`/v1/documents/${document.id}`, await installation.workspace()];
+
+    expect(await member.delete(path)).toMatchObject(problem(403, 'admin_required'));
+    expect(await stranger.admin.delete(path)).toMatchObject(problem(404, 'not_found'));
+    expect(await read(document)).toEqual(document);
+  });
+
+  it('ends the wait of a request that wanted its verdict', async () => {
+    const { id } = await member.upload();
+    const waiting = member.get(`/v1/documents/${id}?wait=300`);
+    await member.get(`/v1/documents/${id}?wait=1`);
+
+    await admin.delete(`/v1/documents/${id}`);
+
+    expect(await waiting).toMatchObject(problem(404, 'not_found'));
+  });
+});

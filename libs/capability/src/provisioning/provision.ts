@@ -109,12 +109,13 @@ async function registerKinds(options: ProvisionOptions): Promise<void> {
       await migrating.lock(query);
       await administration.ensureRole(query, workerRole(manifest));
     });
-    for (const { kind, subscribesTo, onAbandon } of manifest.kinds) {
+    for (const { kind, subscribesTo, onAbandon, onRetry } of manifest.kinds) {
       await database.call(registerJobKind, {
         kind,
         queue: queueName(kind),
         roleName: workerRole(manifest),
         onAbandon,
+        onRetry,
         facts: subscribesTo,
         maxAttempts: options.maxAttempts ?? null,
         dispatchWindow: options.dispatchWindow ?? null,

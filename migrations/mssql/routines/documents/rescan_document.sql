@@ -5,8 +5,8 @@ CREATE OR ALTER PROCEDURE mailroom.rescan_document
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
-  DECLARE @outcome nvarchar(32), @job_id uniqueidentifier, @number int, @blob_id uniqueidentifier,
-    @file_name nvarchar(510), @retry_of uniqueidentifier, @marked_at datetime2(3);
+  DECLARE @outcome nvarchar(32), @job_id uniqueidentifier, @number int,
+    @version_id uniqueidentifier, @marked_at datetime2(3);
   EXEC mailroom.enter_workspace @p_workspace_id;
   BEGIN TRANSACTION;
 
@@ -17,12 +17,11 @@ BEGIN
   IF @outcome IS NULL
   BEGIN
     EXEC mailroom.lock_document @p_document_id, @number OUTPUT;
-    SELECT @blob_id = v.blob_id, @file_name = v.file_name, @retry_of = v.job_id,
-      @marked_at = b.found_malicious_at
+    SELECT @version_id = v.id, @marked_at = b.found_malicious_at
     FROM mailroom.document_version v JOIN mailroom.blob b ON b.id = v.blob_id
     WHERE v.document_id = @p_document_id AND v.number = @number;
     SET @outcome = CASE
-      WHEN @blob_id IS NULL THEN 'not_found'
+      WHEN @version_id IS NULL THEN 'not_found'
       WHEN @marked_at IS NOT NULL THEN 'found_malicious'
       ELSE 'accepted'
     END;
@@ -30,16 +29,7 @@ BEGIN
 
   IF @outcome = 'accepted'
   BEGIN
-    -- Rescanning is how a scan is retried, so it resolves the alert of one that was given up.
-    UPDATE mailroom.job SET resolved_at = SYSUTCDATETIME()
-    WHERE id = @retry_of AND status = 'needs_attention';
-    IF @@ROWCOUNT = 0 SET @retry_of = NULL;
-
-    UPDATE mailroom.document SET current_version = current_version + 1, revision = revision + 1,
-      updated_at = SYSUTCDATETIME()
-    WHERE id = @p_document_id;
-    EXEC mailroom.add_pending_version @p_workspace_id, @p_document_id, 'rescan', @blob_id,
-      @file_name, @p_correlation_id, @retry_of, @job_id OUTPUT;
+    EXEC mailroom.add_rescan_version @version_id, @p_correlation_id, @job_id OUTPUT;
 
     IF @p_key_hash IS NOT NULL
       INSERT INTO mailroom.idempotency_key (workspace_id, key_hash, document_id)

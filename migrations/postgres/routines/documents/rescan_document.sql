@@ -7,7 +7,6 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 DECLARE
   v_document document;
   v_current document_version;
-  v_retry_of uuid;
 BEGIN
   PERFORM enter_workspace(p_workspace_id);
   IF EXISTS (SELECT FROM find_earlier_request(p_workspace_id, p_key_hash)) THEN
@@ -28,16 +27,7 @@ BEGIN
     RETURN;
   END IF;
 
-  -- Rescanning is how a scan is retried, so it resolves the alert of one that was given up.
-  UPDATE job SET resolved_at = now() WHERE id = v_current.job_id AND status = 'needs_attention'
-  RETURNING id INTO v_retry_of;
-
-  UPDATE document SET current_version = current_version + 1, revision = revision + 1,
-    updated_at = now()
-  WHERE id = v_document.id
-  RETURNING * INTO v_document;
-  job_id := add_pending_version(v_document, 'rescan', v_current.blob_id, v_current.file_name,
-    p_correlation_id, v_retry_of);
+  job_id := add_rescan_version(v_current, p_correlation_id);
 
   IF p_key_hash IS NOT NULL THEN
     INSERT INTO idempotency_key (workspace_id, key_hash, document_id)

@@ -2,18 +2,8 @@
 -- and the alert commit together; the dispatcher takes the alert to the poison queue afterwards.
 CREATE OR REPLACE FUNCTION give_up_job(p_job job) RETURNS void
 LANGUAGE plpgsql AS $$
-DECLARE
-  v_on_abandon text := (SELECT on_abandon FROM job_kind WHERE kind = p_job.kind);
 BEGIN
-  p_job.last_error_category := CASE
-    WHEN p_job.effect_started_at IS NOT NULL THEN 'outcome_unknown'
-    ELSE coalesce(p_job.last_error_category, 'attempts_exhausted')
-  END;
-
-  IF v_on_abandon IS NOT NULL THEN
-    EXECUTE format('SELECT mailroom.%I($1)', v_on_abandon) USING p_job;
-  END IF;
-  PERFORM finish_job(p_job, 'needs_attention');
+  PERFORM abandon_job(p_job, 'needs_attention');
 
   INSERT INTO outbox (id, workspace_id, job_id, kind, purpose, event_type, status)
   VALUES (gen_random_uuid(), p_job.workspace_id, p_job.id, p_job.kind, 'needs_attention',

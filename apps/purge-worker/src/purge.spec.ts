@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import { deletionRoutines } from '@mailroom/documents';
+import { Dispatcher } from '@mailroom/outbox';
+import { FaultProxy, until, useSystems } from '@mailroom/testing';
+import { startWorker } from '@mailroom/worker';
+import { PurgeWorkerModule } from './purge-worker.module';
+
+const systems = useSystems();
+
+async function deleted(system) {
+  const upload = await system.upload();
+  const blob = await system.blobOf(upload);
+  const { jobId } = await (
+    await system.as('api')
+  ).callOne(deletionRoutines.deleteDocument, { ...upload, correlationId: randomUUID() });
+  const purge = () => system.tables.row('job', { id: jobId });
+  return { ...upload, blob, purge };
+}
+
+async function run(system, settings) {
+  const stopping = new AbortController();
+  const dispatching = new Dispatcher(await system.context('dispatcher')).run(stopping.signal);
+  system.onClose(() => (stopping.abort(), dispatching));
+  system.onClose(
+    await startWorker(await system.context('purge-worker', settings), PurgeWorkerModule),
+  );
+}
+
+test("a deleted document's blob goes, whether or not it is still there, and no other", async () => {
+  const system = await systems.install();
+  const [gone, goneAlready, kept] = [
+    await deleted(system),
+    await deleted(system),
+    await system.upload(),
+  ];
+  await goneAlready.blob.delete();
+
+  await run(system);
+
+  for (const { purge } of [gone, goneAlready]) {
+    await until(async () => (await purge()).status === 'succeeded');
+  }
+  expect(await gone.blob.exists()).toBe(false);
+  expect(await (await system.blobOf(kept)).exists()).toBe(true);
+  expect(await system.tables.rows('blob')).toMatchObject([{ document_id: kept.documentId }]);
+});
+
+test('the rows stay while storage will not delete, and the purge finishes when it does', async () => {
+  const system = await systems.install();
+  const { blob, purge } = await deleted(system);
+  const proxy = await FaultProxy.to(system.azurite.blobPort);
+  system.onClose(() => proxy.close());
+  proxy.intercept((chunk) => (chunk.includes('DELETE ') ? 'cut' : 'pass'));
+  const BLOB_UPLOADS_URL = proxy.reroute(system.credentials['purge-worker'].BLOB_UPLOADS_URL);
+
+  await run(system, { BLOB_UPLOADS_URL, JOB_BACKOFF_SECONDS: '1' });
+
+  await until(async () => (await purge()).last_error_category === 'storage_unavailable');
+  expect(await system.tables.rows('blob')).toHaveLength(1);
+  proxy.release();
+  await until(async () => (await purge()).status === 'succeeded');
+  expect(await blob.exists()).toBe(false);
+});

@@ -1,0 +1,13 @@
+import { defineRoutine } from '@mailroom/database';
+import { LEASE_KEY } from '@mailroom/lease';
+
+export const deletionRoutines = {
+  /** Returns the purge job, or no row if there is no such live document. */
+  deleteDocument: defineRoutine(
+    'delete_document',
+    { workspaceId: 'uuid', documentId: 'uuid', correlationId: 'uuid' },
+    { jobId: 'uuid' },
+  ),
+  beginPurge: defineRoutine('begin_purge', LEASE_KEY, { container: 'text', blobId: 'uuid' }),
+  finishPurge: defineRoutine('finish_purge', LEASE_KEY, { held: 'boolean' }),
+};

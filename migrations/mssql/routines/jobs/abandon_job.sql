@@ -1,0 +1,17 @@
+-- Ends a locked job that will have no outcome, and lets its kind settle its subject.
+CREATE OR ALTER PROCEDURE mailroom.abandon_job @p_job_id uniqueidentifier, @p_status nvarchar(16) AS
+BEGIN
+  DECLARE @on_abandon nvarchar(300) = (
+    SELECT N'mailroom.' + QUOTENAME(k.on_abandon)
+    FROM mailroom.job j JOIN mailroom.job_kind k ON k.kind = j.kind WHERE j.id = @p_job_id);
+
+  UPDATE mailroom.job SET last_error_category = CASE
+    WHEN effect_started_at IS NOT NULL THEN 'outcome_unknown'
+    WHEN @p_status = 'cancelled' THEN 'cancelled'
+    ELSE COALESCE(last_error_category, 'attempts_exhausted')
+  END
+  WHERE id = @p_job_id;
+
+  IF @on_abandon IS NOT NULL EXEC @on_abandon @p_job_id;
+  EXEC mailroom.finish_job @p_job_id, @p_status;
+END;
