@@ -9,9 +9,17 @@ CREATE ROLE mailroom_content_worker NOLOGIN;
 
 CREATE ROLE mailroom_dispatcher NOLOGIN;
 
+CREATE ROLE mailroom_orphan_deleter NOLOGIN;
+
 CREATE ROLE mailroom_process NOLOGIN;
 
+CREATE ROLE mailroom_pruner NOLOGIN;
+
 CREATE ROLE mailroom_purger NOLOGIN;
+
+CREATE ROLE mailroom_reconciler NOLOGIN;
+
+CREATE ROLE mailroom_repairer NOLOGIN;
 
 CREATE ROLE mailroom_scanner NOLOGIN;
 
@@ -283,6 +291,13 @@ CREATE TABLE schema_script (
   grantees character varying(1000) NOT NULL,
   applied_at timestamp(3) with time zone DEFAULT now() NOT NULL,
   CONSTRAINT schema_script_pkey PRIMARY KEY (name)
+);
+
+CREATE TABLE shielded_blob (
+  container character varying(63) NOT NULL,
+  name character varying(255) COLLATE "C" NOT NULL,
+  shielded_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT shielded_blob_pkey PRIMARY KEY (container, name)
 );
 
 CREATE TABLE subscription (

@@ -55,7 +55,14 @@ const VIEWS = [
   'searchable_word',
   'tagged_document',
 ];
-const SHARED_TABLES = ['dispatch_turn', 'heartbeat', 'job_kind', 'schema_script', 'subscription'];
+const SHARED_TABLES = [
+  'dispatch_turn',
+  'heartbeat',
+  'job_kind',
+  'schema_script',
+  'shielded_blob',
+  'subscription',
+];
 
 /** Runs a statement with whatever session values the login cares to claim. */
 function claiming(system, database, context, sql) {
