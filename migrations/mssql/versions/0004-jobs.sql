@@ -67,10 +67,12 @@ CREATE TABLE mailroom.job (
     AND IIF(status = 'running', 1, 0) = IIF(lease_until IS NULL, 0, 1))
 );
 CREATE INDEX job_newest ON mailroom.job (workspace_id, created_at, id);
-CREATE INDEX job_document ON mailroom.job (document_id) WHERE document_id IS NOT NULL;
 CREATE INDEX job_lease ON mailroom.job (kind, lease_until) INCLUDE (workspace_id, event_id, status)
   WHERE status = N'running';
-CREATE INDEX job_retry ON mailroom.job (retry_of) WHERE retry_of IS NOT NULL;
+-- Each holds the whole of its foreign key. A delete checks that key under shared locks, and could
+-- otherwise read every job of the workspace.
+CREATE INDEX job_document ON mailroom.job (document_id, workspace_id, version_id);
+CREATE INDEX job_retry ON mailroom.job (retry_of, workspace_id);
 
 -- waiting:    in the backlog until due_at has passed and its workspace has its turn
 -- pending:    to be sent at due_at; a wake-up now holds a place in its kind's window

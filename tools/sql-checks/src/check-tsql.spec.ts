@@ -108,6 +108,9 @@ const MISTAKES = {
     ['SELECT 1 FOR JSON PATH;', 'FOR JSON needs a name'],
     ['SELECT 1 FROM (SELECT id FROM mailroom.box ORDER BY id) d;', 'ORDER BY'],
     ['SELECT 1 FROM mailroom.box WITH (INDEX (box_key));', 'no index box_key'],
+    ['SELECT 1 FROM mailroom.box WITH (UPDLOCK, READPAST);', 'READPAST needs READCOMMITTEDLOCK'],
+    ['DELETE FROM mailroom.box WITH (READPAST);', 'READPAST needs READCOMMITTEDLOCK'],
+    ['CREATE INDEX i ON mailroom.box (name); SELECT 1 FROM mailroom.box WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK);', 'FORCESEEK, INDEX (box_pkey)'],
   ],
   writes: [
     ['INSERT INTO mailroom.box (id, name) VALUES (NEWID());', '2 columns get 1 values'],

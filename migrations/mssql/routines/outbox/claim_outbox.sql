@@ -22,22 +22,29 @@ BEGIN
       -- A dead worker's message should have reappeared by now, so presume that it is lost too.
       UPDATE TOP (@p_limit) o SET status = 'pending', due_at = @now, sends = 0
       FROM mailroom.job j
-      JOIN mailroom.outbox o WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK) ON o.id = j.event_id
+      JOIN mailroom.outbox o
+        WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK, FORCESEEK, INDEX (outbox_pkey))
+        ON o.id = j.event_id
       WHERE j.kind = @kind AND j.status = N'running' AND o.status = N'done'
         AND j.lease_until < DATEADD(second, -@p_grace_seconds, @now);
 
       EXEC mailroom.fill_window @kind, @now;
     END;
 
-    WITH due AS (
-      SELECT TOP (@p_limit) id, status, claim_token, claim_until, due_at
-      FROM mailroom.outbox WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK)
-      WHERE kind = @kind AND status IN (N'pending', N'dispatched') AND due_at <= @now
-        AND (@state = 'enabled' OR purpose = 'needs_attention')
-      ORDER BY due_at)
-    UPDATE due SET status = 'pending', claim_token = @p_token, claim_until = @until, due_at = @until
-    OUTPUT inserted.id INTO @claimed (id);
+    -- Found in the snapshot, then locked by its key and checked again.
+    INSERT INTO @claimed (id)
+    SELECT TOP (@p_limit) o.id
+    FROM mailroom.outbox due
+    JOIN mailroom.outbox o
+      WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK, FORCESEEK, INDEX (outbox_pkey)) ON o.id = due.id
+    WHERE due.kind = @kind AND due.status IN (N'pending', N'dispatched') AND due.due_at <= @now
+      AND (@state = 'enabled' OR due.purpose = 'needs_attention')
+      AND o.status IN (N'pending', N'dispatched') AND o.due_at <= @now
+    ORDER BY due.due_at;
   END;
+
+  UPDATE o SET status = 'pending', claim_token = @p_token, claim_until = @until, due_at = @until
+  FROM @claimed c JOIN mailroom.outbox o WITH (FORCESEEK) ON o.id = c.id;
   COMMIT;
 
   SELECT o.id AS event_id, o.event_type, o.workspace_id, o.job_id, o.kind, o.purpose, k.queue,

@@ -19,14 +19,18 @@ BEGIN
 
   WHILE @free > 0
   BEGIN
-    SELECT TOP (1) @next_id = id, @last_served = workspace_id
-    FROM mailroom.outbox WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK)
-    WHERE kind = @p_kind AND status = N'waiting' AND workspace_id > @after AND due_at <= @p_now
-    ORDER BY workspace_id, due_at;
+    -- Found in the snapshot, then locked by its key and checked again.
+    SELECT TOP (1) @next_id = o.id, @last_served = o.workspace_id
+    FROM mailroom.outbox due
+    JOIN mailroom.outbox o
+      WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK, FORCESEEK, INDEX (outbox_pkey)) ON o.id = due.id
+    WHERE due.kind = @p_kind AND due.status = N'waiting' AND due.workspace_id > @after
+      AND due.due_at <= @p_now AND o.status = N'waiting' AND o.due_at <= @p_now
+    ORDER BY due.workspace_id, due.due_at;
 
     IF @@ROWCOUNT = 1
     BEGIN
-      UPDATE mailroom.outbox SET status = 'pending' WHERE id = @next_id AND status = N'waiting';
+      UPDATE mailroom.outbox SET status = 'pending' WHERE id = @next_id;
       SELECT @free = @free - 1, @after = @last_served;
     END
     ELSE IF @after = @before_all BREAK;

@@ -4,6 +4,7 @@ import { SYSTEM_RELATIONS, words } from './built-ins';
 import { commonType, readType, spell } from './data-types';
 import { checkExpression } from './expressions';
 import { checkOwnFunction } from './functions';
+import { checkHints } from './hints';
 import { checkQuery } from './queries';
 import { Scope } from './scope';
 
@@ -121,11 +122,7 @@ function namedTable(scope: Scope, node: Node): Relation {
     batch.report(node, `There is no table or view ${name} at this point.${advice}`);
     return { name, kind: 'derived' };
   }
-  for (const hint of list(node, 'TableHints').flatMap((hint) => list(hint, 'IndexValues'))) {
-    if (has(hint, 'Identifier') && !relation.rules?.some((rule) => rule.name === text(hint))) {
-      batch.report(node, `${name} has no index ${text(hint)}.`);
-    }
-  }
+  checkHints(batch, node, relation);
   return relation;
 }
 
