@@ -10,6 +10,9 @@ IF EXISTS (SELECT 1 FROM sys.databases WHERE name = 'mailroom' AND is_read_commi
 GO
 USE mailroom;
 GO
+-- Row-level security reads SESSION_CONTEXT, which can give wrong results in a parallel plan.
+ALTER DATABASE SCOPED CONFIGURATION SET MAXDOP = 1;
+GO
 -- Not sa: it enters as dbo, which cannot hold the role that crosses workspaces.
 IF DATABASE_PRINCIPAL_ID('mailroom_owner') IS NULL
   CREATE USER mailroom_owner WITH PASSWORD = '$(OWNER_PASSWORD)';

@@ -9,6 +9,7 @@ const LOCK = `
 
 // Engine edition 5 is Azure SQL Database, where every database takes contained users. The policies
 // find a caller's roles by its login's name, and dbo can be in no role, so the owner cannot be sa.
+// They also read SESSION_CONTEXT, which can give wrong results in a parallel plan.
 const FLAWS = `
   SELECT f.flaw FROM sys.databases d CROSS APPLY (VALUES
     (N'Its compatibility level is below 150 (SQL Server 2019).',
@@ -16,6 +17,9 @@ const FLAWS = `
     (N'It does not have READ_COMMITTED_SNAPSHOT ON.', IIF(d.is_read_committed_snapshot_on = 0, 1, 0)),
     (N'It does not have CONTAINMENT = PARTIAL.',
       IIF(d.containment = 0 AND CAST(SERVERPROPERTY('EngineEdition') AS int) <> 5, 1, 0)),
+    (N'It does not have the scoped configuration MAXDOP = 1.',
+      (SELECT IIF(CAST(c.value AS int) = 1, 0, 1) FROM sys.database_scoped_configurations c
+        WHERE c.name = N'MAXDOP')),
     (N'The login is not a user of the same name with the role db_owner.',
       IIF(IS_ROLEMEMBER(N'db_owner') = 1
         AND USER_NAME() COLLATE DATABASE_DEFAULT = ORIGINAL_LOGIN() COLLATE DATABASE_DEFAULT, 0, 1))

@@ -24,7 +24,8 @@ export async function connectSqlServer(administratorUrl: string): Promise<Databa
       const inside = await Database.connect(url.href);
       await inside
         .query(
-          `CREATE USER ${OWNER} WITH PASSWORD = '${password}';
+          `ALTER DATABASE SCOPED CONFIGURATION SET MAXDOP = 1;
+           CREATE USER ${OWNER} WITH PASSWORD = '${password}';
            ALTER ROLE db_owner ADD MEMBER ${OWNER};`,
         )
         .finally(() => inside.close());

@@ -65,6 +65,7 @@ export const SYSTEM_RELATIONS: Record<string, string | undefined> = {
   'sys.database_principals': `name principal_id type type_desc default_schema_name sid
     owning_principal_id is_fixed_role authentication_type authentication_type_desc`,
   'sys.database_role_members': 'role_principal_id member_principal_id',
+  'sys.database_scoped_configurations': 'configuration_id name value value_for_secondary',
   'sys.databases': `name database_id owner_sid compatibility_level collation_name containment
     is_read_committed_snapshot_on snapshot_isolation_state is_trustworthy_on delayed_durability`,
   'sys.fn_my_permissions': 'entity_name subentity_name permission_name',
