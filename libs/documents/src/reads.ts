@@ -14,7 +14,7 @@ import {
   type GatedVersion,
   type SecurityStatus,
 } from './rows';
-import { wordsOf } from './words';
+import { pastPrefix, wordsOf } from './words';
 
 export interface DocumentFilter {
   securityStatus?: SecurityStatus;
@@ -26,9 +26,6 @@ export interface DocumentFilter {
 }
 
 const MAX_SEARCH_WORDS = 16;
-// It sorts after every letter, so that a range finds a prefix. LIKE cannot use an index under
-// row-level security.
-const LAST_CHARACTER = '\u{10FFFF}';
 
 export async function findDocument(
   database: Database,
@@ -54,10 +51,11 @@ export async function listDocuments(
       query.andWhere('doc.updatedAt >= :since', { since: updatedSince.toISOString() });
     }
     if (tag !== undefined) requireMatch(query, 'tags', 'hit.tag = :tag', { tag });
+    // A range, since LIKE cannot use an index under row-level security.
     for (const [n, word] of words.entries()) {
       requireMatch(query, 'words', `hit.word >= :from${n} AND hit.word < :to${n}`, {
         [`from${n}`]: word,
-        [`to${n}`]: word + LAST_CHARACTER,
+        [`to${n}`]: pastPrefix(word),
       });
     }
     return newestFirst(query, page);

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { wordsOf } from './words';
+import { pastPrefix, wordsOf } from './words';
 
 const finds = (query, name) =>
   wordsOf(query).every((start) => wordsOf(name).some((word) => word.startsWith(start)));
@@ -35,4 +35,19 @@ it('every word fits its column, and holds nothing that SQL refuses', () => {
     }),
     { seed: 1, numRuns: 50 },
   );
+});
+
+it.each([
+  ['code point', (a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)) < 0],
+  ['UTF-16 unit', (a, b) => a < b],
+])("a prefix's range holds the words that start with it and no others, by %s", (_order, before) => {
+  const letters = ['a', 'b', 'z', '山', '\uFA11', '\u{203FF}', '\u{20400}'];
+  const words = letters.flatMap((first) => [first, ...letters.map((second) => first + second)]);
+
+  for (const prefix of words) {
+    const inRange = words.filter(
+      (word) => !before(word, prefix) && before(word, pastPrefix(prefix)),
+    );
+    expect(inRange).toEqual(words.filter((word) => word.startsWith(prefix)));
+  }
 });

@@ -19,6 +19,14 @@ export function wordsOf(text: string): string[] {
   return [...new Set(words.map((word) => Array.from(word).slice(0, MAX_WORD_LENGTH).join('')))];
 }
 
+/**
+ * The first text after every word that starts with `prefix`. Appending a highest character would
+ * not do: PostgreSQL sorts by code point and SQL Server by UTF-16 unit, so they disagree on which.
+ */
+export function pastPrefix(prefix: string): string {
+  return prefix.replace(/.$/u, (last) => String.fromCodePoint((last.codePointAt(0) ?? 0) + 1));
+}
+
 // Nothing marks where these scripts' words end, so each pair of neighbours stands for one.
 function splitUnspaced(run: string): string[] {
   return run.split(UNSPACED_RUN).flatMap((part, index) => {
