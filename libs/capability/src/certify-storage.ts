@@ -11,7 +11,7 @@ import {
   type Identity,
   type StorageScope,
 } from '@mailroom/storage';
-import { ACCOUNT_KEY_SETTINGS, storageScopesOf } from './entitlements';
+import { ACCOUNT_KEY_SETTINGS, containersGiven, storageScopesOf } from './entitlements';
 import type { Manifest } from './manifest';
 
 const REMEDY = 'Run `mailroom provision`, and give each app only the settings written for it.';
@@ -31,7 +31,7 @@ export async function certifyStorage(
   settings: Settings,
   log: Log,
 ): Promise<CertifiedStorage> {
-  const entitled = storageScopesOf(manifest, allKinds);
+  const entitled = storageScopesOf(manifest, allKinds, containersGiven(settings));
   const given = settings.names();
 
   const surplus = given.find(

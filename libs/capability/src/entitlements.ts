@@ -1,4 +1,6 @@
+import type { Settings } from '@mailroom/runtime';
 import {
+  UPLOADS_CONTAINER,
   containerName,
   poisonQueueName,
   queueName,
@@ -19,7 +21,7 @@ export const ACCOUNT_KEY_SETTINGS = [
 export function isCredentialSetting(setting: string): boolean {
   const name = setting.replace(/_FILE$/, '');
   return (
-    ['DATABASE_URL', 'SECRETS_DIR', 'STORAGE_IDENTITY'].includes(name) ||
+    ['CAPABILITIES', 'DATABASE_URL', 'SECRETS_DIR', 'STORAGE_IDENTITY'].includes(name) ||
     ACCOUNT_KEY_SETTINGS.includes(name) ||
     resourceOfSetting(name) !== undefined
   );
@@ -35,21 +37,48 @@ export function rolesOf(manifest: Manifest): string[] {
   return [...new Set(['mailroom_process', ...asWorker, ...manifest.roles])];
 }
 
-export function storageScopesOf(manifest: Manifest, allKinds: string[]): StorageScope[] {
+/** The full names of the containers that these apps use. */
+export function containersOf(manifests: Manifest[]): string[] {
+  const named = manifests.flatMap(({ containers }) => Object.keys(containers).map(containerName));
+  return [...new Set([UPLOADS_CONTAINER, ...named])];
+}
+
+/** The full names of the containers that a process has been given a URL for. */
+export function containersGiven(settings: Settings): string[] {
+  return settings.names().flatMap((setting) => {
+    const resource = resourceOfSetting(setting);
+    return resource?.type === 'container' ? [resource.name] : [];
+  });
+}
+
+/** With no kinds and containers, it gives what the app cannot run without. */
+export function storageScopesOf(
+  manifest: Manifest,
+  allKinds: string[],
+  allContainers: string[] = [],
+): StorageScope[] {
   const queues = (kind: string, own: QueueRight[], poison: QueueRight[]): StorageScope[] => [
     { type: 'queue', name: queueName(kind), rights: own },
     { type: 'queue', name: poisonQueueName(queueName(kind)), rights: poison },
   ];
-  const { containers, kinds, everyQueue } = manifest;
+  const { kinds, everyQueue } = manifest;
   return [
-    ...Object.entries(containers).map(([name, rights]): StorageScope => ({
-      type: 'container',
-      name: containerName(name),
-      rights,
-    })),
+    ...containerScopes(manifest, allContainers),
     ...kinds.flatMap(({ kind }) => queues(kind, ['process', 'renew'], ['add'])),
     ...(everyQueue.length > 0 ? allKinds : []).flatMap((kind) =>
       queues(kind, everyQueue, everyQueue),
     ),
   ];
+}
+
+function containerScopes({ containers, everyContainer }: Manifest, all: string[]): StorageScope[] {
+  const own = new Map(
+    Object.entries(containers).map(([name, rights]) => [containerName(name), rights]),
+  );
+  const others = everyContainer.length > 0 ? [UPLOADS_CONTAINER, ...all] : [];
+  return [...new Set([...own.keys(), ...others])].map((name) => ({
+    type: 'container',
+    name,
+    rights: [...new Set([...(own.get(name) ?? []), ...everyContainer])],
+  }));
 }

@@ -1,9 +1,20 @@
 export { certifyDatabase } from './certify-database';
 export { certifyStorage } from './certify-storage';
-export { isCredentialSetting, rolesOf, storageScopesOf } from './entitlements';
+export {
+  containersGiven,
+  containersOf,
+  isCredentialSetting,
+  rolesOf,
+  storageScopesOf,
+} from './entitlements';
 export { recordHeartbeat } from './heartbeat';
 export { listJobKinds, registerJobKind } from './job-kinds';
 export { parseManifest, readManifests, type KindManifest, type Manifest } from './manifest';
+export {
+  checkCapabilityNames,
+  grantedCapabilities,
+  withCapabilities,
+} from './optional-capabilities';
 export {
   provision,
   type Credentials,

@@ -5,8 +5,12 @@ test('a manifest gets a time limit for every kind', () => {
     app: 'ocr-worker',
     roles: [],
     containers: {},
+    everyContainer: [],
     everyQueue: [],
-    kinds: [{ kind: 'ocr', subscribesTo: [], timeLimitSeconds: 300, onAbandon: null }],
+    optional: {},
+    kinds: [
+      { kind: 'ocr', subscribesTo: [], timeLimitSeconds: 300, onAbandon: null, onRetry: null },
+    ],
   });
 });
 
@@ -15,6 +19,8 @@ test.each([
   [{ role: [] }, 'not "role"'],
   [{ roles: ['pg_read_all_data'] }, 'roles must be'],
   [{ containers: { uploads: ['own'] } }, 'containers.uploads must be'],
+  [{ everyContainer: ['own'] }, 'everyContainer must be'],
+  [{ optional: { repair: { kinds: [] } } }, 'a field of optional.repair must be'],
   [{ kinds: {} }, 'kinds must be a list'],
   [{ kinds: [{ kind: 'scan-poison' }] }, 'kind must be'],
   [{ kinds: [{ kind: 'ocr', timeLimitSeconds: 0 }] }, 'timeLimitSeconds must be'],

@@ -11,10 +11,16 @@ export interface Manifest {
   roles: string[];
   /** Rights by container, named without the `mailroom-` prefix. */
   containers: Record<string, ContainerRight[]>;
+  /** Rights on every container that any app's manifest names. */
+  everyContainer: ContainerRight[];
   /** Rights on the queues of all kinds. A worker's rights on its own queues need no mention. */
   everyQueue: QueueRight[];
   kinds: KindManifest[];
+  /** What the app holds only once an operator grants it, by the capability's name. */
+  optional: Record<string, Capability>;
 }
+
+export type Capability = Pick<Manifest, 'roles' | 'everyContainer'>;
 
 export interface KindManifest {
   kind: string;
@@ -30,6 +36,8 @@ export interface KindManifest {
 const APP = /^(?=.{2,38}$)[a-z][a-z0-9]*(-[a-z0-9]+)*$/;
 const KIND = /^(?=.{2,30}$)(?!.*-poison$)[a-z][a-z0-9]*(-[a-z0-9]+)*$/;
 const FACT = /^[a-z_]{1,49}\.[a-z_]{1,49}$/;
+const ROLE = /^mailroom_[a-z_]{1,50}$/;
+const CONTAINER_RIGHT = /^(read|write|delete|list)$/;
 const SQL_NAME = /^[a-z_]{1,63}$/;
 
 /** Checks the content of a manifest.json, and fills in what it leaves out. */
@@ -38,21 +46,30 @@ export function parseManifest(json: unknown): Manifest {
     'app',
     'roles',
     'containers',
+    'everyContainer',
     'everyQueue',
     'kinds',
+    'optional',
   ]);
   const containers = Object.entries(fields(given.containers ?? {}, 'containers'));
+  const optional = Object.entries(fields(given.optional ?? {}, 'optional'));
   return {
     app: word(given.app, 'app', APP),
-    roles: words(given.roles, 'roles', /^mailroom_[a-z_]{1,50}$/),
+    ...parseCapability(given),
     containers: Object.fromEntries(
       containers.map(([name, rights]) => [
         word(name, 'containers', KIND),
-        words(rights, `containers.${name}`, /^(read|write|delete|list)$/) as ContainerRight[],
+        words(rights, `containers.${name}`, CONTAINER_RIGHT) as ContainerRight[],
       ]),
     ),
     everyQueue: words(given.everyQueue, 'everyQueue', /^(add|inspect)$/) as QueueRight[],
     kinds: list(given.kinds, 'kinds').map(parseKind),
+    optional: Object.fromEntries(
+      optional.map(([name, capability]) => [
+        word(name, 'optional', APP),
+        parseCapability(fields(capability, `optional.${name}`, ['roles', 'everyContainer'])),
+      ]),
+    ),
   };
 }
 
@@ -66,6 +83,13 @@ export async function readManifests(appsFolder: string): Promise<Manifest[]> {
       .filter(existsSync)
       .map(async (path) => parseManifest(JSON.parse(await readFile(path, 'utf8')))),
   );
+}
+
+function parseCapability({ roles, everyContainer }: Record<string, unknown>): Capability {
+  return {
+    roles: words(roles, 'roles', ROLE),
+    everyContainer: words(everyContainer, 'everyContainer', CONTAINER_RIGHT) as ContainerRight[],
+  };
 }
 
 function parseKind(json: unknown): KindManifest {

@@ -22,6 +22,7 @@ import { certifyStorage } from './certify-storage';
 import { keepHeartbeat } from './heartbeat';
 import { listJobKinds } from './job-kinds';
 import { parseManifest, type Manifest } from './manifest';
+import { grantedCapabilities, withCapabilities } from './optional-capabilities';
 import { RotationReport } from './rotation-report';
 import { StorageUrls } from './storage-urls';
 
@@ -47,10 +48,11 @@ class CertifiedModule {}
 
 /** Every app starts here, so none can run before it has proved that it holds just its own rights. */
 export function runApp(options: AppOptions): void {
-  const manifest = parseManifest(options.manifest);
+  const declared = parseManifest(options.manifest);
 
-  runProcess(manifest.app, async (process) => {
+  runProcess(declared.app, async (process) => {
     const { settings, log, health, metrics } = process;
+    const manifest = withCapabilities(declared, grantedCapabilities(settings));
     const report = new RotationReport(log, metrics);
     const database = await Database.connect(settings.rotatingSecret('DATABASE_URL'), {
       views: options.views,

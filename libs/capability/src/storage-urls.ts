@@ -57,9 +57,11 @@ export class StorageUrls {
 
   private scopeOf(setting: string): StorageScope {
     const { app, everyQueue } = this.manifest;
-    const own = storageScopesOf(this.manifest, []).find((scope) => settingName(scope) === setting);
-    if (own) return own;
     const resource = resourceOfSetting(setting);
+    const containers = resource?.type === 'container' ? [resource.name] : [];
+    const scopes = storageScopesOf(this.manifest, [], containers);
+    const own = scopes.find((scope) => settingName(scope) === setting);
+    if (own) return own;
     if (resource?.type === 'queue' && everyQueue.length > 0) {
       return { type: 'queue', name: resource.name, rights: everyQueue };
     }

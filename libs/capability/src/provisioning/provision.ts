@@ -7,9 +7,14 @@ import {
   storageIdentity,
   type IdentityKind,
 } from '@mailroom/storage';
-import { storageScopesOf, workerRole } from '../entitlements';
+import { containersOf, storageScopesOf, workerRole } from '../entitlements';
 import { listJobKinds, registerJobKind } from '../job-kinds';
 import type { Manifest } from '../manifest';
+import {
+  checkCapabilityNames,
+  grantedCapabilities,
+  withCapabilities,
+} from '../optional-capabilities';
 import { provisionLogin } from './logins';
 import { signScopes, unsignedScopes } from './signatures';
 
@@ -30,6 +35,9 @@ export interface ProvisionOptions {
   dispatchWindow?: number;
   enable?: string[];
   disable?: string[];
+  /** Optional capabilities. One that is in neither list stays as `previous` has it. */
+  grant?: string[];
+  revoke?: string[];
   /** Issue new credentials beside the old ones. */
   rotate?: boolean;
   /** Remove each app's logins but the one that this run returns. */
@@ -39,6 +47,8 @@ export interface ProvisionOptions {
 export interface Provisioned {
   environments: Record<string, Credentials>;
   disabledKinds: string[];
+  /** The optional capabilities that are now granted. */
+  capabilities: string[];
 }
 
 /** Makes the database and the storage account match the manifests. Safe to repeat. */
@@ -52,6 +62,7 @@ export async function provision(options: ProvisionOptions): Promise<Provisioned>
     storageIdentity(identity, new Settings()),
   );
   checkKinds(options);
+  checkCapabilities(options);
   const declared = await requireSchema(database);
 
   // Queues come first, so that no kind exists without somewhere to send its wake-ups.
@@ -65,12 +76,15 @@ export async function provision(options: ProvisionOptions): Promise<Provisioned>
   await database.transaction(async (query) => {
     await migrating.lock(query);
     await administration.resetGrants(query, declared);
-    for (const manifest of manifests) {
+    for (const base of manifests) {
+      const granted = capabilitiesOf(base, options);
+      const manifest = withCapabilities(base, granted);
       const kept = previous[manifest.app] ?? {};
       const login = { manifest, ownerUrl: databaseUrl, previousUrl: kept.DATABASE_URL, retire };
-      const scopes = storageScopesOf(manifest, kindNames);
+      const scopes = storageScopesOf(manifest, kindNames, containersOf(manifests));
       environments[manifest.app] = {
         DATABASE_URL: await provisionLogin(administration, query, login),
+        ...(granted.length > 0 && { CAPABILITIES: granted.join(',') }),
         // Signing is local, so the transaction waits on no network.
         ...(identity === 'none'
           ? await signScopes(account, scopes, kept)
@@ -80,7 +94,23 @@ export async function provision(options: ProvisionOptions): Promise<Provisioned>
   });
 
   const disabled = kinds.filter(({ state }) => state === 'disabled');
-  return { environments, disabledKinds: disabled.map(({ kind }) => kind) };
+  return {
+    environments,
+    disabledKinds: disabled.map(({ kind }) => kind),
+    capabilities: manifests.flatMap((manifest) => capabilitiesOf(manifest, options)),
+  };
+}
+
+function capabilitiesOf({ app, optional }: Manifest, options: ProvisionOptions): string[] {
+  const { previous = {}, grant = [], revoke = [] } = options;
+  const wanted = [...grantedCapabilities(new Settings(previous[app] ?? {})), ...grant];
+  return Object.keys(optional).filter((name) => wanted.includes(name) && !revoke.includes(name));
+}
+
+function checkCapabilities({ manifests, grant = [], revoke = [] }: ProvisionOptions): void {
+  checkCapabilityNames(manifests, [...grant, ...revoke]);
+  const both = grant.find((name) => revoke.includes(name));
+  if (both) throw new ConfigurationError(`${both} cannot be both granted and revoked.`);
 }
 
 function keptIdentity({ previous = {} }: ProvisionOptions): IdentityKind {

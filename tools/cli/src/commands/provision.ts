@@ -12,6 +12,8 @@ interface ProvisionOptions extends OperatorOptions {
   secretsDir?: string;
   enable?: string[];
   disable?: string[];
+  grant?: string[];
+  revoke?: string[];
   rotate?: boolean;
   retire?: boolean;
 }
@@ -23,6 +25,8 @@ export function addProvision(program: Command): void {
     .option('--secrets-dir <dir>', 'the same, as a folder per app with one file per secret')
     .option('--enable <kinds...>', 'turn these job kinds on')
     .option('--disable <kinds...>', 'turn these job kinds off')
+    .option('--grant <capabilities...>', 'give these optional capabilities, such as repair')
+    .option('--revoke <capabilities...>', 'take them away')
     .option('--rotate', 'issue new credentials beside the old ones')
     .option('--retire', 'remove every login but those in the files')
     .action(run);
@@ -41,7 +45,7 @@ async function run(options: ProvisionOptions): Promise<void> {
       "Give --out DIR or --secrets-dir DIR, the folder that keeps the apps' credentials.",
     );
   }
-  const { enable, disable, rotate, retire } = options;
+  const { enable, disable, grant, revoke, rotate, retire } = options;
   const request = {
     databaseUrl: owner.databaseUrl,
     storageConnectionString: owner.storageConnectionString(),
@@ -50,21 +54,26 @@ async function run(options: ProvisionOptions): Promise<void> {
     stores,
     enable,
     disable,
+    grant,
+    revoke,
     rotate,
     retire,
   };
 
-  const { environments, disabledKinds } = await withDatabase(owner.databaseUrl, (database) =>
-    provisionApps({ ...request, database }),
+  const { environments, disabledKinds, capabilities } = await withDatabase(
+    owner.databaseUrl,
+    (database) => provisionApps({ ...request, database }),
   );
 
   const files = (asked.length > 0 ? asked : stores).flatMap((store) =>
     Object.keys(environments).map((app) => store.path(app)),
   );
-  report(options, { files, disabledKinds }, [
+  report(options, { files, disabledKinds, capabilities }, [
     ...files.map((file) => `Wrote ${file}`),
     ...disabledKinds.map((kind) => `The job kind ${kind} is disabled.`),
+    ...capabilities.map((name) => `The capability ${name} is granted.`),
   ]);
+  if (grant ?? revoke) say('Restart each app whose capabilities have changed.');
   if (rotate && !retire) {
     say('Apps that read secrets from files now move to the new ones. Restart any others.');
     say('When all have moved, run `mailroom provision --retire`.');
