@@ -12,6 +12,8 @@ export interface EngineIdentity {
   name: string;
   version: string;
   signatureVersion: string | null;
+  /** Absent if the engine gives no date, as clamd does without the official signatures. */
+  signaturesBuiltAt?: Date;
 }
 
 /**

@@ -31,10 +31,17 @@ test('any signature name comes out as at most 200 printable characters', () => {
 });
 
 test.each([
-  ['ClamAV 1.4.3/27500/Mon Dec 30 09:30:00 2024', '1.4.3', '27500'],
-  ['ClamAV 1.5.0-beta', '1.5.0-beta', null],
-])('the version in %j is understood', (text, version, signatureVersion) => {
-  expect(readVersionReply(text)).toEqual({ name: 'clamav', version, signatureVersion });
+  ['ClamAV 1.4.3/27500/Mon Dec 30 09:30:00 2024', '1.4.3', '27500', new Date('2024-12-30T09:30Z')],
+  ['ClamAV 1.4.3/27503/Thu Jan  2 10:00:00 2025', '1.4.3', '27503', new Date('2025-01-02T10:00Z')],
+  ['ClamAV 1.4.3/27500/soon', '1.4.3', '27500', undefined],
+  ['ClamAV 1.5.0-beta', '1.5.0-beta', null, undefined],
+])('the version in %j is understood', (text, version, signatureVersion, signaturesBuiltAt) => {
+  expect(readVersionReply(text)).toEqual({
+    name: 'clamav',
+    version,
+    signatureVersion,
+    signaturesBuiltAt,
+  });
 });
 
 test('another answer to VERSION identifies nothing', () => {

@@ -31,7 +31,11 @@ export function readScanReply(reply: StreamReply | undefined): ScanResult {
 export function readVersionReply(text: string): EngineIdentity | undefined {
   const [, version, signatures] = /^ClamAV ([!-.0-~]{1,50})(?:\/(\d{1,20})\/|$)/.exec(text) ?? [];
   if (version === undefined) return undefined;
-  return { name: 'clamav', version, signatureVersion: signatures ?? null };
+  // clamd prints its local time, and no zone. Its container runs in UTC.
+  const date = /\/\w{3} (\w{3} +\d+ [\d:]{8} \d{4})$/.exec(text)?.[1];
+  const builtAtMs = date === undefined ? NaN : Date.parse(`${date} UTC`);
+  const signaturesBuiltAt = Number.isNaN(builtAtMs) ? undefined : new Date(builtAtMs);
+  return { name: 'clamav', version, signatureVersion: signatures ?? null, signaturesBuiltAt };
 }
 
 function scannerError(detail: string): ScanResult {
