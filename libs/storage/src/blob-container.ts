@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { ContainerClient } from '@azure/storage-blob';
 import type { Identity } from './identity';
+import { listBlobs, type ListOptions, type ListedBlob } from './list-blobs';
 import { readBlob, type BlobContent, type ReadOptions } from './read-blob';
 import { CLIENT_OPTIONS, clientFor, ignoring, storageCall } from './storage-call';
 import { writeBlob } from './write-blob';
@@ -21,12 +22,21 @@ export class BlobContainer {
     return readBlob(this.client().getBlobClient(name), options);
   }
 
-  /** A blob that is gone already is no error. Given an ETag, any other bytes are left alone. */
-  async delete(name: string, { etag, signal }: Partial<ReadOptions> = {}): Promise<void> {
+  /** One page at a time, in the order of the names. */
+  list(options: ListOptions = {}): AsyncGenerator<ListedBlob[]> {
+    return listBlobs(this.client, options);
+  }
+
+  /** False if the blob is gone already. Given an ETag, any other bytes are left alone. */
+  async delete(name: string, { etag, signal }: Partial<ReadOptions> = {}): Promise<boolean> {
     const [blob, conditions] = [this.client().getBlobClient(name), { ifMatch: etag }];
-    await storageCall((call) => blob.delete({ ...call, conditions, deleteSnapshots: 'include' }), {
-      signal,
-    }).catch(ignoring('BlobNotFound', 'ConditionNotMet'));
+    const deleted = await storageCall(
+      (call) => blob.delete({ ...call, conditions, deleteSnapshots: 'include' }),
+      {
+        signal,
+      },
+    ).catch(ignoring('BlobNotFound', 'ConditionNotMet'));
+    return deleted !== undefined;
   }
 
   /** Proves that storage answers and accepts the credential, and changes nothing. */

@@ -2,6 +2,7 @@ export { BlobContainer } from './blob-container';
 export { azureRoleTemplate, roleAssignments, type RoleAssignment } from './azure-roles';
 export { identityKind, storageIdentity, type Identity, type IdentityKind } from './identity';
 export { identityMismatch } from './identity-rights';
+export type { ListedBlob } from './list-blobs';
 export { MAX_MESSAGE_BYTES, Queue, ReceivedMessage } from './queue';
 export { BlobLost, type BlobContent, type ReadOptions } from './read-blob';
 export {

@@ -34,6 +34,12 @@ export class Queue {
     );
   }
 
+  /** Approximate. Hidden messages count too. */
+  async depth(): Promise<number> {
+    const properties = await storageCall((call) => this.client().getProperties(call));
+    return properties.approximateMessagesCount ?? 0;
+  }
+
   /** Proves that storage answers and accepts the credential, and changes nothing. */
   async probe(): Promise<void> {
     await storageCall((call) => this.client().deleteMessage(randomUUID(), 'AAAA', call)).catch(
