@@ -13,12 +13,9 @@ BEGIN
   EXEC mailroom.enter_workspace @p_workspace_id;
   BEGIN TRANSACTION;
 
-  -- The range lock lasts until the commit, so of two requests racing on one key the second sees
-  -- the first.
-  IF @p_key_hash IS NOT NULL
-    SELECT @outcome = IIF(sha256 = @p_sha256, 'replayed', 'key_reused'), @document_id = document_id
-    FROM mailroom.idempotency_key WITH (UPDLOCK, SERIALIZABLE)
-    WHERE workspace_id = @p_workspace_id AND key_hash = @p_key_hash;
+  EXEC mailroom.lock_request_key @p_workspace_id, @p_key_hash;
+  SELECT @outcome = IIF(sha256 = @p_sha256, 'replayed', 'key_reused'), @document_id = document_id
+  FROM mailroom.idempotency_key WHERE workspace_id = @p_workspace_id AND key_hash = @p_key_hash;
 
   IF @outcome IS NULL AND @p_document_id IS NULL
   BEGIN

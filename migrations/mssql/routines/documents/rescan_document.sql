@@ -10,9 +10,9 @@ BEGIN
   EXEC mailroom.enter_workspace @p_workspace_id;
   BEGIN TRANSACTION;
 
-  IF @p_key_hash IS NOT NULL
-    SELECT @outcome = 'replayed' FROM mailroom.idempotency_key WITH (UPDLOCK, SERIALIZABLE)
-    WHERE workspace_id = @p_workspace_id AND key_hash = @p_key_hash;
+  EXEC mailroom.lock_request_key @p_workspace_id, @p_key_hash;
+  SELECT @outcome = 'replayed' FROM mailroom.idempotency_key
+  WHERE workspace_id = @p_workspace_id AND key_hash = @p_key_hash;
 
   IF @outcome IS NULL
   BEGIN
