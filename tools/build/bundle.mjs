@@ -26,13 +26,23 @@ const decoratorMetadata = {
   },
 };
 
+// A process that does not trace never reads, let alone parses, the OpenTelemetry SDK.
+const lazyFiles = new Set();
+const tracerApart = {
+  name: 'tracer-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/otlp-tracer$/ }, ({ path, resolveDir }) => {
+      lazyFiles.add(join(resolveDir, `${path}.ts`));
+      return { path: `${path}.js`, external: true };
+    });
+  },
+};
+
 const project = process.argv[2];
 const folder = join('dist', project);
 
-await rm(folder, { recursive: true, force: true });
-await build({
-  entryPoints: [join(project, 'src/main.ts')],
-  outfile: join(folder, 'main.js'),
+const options = {
+  outdir: folder,
   bundle: true,
   platform: 'node',
   target: 'node20',
@@ -43,9 +53,13 @@ await build({
     js: "'use strict'; const importMetaUrl = require('node:url').pathToFileURL(__filename).href;",
   },
   external: OPTIONAL_PACKAGES,
-  plugins: [decoratorMetadata],
+  plugins: [decoratorMetadata, tracerApart],
   logLevel: 'warning',
-});
+};
+
+await rm(folder, { recursive: true, force: true });
+await build({ ...options, entryPoints: [join(project, 'src/main.ts')] });
+await build({ ...options, entryPoints: [...lazyFiles] });
 // Without this, a parent folder's `"type": "module"` would change how Node reads the bundle.
 await writeFile(join(folder, 'package.json'), '{ "type": "commonjs" }\n');
 

@@ -1,9 +1,10 @@
 import { Database } from '@mailroom/database';
 import { Dispatcher } from '@mailroom/outbox';
-import { Health, Log, Metrics, Settings } from '@mailroom/runtime';
+import { Health, Log, Metrics, Settings, Tracer } from '@mailroom/runtime';
 import { Storage } from '@mailroom/storage';
 import {
   Module,
+  Optional,
   type BeforeApplicationShutdown,
   type OnApplicationBootstrap,
 } from '@nestjs/common';
@@ -21,8 +22,9 @@ export class DispatcherModule implements OnApplicationBootstrap, BeforeApplicati
     log: Log,
     health: Health,
     metrics: Metrics,
+    @Optional() tracer?: Tracer,
   ) {
-    this.dispatcher = new Dispatcher({ database, storage, settings, log, health, metrics });
+    this.dispatcher = new Dispatcher({ database, storage, settings, log, health, metrics, tracer });
   }
 
   onApplicationBootstrap(): void {

@@ -5,6 +5,7 @@ import {
   Log,
   Metrics,
   Settings,
+  Tracer,
   runProcess,
   type ProcessContext,
   type Stop,
@@ -99,6 +100,7 @@ export function rootModule(context: AppContext, ...imports: Type[]): DynamicModu
     { provide: Metrics, useValue: context.metrics },
     { provide: Database, useValue: context.database },
     { provide: Storage, useValue: context.storage },
+    ...(context.tracer ? [{ provide: Tracer, useValue: context.tracer }] : []),
   ];
   return { module: CertifiedModule, global: true, imports, providers, exports: providers };
 }

@@ -92,22 +92,30 @@ export class Dispatcher {
   }
 
   private async send(row: OutboxRow): Promise<SendResult> {
-    const { storage, health, log } = this.context;
+    const { storage, health, log, tracer } = this.context;
     const { eventId, eventType, workspaceId, jobId, kind, correlationId } = row;
     const message: Message = { v: 1, eventId, eventType, workspaceId, backgroundJobId: jobId };
     const isAlert = row.purpose === 'needs_attention';
     const fields = { correlationId, jobId, kind, eventType };
+    const span = tracer?.start({
+      kind: 'producer',
+      name: `send ${kind}`,
+      correlationId,
+      attributes: { 'mailroom.job.id': jobId, 'mailroom.event.type': eventType },
+    });
     try {
       const queue = storage.queue(isAlert ? poisonQueueName(row.queue) : row.queue);
       await queue.send(JSON.stringify(message), { keep: isAlert });
       health.markUp('storage');
       log.info(fields, 'message sent');
       this.sends.inc({ kind, result: 'sent' });
+      span?.end();
       return { eventId, error: null };
     } catch (error) {
       health.markDown('storage', error);
       log.warn({ ...fields, error }, 'message not sent');
       this.sends.inc({ kind, result: 'failed' });
+      span?.end({ failure: 'storage_unavailable' });
       return { eventId, error: describeError(error) };
     }
   }

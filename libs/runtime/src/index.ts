@@ -13,4 +13,5 @@ export type { Counter, Gauge, Histogram } from 'prom-client';
 export { Metrics } from './metrics';
 export { EXIT_MISCONFIGURED, runProcess, type ProcessContext, type Stop } from './run-process';
 export { SECRET_REREAD_MS, Settings, type Environment } from './settings';
+export { Tracer } from './tracing';
 export { Doorbell, HINT_GAP_MS, pause, unlessAborted } from './waiting';

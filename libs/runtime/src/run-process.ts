@@ -5,6 +5,7 @@ import { createLog, type Log } from './log';
 import { Metrics } from './metrics';
 import { createOperationsServer } from './operations-server';
 import { Settings } from './settings';
+import { startTracing, type Tracer } from './tracing';
 
 /** EX_CONFIG in sysexits.h. It tells a supervisor that a restart will not help. */
 export const EXIT_MISCONFIGURED = 78;
@@ -14,6 +15,8 @@ export interface ProcessContext {
   log: Log;
   health: Health;
   metrics: Metrics;
+  /** Only while tracing is on. */
+  tracer?: Tracer;
 }
 
 export type Stop = () => Promise<void>;
@@ -29,7 +32,8 @@ async function live(app: string, start: (context: ProcessContext) => Promise<Sto
   const settings = new Settings();
   const log = createLog(app, settings);
   const [health, metrics] = [new Health(log), new Metrics()];
-  metrics.includeProcessMetrics();
+  metrics.includeProcessMetrics(app, health);
+  const tracer = await startTracing(app, settings, log);
 
   const operations = createOperationsServer(health, metrics);
   const operationsPort = await listen(operations, settings, 'OPERATIONS_PORT', 9464);
@@ -38,13 +42,14 @@ async function live(app: string, start: (context: ProcessContext) => Promise<Sto
   const signalled = new Promise<string>((resolve) => {
     process.on('SIGTERM', resolve).on('SIGINT', resolve);
   });
-  const stop = await start({ settings, log, health, metrics });
+  const stop = await start({ settings, log, health, metrics, tracer });
   health.enter('running');
   log.info({ operationsPort }, 'started');
 
   log.info({ signal: await signalled }, 'draining');
   health.enter('draining');
   await stop();
+  await tracer?.close();
   log.info({}, 'stopped');
 }
 

@@ -4,9 +4,10 @@ import type { Message } from '@mailroom/outbox';
 import { backoffMs, stackFrames, type Log } from '@mailroom/runtime';
 import { failureOf } from './failure';
 import { HandlerStuck, runHandler } from './run-handler';
+import type { ENDINGS } from './worker-metrics';
 import type { Kind, Workshop } from './workshop';
 
-export type Ending = 'succeeded' | 'retry_scheduled' | 'given_up' | 'lease_lost';
+export type Ending = (typeof ENDINGS)[number];
 
 export interface Attempt {
   kind: Kind;
@@ -17,11 +18,22 @@ export interface Attempt {
 
 /** Runs a claimed job, records how it ended, and lets go of its lease. */
 export async function runAttempt(shop: Workshop, attempt: Attempt): Promise<Ending> {
-  const { settings, storage, interruption, metrics } = shop;
+  const { settings, storage, interruption, metrics, tracer } = shop;
   const { kind, message, claim, log } = attempt;
   const stopTimer = metrics.attempts.startTimer({ kind: kind.kind });
+  const span = tracer?.start({
+    kind: 'consumer',
+    name: `process ${kind.kind}`,
+    correlationId: claim.correlationId,
+    attributes: {
+      'mailroom.workspace.id': message.workspaceId,
+      'mailroom.job.id': message.backgroundJobId,
+      'mailroom.job.attempt': claim.attempt,
+    },
+  });
 
-  let ending: Ending = 'succeeded';
+  let ending: Ending | undefined;
+  let failure: string | undefined;
   try {
     log.debug({}, 'job claimed');
     await runHandler({
@@ -35,13 +47,16 @@ export async function runAttempt(shop: Workshop, attempt: Attempt): Promise<Endi
       storage,
       interruption,
     });
+    ending = 'succeeded';
     log.info({}, 'job succeeded');
   } catch (error) {
+    failure = error instanceof LeaseLost ? 'lease_lost' : failureOf(error).category;
     // Recording a failure would free the job while its handler still runs.
     if (error instanceof HandlerStuck) throw error;
     ending = await recordFailure(shop, attempt, error);
   } finally {
     claim.lease.release();
+    span?.end({ attributes: { 'mailroom.job.outcome': ending }, failure });
   }
   stopTimer({ outcome: ending });
   return ending;

@@ -29,7 +29,7 @@ export class Worker {
     this.shop = {
       ...context,
       settings,
-      metrics: createWorkerMetrics(context.metrics),
+      metrics: createWorkerMetrics(context.metrics, kinds),
       slots: new Slots(settings.concurrency, () => this.vacancies.forEach(({ ring }) => ring())),
       outages: new OutageWatch(this.probes(), context.health, this.stopping.signal),
       stopping: this.stopping.signal,

@@ -10,7 +10,7 @@ export interface Kind extends KindManifest {
 }
 
 /** What all of a process's deliveries share. */
-export interface Workshop extends Pick<AppContext, 'database' | 'storage' | 'log'> {
+export interface Workshop extends Pick<AppContext, 'database' | 'storage' | 'log' | 'tracer'> {
   settings: WorkerSettings;
   metrics: WorkerMetrics;
   slots: Slots;

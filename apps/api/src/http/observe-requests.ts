@@ -16,8 +16,8 @@ export function closeSignalOf(response: Response): AbortSignal {
   return closed.signal;
 }
 
-/** Gives each request its correlation id, the headers that every response has, and one log line. */
-export function observeRequests({ log, metrics }: ProcessContext): RequestHandler {
+/** Gives each request its correlation id, the headers that every response has, a log line and a span. */
+export function observeRequests({ log, metrics, tracer }: ProcessContext): RequestHandler {
   const durations = metrics.seconds('http_request', 'Requests, by route.', [
     'method',
     'route',
@@ -27,6 +27,15 @@ export function observeRequests({ log, metrics }: ProcessContext): RequestHandle
   return (request, response, next) => {
     const correlationId = randomUUID();
     const stopTimer = durations.startTimer();
+    const span =
+      tracer && request.path.startsWith('/v1/')
+        ? tracer.start({
+            kind: 'server',
+            name: request.method,
+            correlationId,
+            traceparent: request.get('traceparent'),
+          })
+        : undefined;
     response.locals.correlationId = correlationId;
     response
       .setHeader('X-Correlation-Id', correlationId)
@@ -46,6 +55,15 @@ export function observeRequests({ log, metrics }: ProcessContext): RequestHandle
       const problem: unknown = response.locals.problem;
       const level = route.startsWith('/v1') ? 'info' : 'debug';
       log[level]({ correlationId, ...labels, ms, problem }, 'request');
+      span?.end({
+        name: `${labels.method} ${route}`,
+        attributes: {
+          'http.request.method': labels.method,
+          'http.route': route,
+          'http.response.status_code': labels.status,
+        },
+        failure: labels.status >= 500 ? String(labels.status) : undefined,
+      });
     });
     next();
   };

@@ -8,6 +8,9 @@ const OPERATOR_CREDENTIAL = /^(MAILROOM_KEY(_FILE)?$|PG[A-Z]+$|AZURE_|AZURITE_)/
 const PRODUCT_SETTING =
   /^(ALLOW_UNSAFE|CLAMD|CORS|DATABASE|DEPLOYMENT|DESTINATION|DISPATCH|DRAIN|JOB|LOG|MAX_UPLOAD|OIDC|RECONCILE|REPORT|SCAN|SECRET_ENCRYPTION|STORAGE|UPLOAD|WORKER)_|^NODE_ENV$/;
 
+/** OpenTelemetry's, but for the headers, which hold a collector's key. */
+const TRACING_SETTING = /^OTEL_(?!.*HEADERS$)/;
+
 export interface AppEnvironment {
   /** What the process gets. */
   full: Record<string, string>;
@@ -23,7 +26,9 @@ export function appEnvironment(
     const [name, value] = entry;
     return value !== undefined && !isCredentialSetting(name) && !OPERATOR_CREDENTIAL.test(name);
   });
-  const product = passed.filter(([name]) => PRODUCT_SETTING.test(name));
+  const product = passed.filter(
+    ([name]) => PRODUCT_SETTING.test(name) || TRACING_SETTING.test(name),
+  );
   return {
     full: { ...Object.fromEntries(passed), ...own },
     recorded: { ...Object.fromEntries(product), ...own },
