@@ -445,7 +445,7 @@ CREATE FUNCTION begin_purge(p_workspace_id uuid, p_job_id uuid, p_token uuid)
 GRANT EXECUTE ON FUNCTION begin_purge TO mailroom_purger;
 
 CREATE FUNCTION begin_scan(p_workspace_id uuid, p_job_id uuid, p_token uuid)
-  RETURNS TABLE(blob_id uuid, size bigint, sha256 character varying)
+  RETURNS TABLE(blob_id uuid, size bigint, sha256 character varying, origin character varying, age_ms bigint)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION begin_scan TO mailroom_scanner;
 

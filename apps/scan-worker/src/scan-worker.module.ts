@@ -2,8 +2,13 @@ import { Log, Settings } from '@mailroom/runtime';
 import { ScanEngine, createScanEngine } from '@mailroom/scanning';
 import { Module } from '@nestjs/common';
 import { Scan } from './scan';
+import { ScanMetrics } from './scan-metrics';
 
 @Module({
-  providers: [Scan, { provide: ScanEngine, useFactory: createScanEngine, inject: [Settings, Log] }],
+  providers: [
+    Scan,
+    ScanMetrics,
+    { provide: ScanEngine, useFactory: createScanEngine, inject: [Settings, Log] },
+  ],
 })
 export class ScanWorkerModule {}

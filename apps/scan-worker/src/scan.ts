@@ -1,28 +1,25 @@
 import { LeaseLost } from '@mailroom/lease';
-import { Metrics, type Counter } from '@mailroom/runtime';
-import { ScanEngine, beginScan, commitVerdict, exactly, type Scanned } from '@mailroom/scanning';
+import { ScanEngine, beginScan, commitVerdict, exactly } from '@mailroom/scanning';
 import { BlobLost, Storage, UPLOADS_CONTAINER, blobName } from '@mailroom/storage';
 import { JobFailure, JobHandler, type Handler, type Job } from '@mailroom/worker';
+import { ScanMetrics, type TimedScan } from './scan-metrics';
 
 @JobHandler('scan')
-export class Scan implements Handler<Scanned> {
-  private readonly verdicts: Counter<'status' | 'engine'>;
-
+export class Scan implements Handler<TimedScan> {
   constructor(
     private readonly engine: ScanEngine,
     private readonly storage: Storage,
-    metrics: Metrics,
-  ) {
-    this.verdicts = metrics.counter('verdicts_total', 'Verdicts recorded.', ['status', 'engine']);
-  }
+    private readonly metrics: ScanMetrics,
+  ) {}
 
   probe(signal: AbortSignal): Promise<void> {
     return this.engine.certify(signal);
   }
 
-  async run({ lease, workspaceId, signal }: Job): Promise<Scanned> {
+  async run({ lease, workspaceId, signal }: Job): Promise<TimedScan> {
     const uploaded = await lease.call(beginScan, {});
     if (uploaded === undefined) throw new LeaseLost();
+    const createdAtMs = performance.now() - uploaded.ageMs;
 
     // Asked first: if signatures reload meanwhile, the verdict names the older set, not the newer.
     const engine = await this.engine.identify(signal);
@@ -36,12 +33,12 @@ export class Scan implements Handler<Scanned> {
       // A scanner with a full disk fails every file, so no replica may try again without a probe.
       throw new JobFailure(result.category, { detail: result.detail, unanswered: true });
     }
-    return { verdict: result, engine, etag };
+    return { verdict: result, engine, etag, origin: uploaded.origin, createdAtMs };
   }
 
-  async commit(job: Job, scanned: Scanned): Promise<boolean> {
+  async commit(job: Job, scanned: TimedScan): Promise<boolean> {
     if (!(await commitVerdict(job.lease, scanned))) return false;
-    this.verdicts.inc({ status: scanned.verdict.status, engine: scanned.engine.name });
+    this.metrics.recordVerdict(scanned);
     job.log.info({ verdict: scanned.verdict }, 'verdict recorded');
     return true;
   }

@@ -8,6 +8,8 @@ export const beginScan = defineRoutine('begin_scan', LEASE_KEY, {
   blobId: 'uuid',
   size: 'bigint',
   sha256: 'text',
+  origin: ['upload', 'rescan'],
+  ageMs: 'bigint',
 });
 
 export const recordVerdict = defineRoutine(

@@ -4,16 +4,19 @@ CREATE OR ALTER PROCEDURE mailroom.begin_scan
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
-  DECLARE @held bit, @version_id uniqueidentifier, @blob_id uniqueidentifier;
+  DECLARE @held bit, @version_id uniqueidentifier;
   BEGIN TRANSACTION;
   EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
 
-  SELECT @version_id = v.id, @blob_id = v.blob_id
+  SELECT @version_id = v.id
   FROM mailroom.job j JOIN mailroom.document_version v ON v.id = j.version_id AND v.job_id = j.id
   WHERE j.id = @p_job_id AND @held = 1;
   UPDATE mailroom.document_version SET security_status = 'scanning' WHERE id = @version_id;
   COMMIT;
-  SELECT id AS blob_id, size, sha256 FROM mailroom.blob WHERE id = @blob_id;
+  SELECT b.id AS blob_id, b.size, b.sha256, v.origin,
+    DATEDIFF_BIG(millisecond, v.created_at, SYSUTCDATETIME()) AS age_ms
+  FROM mailroom.document_version v JOIN mailroom.blob b ON b.id = v.blob_id
+  WHERE v.id = @version_id;
 END;
 GO
 
