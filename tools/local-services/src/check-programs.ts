@@ -4,8 +4,12 @@ import { ConfigurationError } from '@mailroom/runtime';
 import { isProgram, pathFolders } from './find-program';
 import { installationRoot } from './installation-root';
 
+type Registry = 'conda-forge' | 'Debian';
+
 interface Source {
-  condaPackage: string;
+  package: string;
+  /** conda-forge, unless it lacks the program. */
+  from?: Registry;
   /** Where that package puts the program, if not in bin/. */
   folder?: string;
   isSuitable?: (path: string) => boolean;
@@ -13,10 +17,11 @@ interface Source {
 
 /** Programs that check files which the tests cannot run. A new one needs only a line here. */
 const SOURCES = {
-  actionlint: { condaPackage: 'actionlint' },
-  'docker-compose': { condaPackage: 'docker-compose' },
-  dotnet: { condaPackage: 'dotnet-sdk=8', folder: 'lib/dotnet', isSuitable: hasSdk8 },
-  kubectl: { condaPackage: 'kubernetes-client' },
+  actionlint: { package: 'actionlint' },
+  'docker-compose': { package: 'docker-compose' },
+  dotnet: { package: 'dotnet-sdk=8', folder: 'lib/dotnet', isSuitable: hasSdk8 },
+  kubectl: { package: 'kubernetes-client' },
+  promtool: { package: 'prometheus', from: 'Debian' },
 } satisfies Record<string, Source>;
 
 export type CheckProgram = keyof typeof SOURCES;
@@ -28,9 +33,13 @@ export type CheckProgram = keyof typeof SOURCES;
 export function checkProgram(name: CheckProgram): string | undefined {
   const path = find(name);
   if (path !== undefined || process.env.MAILROOM_REQUIRE_CHECKS !== 'true') return path;
+  const source: Source = SOURCES[name];
+  const install =
+    source.from === 'Debian'
+      ? `Debian's ${source.package}`
+      : `micromamba, with which \`npm test\` gets conda-forge's ${source.package}`;
   throw new ConfigurationError(
-    `Found no ${name}, and MAILROOM_REQUIRE_CHECKS is true. Put it on PATH, or install ` +
-      `micromamba, with which \`npm test\` gets conda-forge's ${SOURCES[name].condaPackage}.`,
+    `Found no ${name}, and MAILROOM_REQUIRE_CHECKS is true. Put it on PATH, or install ${install}.`,
   );
 }
 
@@ -39,8 +48,15 @@ export function checkProgramsPrefix(): string {
   return join(installationRoot(), '.programs');
 }
 
-export function missingCheckPackages(names = Object.keys(SOURCES) as CheckProgram[]): string[] {
-  return names.filter((name) => !find(name)).map((name) => SOURCES[name].condaPackage);
+export function missingCheckPackages(
+  registry: Registry,
+  names = Object.keys(SOURCES) as CheckProgram[],
+): string[] {
+  return names
+    .filter((name) => !find(name))
+    .map((name): Source => SOURCES[name])
+    .filter(({ from = 'conda-forge' }) => from === registry)
+    .map((source) => source.package);
 }
 
 function find(name: CheckProgram): string | undefined {

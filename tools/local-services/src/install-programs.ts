@@ -53,8 +53,10 @@ export async function ensureTestPrograms(say: Say): Promise<void> {
 
 /** Gets what it can. `checkProgram` decides what a program that is still missing means. */
 export async function installCheckPrograms(say: Say, names?: CheckProgram[]): Promise<void> {
-  const missing = missingCheckPackages(names);
-  if (missing.length > 0) await installCondaPackages(missing, checkProgramsPrefix(), say);
+  const conda = missingCheckPackages('conda-forge', names);
+  if (conda.length > 0) await installCondaPackages(conda, checkProgramsPrefix(), say);
+  const debian = missingCheckPackages('Debian', names);
+  if (debian.length > 0) await installDebianPackages(debian, say);
 }
 
 export async function installDebianPackages(packages: string[], say: Say): Promise<void> {
