@@ -15,3 +15,27 @@ export const retryJob = defineRoutine(
   { ...JOB_KEY, correlationId: 'uuid' },
   { outcome: 'text', jobId: 'uuid?' },
 );
+
+/** No row says that there is no such kind. */
+export const pauseJobKind = defineRoutine(
+  'pause_job_kind',
+  { kind: 'text', paused: 'boolean' },
+  { state: ['enabled', 'paused', 'disabled'] },
+);
+
+const REFUSALS = new Map([
+  ['not_found', 'There is no such job.'],
+  ['already_ended', 'The job has already ended.'],
+  ['must_finish', 'The job erases a deleted document, so it cannot be cancelled.'],
+  ['already_retried', 'The job has already been retried.'],
+  ['not_failed', 'Only a job that needs attention or was cancelled can be retried.'],
+  ['document_deleted', 'Its document has been deleted.'],
+  ['outcome_unknown', 'It may have had its effect, so it is never run again.'],
+  ['superseded', 'Its document has a newer version.'],
+  ['found_malicious', 'These bytes were found malicious.'],
+]);
+
+/** Why `cancelJob` or `retryJob` changed nothing, in plain words. */
+export function describeRefusal(outcome: string): string {
+  return REFUSALS.get(outcome) ?? `Its kind refused: ${outcome}.`;
+}

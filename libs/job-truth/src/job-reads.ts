@@ -16,7 +16,7 @@ export const JOB_STATUSES = [
 ] as const;
 export type JobStatus = (typeof JOB_STATUSES)[number];
 
-const JOB_SUMMARY = {
+export const JOB_SUMMARY = {
   id: 'uuid',
   workspaceId: 'uuid',
   kind: 'text',

@@ -1,0 +1,112 @@
+import { findEnding } from './ended-job';
+import { causeOf, type Finding } from './finding';
+import type { KindHealth, LiveProcess } from './pipeline';
+import type { JobTrace } from './routines';
+
+export interface Check {
+  name: string;
+  ok: boolean;
+  detail: string;
+}
+
+/** What is wrong, or a sentence on why nothing is. */
+type Question = (job: JobTrace, health: KindHealth) => Finding | string;
+
+/** In the order that a job travels. The first to find something gives the diagnosis. */
+const CHECKLIST: Record<string, Question> = {
+  kind({ kind }, { state }) {
+    if (state === 'enabled') return `${kind} jobs are enabled.`;
+    return { code: state, summary: `All ${kind} jobs are ${state}.` };
+  },
+
+  outbox({ status, wakeUpStatus }) {
+    if (wakeUpStatus === null || (wakeUpStatus === 'done' && status === 'queued')) {
+      return { code: 'wake_up_lost', summary: 'The job is open, but nothing is set to wake it.' };
+    }
+    return `Its wake-up is ${wakeUpStatus}.`;
+  },
+
+  dispatcher(job, { dispatchers }) {
+    if (working(dispatchers).length > 0) return 'A dispatcher is running.';
+    if (!needsSending(job)) return 'None is running, but this job has been sent.';
+    return { code: 'dispatcher_down', summary: 'No dispatcher is running, so no work is sent.' };
+  },
+
+  queue(job, { dispatchers }) {
+    // A job behind a full window has no failures of its own.
+    const cutOff = dispatchers.length > 0 && dispatchers.every(waitsFor('storage'));
+    if (!needsSending(job) || (!job.sendFailures && !cutOff)) return 'No send is failing.';
+    return {
+      code: 'queue_unreachable',
+      summary: `The dispatcher cannot reach the ${job.kind} queue.`,
+    };
+  },
+
+  worker({ kind }, { workers }) {
+    const waits = working(workers).map(({ waitingFor }) => waitingFor[0]);
+    if (waits.length === 0) return noWorker(kind);
+    if (waits.includes(undefined)) return `A ${kind} worker is ready.`;
+    const [dependency = ''] = waits;
+    return {
+      code: 'dependency_down',
+      summary: `The ${dependency} is down, and every ${kind} worker is waiting for it.`,
+      dependency,
+    };
+  },
+};
+
+export const isOpen = ({ status }: JobTrace): boolean => ['queued', 'running'].includes(status);
+
+/** Why a job is where it is. It reads nothing, not even a clock. */
+export function examine(job: JobTrace, health: KindHealth): { finding: Finding; checks: Check[] } {
+  if (!isOpen(job)) return { finding: findEnding(job), checks: [] };
+  // A pause or an outage does not stop an attempt that has begun.
+  if (job.leaseUntil !== null && job.leaseUntil > job.readAt) {
+    const summary = `The ${job.kind} job is running: attempt ${job.attempts} of ${job.maxAttempts}.`;
+    const finding: Finding = { code: 'running', summary };
+    return { finding: health.workers.length > 0 ? finding : noWorker(job.kind), checks: [] };
+  }
+
+  const answers = Object.entries(CHECKLIST).map(([name, ask]) => [name, ask(job, health)] as const);
+  const fault = answers.map(([, answer]) => answer).find((answer) => typeof answer !== 'string');
+  return {
+    finding: fault ?? findWait(job),
+    checks: answers.map(([name, answer]) =>
+      typeof answer === 'string'
+        ? { name, ok: true, detail: answer }
+        : { name, ok: false, detail: answer.summary },
+    ),
+  };
+}
+
+/** Every part works, so the job only waits. */
+function findWait(job: JobTrace): Finding {
+  const attempt = `Attempt ${job.attempts} of ${job.maxAttempts} at the ${job.kind} job`;
+  if (job.status === 'running') {
+    return { code: 'lease_expired', summary: `${attempt} went silent, and lost its lease.` };
+  }
+  if (job.dueAt > job.readAt) {
+    const why = job.attempts > 0 ? `${attempt} failed: ${causeOf(job.lastErrorCategory)}. ` : '';
+    const summary = `${why}The job waits until ${job.dueAt.toISOString()}.`;
+    return { code: 'backing_off', summary, until: job.dueAt };
+  }
+  const place = job.wakeUpStatus === 'dispatched' ? 'on the queue' : 'in the backlog';
+  return { code: 'waiting_turn', summary: `The ${job.kind} job is waiting its turn ${place}.` };
+}
+
+function needsSending({ wakeUpStatus, wakeUpDueAt, readAt }: JobTrace): boolean {
+  if (wakeUpStatus === 'dispatched') return wakeUpDueAt !== null && wakeUpDueAt <= readAt;
+  return wakeUpStatus === 'waiting' || wakeUpStatus === 'pending';
+}
+
+function noWorker(kind: string): Finding {
+  return { code: 'no_worker', summary: `No ${kind} worker is running.` };
+}
+
+function working(processes: LiveProcess[]): LiveProcess[] {
+  return processes.filter(({ draining }) => !draining);
+}
+
+function waitsFor(dependency: string): (process: LiveProcess) => boolean {
+  return ({ waitingFor }) => waitingFor.includes(dependency);
+}

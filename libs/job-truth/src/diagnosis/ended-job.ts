@@ -1,0 +1,41 @@
+import { causeOf, type Finding } from './finding';
+import type { JobTrace } from './routines';
+
+export function describeVerdict({ versionNumber, securityStatus, reason }: JobTrace): string {
+  return `Version ${versionNumber ?? '?'}: ${securityStatus ?? '?'}${reason ? ` (${reason})` : ''}.`;
+}
+
+/** How a job that is no longer queued or running ended. */
+export function findEnding(job: JobTrace): Finding {
+  const name = `The ${job.kind} job`;
+  const cause = causeOf(job.lastErrorCategory);
+
+  if (job.retriedAs !== null) {
+    return { code: 'retried', summary: `${name} was retried as job ${job.retriedAs}.` };
+  }
+  if (job.status === 'needs_attention' && job.resolvedAt === null) return findFailure(job);
+  if (job.deletedAt !== null) return { code: 'deleted', summary: 'The document was deleted.' };
+  if (job.status === 'succeeded') {
+    const verdict = job.securityStatus === null ? '' : ` ${describeVerdict(job)}`;
+    return { code: 'done', summary: `${name} is done.${verdict}` };
+  }
+  if (job.status === 'needs_attention') {
+    return { code: 'dismissed', summary: `${name} failed: ${cause}. Its alert was dismissed.` };
+  }
+  if (job.lastErrorCategory === 'outcome_unknown') return findFailure(job);
+  return { code: 'cancelled', summary: `${name} was cancelled.` };
+}
+
+function findFailure({ kind, attempts, maxAttempts, lastErrorCategory }: JobTrace): Finding {
+  const [name, cause] = [`The ${kind} job`, causeOf(lastErrorCategory)];
+  if (lastErrorCategory === 'outcome_unknown') {
+    return { code: 'outcome_unknown', summary: `${name} may or may not have worked: ${cause}.` };
+  }
+  if (attempts < maxAttempts) {
+    return { code: 'failed_permanently', summary: `${name} failed for good: ${cause}.` };
+  }
+  return {
+    code: 'out_of_attempts',
+    summary: `${name} is out of attempts (${attempts} of ${maxAttempts}). In the last, ${cause}.`,
+  };
+}

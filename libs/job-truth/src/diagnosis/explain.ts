@@ -1,0 +1,60 @@
+import { examine, type Check } from './checklist';
+import { DIAGNOSIS_CODES, type DiagnosisCode } from './finding';
+import { actionsFor, nextStep, type Audience, type JobAction } from './next-step';
+import type { Pipeline } from './pipeline';
+import type { JobTrace } from './routines';
+import { timelineOf, type TimelineEvent } from './timeline';
+
+/** An explanation covers this many jobs at most, the newest. */
+export const MOST_JOBS_EXPLAINED = 500;
+
+export interface Diagnosis {
+  code: DiagnosisCode;
+  summary: string;
+  nextStep: string;
+  jobId: string;
+  until: Date | null;
+  dependency: string | null;
+  actions: JobAction[];
+}
+
+export interface DiagnosedJob {
+  job: JobTrace;
+  checks: Check[];
+  diagnosis: Diagnosis;
+}
+
+/** `checks` and `diagnosis` are those of the most pressing job. */
+export interface Explanation extends Omit<DiagnosedJob, 'job'> {
+  timeline: TimelineEvent[];
+  jobs: DiagnosedJob[];
+}
+
+export function diagnose(job: JobTrace, pipeline: Pipeline, audience: Audience): DiagnosedJob {
+  const health = pipeline.get(job.kind);
+  if (health === undefined) throw new Error(`The pipeline was read before the kind ${job.kind}.`);
+  const { finding, checks } = examine(job, health);
+  const { code, summary, until = null, dependency = null } = finding;
+  const advice = { nextStep: nextStep(finding, job, audience), actions: actionsFor(job) };
+  return { job, checks, diagnosis: { code, summary, ...advice, jobId: job.id, until, dependency } };
+}
+
+/** Takes related jobs, newest first. Undefined if there are none. */
+export function explain(
+  traces: JobTrace[],
+  pipeline: Pipeline,
+  audience: Audience,
+): Explanation | undefined {
+  const jobs = traces.map((job) => diagnose(job, pipeline, audience));
+  const [pressing] = jobs.toSorted((a, b) => urgency(a) - urgency(b));
+  if (pressing === undefined) return undefined;
+  const { checks, diagnosis } = pressing;
+  return { timeline: timelineOf(traces.toReversed()), jobs: jobs.toReversed(), checks, diagnosis };
+}
+
+/** Lower is more pressing. The current version comes before whatever became of older ones. */
+function urgency({ job, diagnosis }: DiagnosedJob): number {
+  const rank = DIAGNOSIS_CODES.indexOf(diagnosis.code);
+  const old = job.versionNumber !== null && job.versionNumber !== job.currentVersion;
+  return old ? rank + DIAGNOSIS_CODES.length : rank;
+}

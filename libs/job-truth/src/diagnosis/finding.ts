@@ -1,0 +1,52 @@
+/** Most pressing first: of a document's jobs, the one with the earliest code speaks for it. */
+export const DIAGNOSIS_CODES = [
+  'dispatcher_down',
+  'queue_unreachable',
+  'no_worker',
+  'dependency_down',
+  'wake_up_lost',
+  'paused',
+  'disabled',
+  'outcome_unknown',
+  'out_of_attempts',
+  'failed_permanently',
+  'lease_expired',
+  'backing_off',
+  'waiting_turn',
+  'running',
+  'deleted',
+  'cancelled',
+  'dismissed',
+  'done',
+  'retried',
+] as const;
+export type DiagnosisCode = (typeof DIAGNOSIS_CODES)[number];
+
+/** Made of codes, counts and times alone, so that a tenant may read it. */
+export interface Finding {
+  code: DiagnosisCode;
+  summary: string;
+  /** When the job moves on by itself. */
+  until?: Date | null;
+  dependency?: string;
+}
+
+const CAUSES = new Map([
+  ['lease_expired', 'its worker died, froze or lost the database'],
+  ['timeout', 'it ran past its time limit'],
+  ['interrupted', 'its worker was shut down'],
+  ['scanner_error', 'the scanner answered with an error'],
+  ['handler_error', 'its worker met an unexpected error'],
+  ['blob_missing', 'the stored file is gone'],
+  ['integrity_mismatch', 'the stored file is not the one that was uploaded'],
+  ['outcome_unknown', 'it began something that is unsafe to repeat, and reported no outcome'],
+  ['cancelled', 'it was cancelled'],
+]);
+
+/** An error category as a clause. A kind may have categories of its own. */
+export function causeOf(category: string | null): string {
+  if (category === null) return 'no cause was recorded';
+  const dependency = /^(.+)_unavailable$/.exec(category)?.[1];
+  if (dependency !== undefined) return `the ${dependency} was unavailable`;
+  return CAUSES.get(category) ?? `its worker reported ${category}`;
+}

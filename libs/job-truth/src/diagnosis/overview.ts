@@ -1,0 +1,68 @@
+import type { Database, RowOf } from '@mailroom/database';
+import { isOpen } from './checklist';
+import { diagnose, type DiagnosedJob, type Diagnosis } from './explain';
+import { readPipeline, type Pipeline } from './pipeline';
+import { diagnosisRoutines } from './routines';
+
+const MOST_ALERTS = 50;
+
+/** Each span divides a day, so that both dialects start it at the same moment. */
+export const OVERVIEW_RANGES = {
+  '1h': { bucketSeconds: 60, buckets: 60 },
+  '24h': { bucketSeconds: 1800, buckets: 48 },
+  '7d': { bucketSeconds: 10_800, buckets: 56 },
+} as const;
+export type OverviewRange = keyof typeof OVERVIEW_RANGES;
+
+export interface KindBacklog {
+  kind: string;
+  queued: number;
+  running: number;
+  oldestAt: Date;
+  /** Of the oldest open job. */
+  diagnosis: Diagnosis;
+}
+
+export interface Overview {
+  series: RowOf<typeof diagnosisRoutines.readActivity.columns>[];
+  backlog: KindBacklog[];
+  needsAttention: { total: number; newest: DiagnosedJob[] };
+  pipeline: Pipeline;
+}
+
+export async function readOverview(
+  database: Database,
+  workspaceId: string,
+  range: OverviewRange,
+): Promise<Overview> {
+  const { readActivity, countOpenJobs, traceOpenJobs } = diagnosisRoutines;
+  // One after another, so that a page that polls holds one pooled connection.
+  const series = await database.call(readActivity, { workspaceId, ...OVERVIEW_RANGES[range] });
+  const counts = await database.call(countOpenJobs, { workspaceId });
+  const traces = await database.call(traceOpenJobs, { workspaceId, limit: MOST_ALERTS });
+  const pipeline = await readPipeline(database);
+
+  const jobs = traces.map((job) => diagnose(job, pipeline, 'tenant'));
+  const count = (status: string, kind?: string): number =>
+    counts
+      .filter((row) => row.status === status && (kind === undefined || row.kind === kind))
+      .reduce((sum, row) => sum + row.jobs, 0);
+
+  return {
+    series,
+    backlog: jobs
+      .filter(({ job }) => isOpen(job))
+      .map(({ job: { kind, createdAt }, diagnosis }) => ({
+        kind,
+        queued: count('queued', kind),
+        running: count('running', kind),
+        oldestAt: createdAt,
+        diagnosis,
+      })),
+    needsAttention: {
+      total: count('needs_attention'),
+      newest: jobs.filter(({ job }) => !isOpen(job)),
+    },
+    pipeline,
+  };
+}

@@ -1,0 +1,73 @@
+import { defineRoutine, type RowOf } from '@mailroom/database';
+import { JOB_SUMMARY } from '../job-reads';
+
+const JOB_TRACE = {
+  ...JOB_SUMMARY,
+  dueAt: 'timestamp',
+  leaseUntil: 'timestamp?',
+  retriedAs: 'uuid?',
+  wakeUpStatus: 'text?',
+  wakeUpDueAt: 'timestamp?',
+  sendFailures: 'integer?',
+  dispatchedAt: 'timestamp?',
+  versionNumber: 'integer?',
+  versionOrigin: 'text?',
+  versionJobId: 'uuid?',
+  securityStatus: 'text?',
+  reason: 'text?',
+  currentVersion: 'integer?',
+  deletedAt: 'timestamp?',
+  readAt: 'timestamp',
+} as const;
+
+/** A job with its wake-up row and subject. Its times are judged by `readAt`, the database's clock. */
+export type JobTrace = RowOf<typeof JOB_TRACE>;
+
+export const diagnosisRoutines = {
+  traceId: defineRoutine('trace_id', { id: 'uuid', limit: 'integer' }, JOB_TRACE),
+  traceDocument: defineRoutine(
+    'trace_document',
+    { workspaceId: 'uuid', documentId: 'uuid', limit: 'integer' },
+    JOB_TRACE,
+  ),
+  traceOpenJobs: defineRoutine(
+    'trace_open_jobs',
+    { workspaceId: 'uuid', limit: 'integer' },
+    JOB_TRACE,
+  ),
+  readJobErrors: defineRoutine(
+    'read_job_errors',
+    { jobId: 'uuid' },
+    { attemptError: 'text?', sendError: 'text?', alertStatus: 'text?' },
+  ),
+  countOpenJobs: defineRoutine(
+    'count_open_jobs',
+    { workspaceId: 'uuid' },
+    { kind: 'text', status: ['queued', 'running', 'needs_attention'], jobs: 'integer' },
+  ),
+  readActivity: defineRoutine(
+    'read_activity',
+    { workspaceId: 'uuid', bucketSeconds: 'integer', buckets: 'integer' },
+    {
+      startsAt: 'timestamp',
+      clean: 'integer',
+      blocked: 'integer',
+      medianMs: 'bigint?',
+      p95Ms: 'bigint?',
+      backlog: 'integer',
+    },
+  ),
+  readPipeline: defineRoutine(
+    'read_pipeline',
+    {},
+    {
+      kind: 'text',
+      state: ['enabled', 'paused', 'disabled'],
+      isWorker: 'boolean?',
+      status: 'text?',
+      waitingFor: 'text?',
+      engine: 'text?',
+      silentSeconds: 'integer?',
+    },
+  ),
+};

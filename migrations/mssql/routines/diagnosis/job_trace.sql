@@ -1,0 +1,14 @@
+-- A job with its wake-up row and its subject. It holds no token, and no raw error text.
+CREATE OR ALTER VIEW mailroom.job_trace AS
+SELECT j.id, j.workspace_id, j.kind, j.document_id, j.version_id, j.correlation_id, j.status,
+  j.attempts, j.max_attempts, j.last_error_category, j.retry_of, j.created_at, j.started_at,
+  j.finished_at, j.resolved_at, j.due_at, j.lease_until,
+  (SELECT TOP (1) s.id FROM mailroom.job s WHERE s.retry_of = j.id) AS retried_as,
+  w.status AS wake_up_status, w.due_at AS wake_up_due_at, w.failures AS send_failures,
+  w.dispatched_at,
+  v.number AS version_number, v.origin AS version_origin, v.job_id AS version_job_id,
+  v.security_status, v.reason, d.current_version, d.deleted_at, SYSUTCDATETIME() AS read_at
+FROM mailroom.job j
+LEFT JOIN mailroom.outbox w ON w.id = j.event_id
+LEFT JOIN mailroom.document_version v ON v.id = j.version_id
+LEFT JOIN mailroom.document d ON d.id = j.document_id;

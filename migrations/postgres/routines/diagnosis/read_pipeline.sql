@@ -1,0 +1,25 @@
+-- Each kind, with the heartbeats of the dispatchers and of its workers. A process counts by its
+-- login's roles, not by what it calls itself. No row names a login or an instance.
+CREATE OR REPLACE FUNCTION read_pipeline()
+RETURNS TABLE (
+  kind varchar, state varchar, is_worker boolean, status varchar, waiting_for varchar,
+  engine varchar, silent_seconds integer
+)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
+BEGIN
+  RETURN QUERY
+  SELECT k.kind, k.state, p.is_worker, p.status, p.waiting_for, p.engine,
+    extract(epoch FROM now() - max(p.seen_at))::integer
+  FROM job_kind k
+  LEFT JOIN LATERAL (
+    -- Through pg_roles, because a retired login's name would be an error.
+    SELECT h.*, pg_has_role(r.oid, k.role_name, 'USAGE') AS is_worker
+    FROM heartbeat h JOIN pg_roles r ON r.rolname = h.login
+    WHERE pg_has_role(r.oid, k.role_name, 'USAGE')
+      OR pg_has_role(r.oid, 'mailroom_dispatcher', 'USAGE')
+  ) p ON true
+  GROUP BY k.kind, k.state, p.is_worker, p.status, p.waiting_for, p.engine
+  ORDER BY k.kind;
+END $$;
+
+GRANT EXECUTE ON FUNCTION read_pipeline TO mailroom_api;
