@@ -25,7 +25,7 @@ export class JobJson {
   @ApiProperty() createdAt!: Date;
   @ApiProperty(TIME_OR_NULL) startedAt!: Date | null;
   @ApiProperty(TIME_OR_NULL) finishedAt!: Date | null;
-  @ApiProperty({ ...TIME_OR_NULL, description: 'When a retry took over its need for attention.' })
+  @ApiProperty({ ...TIME_OR_NULL, description: 'When it was retried, or its alert dismissed.' })
   resolvedAt!: Date | null;
 }
 

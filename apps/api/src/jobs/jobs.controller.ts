@@ -1,12 +1,29 @@
 import { Database, isUuid } from '@mailroom/database';
-import { JOB_STATUSES, findJob, listJobs, type JobStatus } from '@mailroom/job-truth';
-import { Controller, Get, Param, Query } from '@nestjs/common';
-import { ApiBearerAuth, ApiOkResponse, ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
+import {
+  JOB_STATUSES,
+  cancelJob,
+  describeRefusal,
+  findJob,
+  listJobs,
+  retryJob,
+  type JobStatus,
+} from '@mailroom/job-truth';
+import { Log } from '@mailroom/runtime';
+import { Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
+import {
+  ApiAcceptedResponse,
+  ApiBearerAuth,
+  ApiOkResponse,
+  ApiOperation,
+  ApiPropertyOptional,
+} from '@nestjs/swagger';
 import { IsIn, IsOptional, Matches } from 'class-validator';
-import { KeyHolder, type Caller } from '../access/access';
+import type { Response } from 'express';
+import { KeyHolder, requireAdmin, type Caller } from '../access/access';
 import { Follows, IdPipe } from '../http/input';
+import { correlationIdOf } from '../http/observe-requests';
 import { ApiPageResponse, BY_CREATION, PageQuery, pageOf, type PageJson } from '../http/paging';
-import { notFound } from '../http/problem';
+import { Problem, notFound } from '../http/problem';
 import { JobJson, jobJson } from './job-json';
 
 class JobListQuery extends PageQuery {
@@ -29,7 +46,10 @@ class JobListQuery extends PageQuery {
 @Controller('v1/jobs')
 @ApiBearerAuth()
 export class JobsController {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly log: Log,
+  ) {}
 
   @Get()
   @ApiOperation({ summary: 'List jobs' })
@@ -57,4 +77,48 @@ export class JobsController {
     if (job === null) throw notFound('job');
     return jobJson(job);
   }
+
+  @Post(':id/retry')
+  @HttpCode(202)
+  @ApiOperation({ summary: 'Retry a job that needs attention or was cancelled (admin)' })
+  @ApiAcceptedResponse({ type: JobJson, description: 'The new job. Asking again gives the same.' })
+  async retryJob(
+    @KeyHolder() caller: Caller,
+    @Param('id', IdPipe) jobId: string,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<JobJson> {
+    requireAdmin(caller, 'retry a job');
+    const { workspaceId } = caller;
+    const request = { workspaceId, jobId, correlationId: correlationIdOf(response) };
+    const { outcome, jobId: successor } = await this.database.callOne(retryJob, request);
+    if (successor === null) throw refusal('job_not_retryable', outcome);
+    this.log.info({ ...request, outcome, successor }, 'job retried');
+    response.location(`/v1/jobs/${successor}`);
+    return this.getJob(caller, successor);
+  }
+
+  @Post(':id/cancel')
+  @HttpCode(200)
+  @ApiOperation({ summary: 'Cancel an open job, or dismiss the alert of a failed one (admin)' })
+  @ApiOkResponse({ type: JobJson, description: 'The job. Asking again gives the same.' })
+  async cancelJob(
+    @KeyHolder() caller: Caller,
+    @Param('id', IdPipe) jobId: string,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<JobJson> {
+    requireAdmin(caller, 'cancel a job');
+    const key = { workspaceId: caller.workspaceId, jobId };
+    const { outcome } = await this.database.callOne(cancelJob, key);
+    const job = await this.getJob(caller, jobId);
+    if (outcome === 'must_finish' || job.status === 'succeeded') {
+      throw refusal('job_not_cancellable', outcome);
+    }
+    this.log.info({ ...key, outcome, correlationId: correlationIdOf(response) }, 'job cancelled');
+    return job;
+  }
+}
+
+function refusal(code: 'job_not_retryable' | 'job_not_cancellable', outcome: string): Problem {
+  if (outcome === 'not_found') return notFound('job');
+  return new Problem(code, describeRefusal(outcome), outcome);
 }

@@ -1,0 +1,76 @@
+import { Database } from '@mailroom/database';
+import {
+  MOST_JOBS_EXPLAINED,
+  OVERVIEW_RANGES,
+  diagnosisRoutines,
+  explain,
+  readOverview,
+  readPipeline,
+  type OverviewRange,
+} from '@mailroom/job-truth';
+import { Controller, Get, Param, Query } from '@nestjs/common';
+import { ApiBearerAuth, ApiOkResponse, ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
+import { IsIn, IsOptional } from 'class-validator';
+import { KeyHolder, requireAdmin, type Caller } from '../access/access';
+import { IdPipe } from '../http/input';
+import { notFound } from '../http/problem';
+import { ExplanationJson, diagnosedJobJson, explanationJson } from './explanation-json';
+import { EngineInUseJson, OverviewJson, engineJson } from './overview-json';
+
+class OverviewQuery {
+  @ApiPropertyOptional({ type: String, enum: Object.keys(OVERVIEW_RANGES), default: '24h' })
+  @IsOptional()
+  @IsIn(Object.keys(OVERVIEW_RANGES))
+  range?: OverviewRange;
+}
+
+@Controller('v1')
+@ApiBearerAuth()
+export class DiagnosisController {
+  constructor(private readonly database: Database) {}
+
+  @Get('documents/:id/explain')
+  @ApiOperation({ summary: "Read a document's timeline, and why it is where it is (admin)" })
+  @ApiOkResponse({ type: ExplanationJson, description: 'The explanation.' })
+  async explainDocument(
+    @KeyHolder() caller: Caller,
+    @Param('id', IdPipe) documentId: string,
+  ): Promise<ExplanationJson> {
+    requireAdmin(caller, 'have a document explained');
+    const traces = await this.database.call(diagnosisRoutines.traceDocument, {
+      workspaceId: caller.workspaceId,
+      documentId,
+      limit: MOST_JOBS_EXPLAINED,
+    });
+    const visible = traces.filter(({ deletedAt }) => deletedAt === null);
+    const explanation = explain(visible, await readPipeline(this.database), 'tenant');
+    if (explanation === undefined) throw notFound('document');
+    return explanationJson(explanation);
+  }
+
+  @Get('overview')
+  @ApiOperation({ summary: "Read the workspace's throughput, backlog and alerts (admin)" })
+  @ApiOkResponse({ type: OverviewJson, description: 'The overview.' })
+  async getOverview(
+    @KeyHolder() caller: Caller,
+    @Query() { range = '24h' }: OverviewQuery,
+  ): Promise<OverviewJson> {
+    requireAdmin(caller, 'read the overview');
+    const overview = await readOverview(this.database, caller.workspaceId, range);
+    const { total, newest } = overview.needsAttention;
+    return {
+      engine: engineJson(overview.pipeline),
+      bucketSeconds: OVERVIEW_RANGES[range].bucketSeconds,
+      series: overview.series,
+      backlog: overview.backlog,
+      needsAttention: { total, items: newest.map(diagnosedJobJson) },
+    };
+  }
+
+  @Get('engine')
+  @ApiOperation({ summary: 'Read which scan engine is in use' })
+  @ApiOkResponse({ type: EngineInUseJson, description: 'The engine.' })
+  async getEngine(): Promise<EngineInUseJson> {
+    return engineJson(await readPipeline(this.database));
+  }
+}

@@ -1,0 +1,58 @@
+import type { Pipeline } from '@mailroom/job-truth';
+import { ApiProperty, ApiSchema } from '@nestjs/swagger';
+import { DiagnosedJobJson, DiagnosisJson } from './explanation-json';
+
+const COUNT = { type: 'integer' } as const;
+const MILLISECONDS = { type: 'integer', nullable: true } as const;
+
+@ApiSchema({ name: 'EngineInUse' })
+export class EngineInUseJson {
+  @ApiProperty({ type: String, nullable: true, description: 'Null until a scanner has started.' })
+  name!: string | null;
+  @ApiProperty({ description: 'Files are being passed with no malware protection.' })
+  development!: boolean;
+}
+
+@ApiSchema({ name: 'Activity' })
+class ActivityJson {
+  @ApiProperty() startsAt!: Date;
+  @ApiProperty({ ...COUNT, description: 'Clean verdicts.' }) clean!: number;
+  @ApiProperty({ ...COUNT, description: 'All other verdicts.' }) blocked!: number;
+  @ApiProperty({ ...MILLISECONDS, description: 'Time to verdict.' }) medianMs!: number | null;
+  @ApiProperty(MILLISECONDS) p95Ms!: number | null;
+  @ApiProperty({ ...COUNT, description: 'Jobs open at the end of the span.' }) backlog!: number;
+}
+
+@ApiSchema({ name: 'KindBacklog' })
+class KindBacklogJson {
+  @ApiProperty({ example: 'scan' }) kind!: string;
+  @ApiProperty(COUNT) queued!: number;
+  @ApiProperty(COUNT) running!: number;
+  @ApiProperty() oldestAt!: Date;
+  @ApiProperty({ description: 'Of the oldest open job.' }) diagnosis!: DiagnosisJson;
+}
+
+@ApiSchema({ name: 'NeedsAttention' })
+class NeedsAttentionJson {
+  @ApiProperty(COUNT) total!: number;
+  @ApiProperty({ type: [DiagnosedJobJson], description: 'The newest 50.' })
+  items!: DiagnosedJobJson[];
+}
+
+@ApiSchema({ name: 'Overview' })
+export class OverviewJson {
+  @ApiProperty() engine!: EngineInUseJson;
+  @ApiProperty(COUNT) bucketSeconds!: number;
+  @ApiProperty({ type: [ActivityJson], description: 'Oldest first. The last is still filling.' })
+  series!: ActivityJson[];
+  @ApiProperty({ type: [KindBacklogJson], description: 'Each kind that has open jobs.' })
+  backlog!: KindBacklogJson[];
+  @ApiProperty() needsAttention!: NeedsAttentionJson;
+}
+
+/** One development replica among real ones is enough to pass malware, so it is the one named. */
+export function engineJson(pipeline: Pipeline): EngineInUseJson {
+  const engines = pipeline.get('scan')?.engines ?? [];
+  const development = engines.includes('development');
+  return { name: development ? 'development' : (engines[0] ?? null), development };
+}
