@@ -1,0 +1,72 @@
+import type { Database, RowOf } from '@mailroom/database';
+import {
+  MOST_JOBS_EXPLAINED,
+  diagnosisRoutines,
+  explain,
+  readPipeline,
+  type Explanation,
+} from '@mailroom/job-truth';
+import { columns } from './columns';
+import { jobTable } from './job-table';
+
+interface OperatorExplanation extends Explanation {
+  /** Of the job that the diagnosis is about. */
+  errors?: RowOf<typeof diagnosisRoutines.readJobErrors.columns>;
+}
+
+export async function explainId(
+  database: Database,
+  id: string,
+): Promise<OperatorExplanation | undefined> {
+  const traces = await database.call(diagnosisRoutines.traceId, { id, limit: MOST_JOBS_EXPLAINED });
+  const explanation = explain(traces, await readPipeline(database), 'operator');
+  if (explanation === undefined) return undefined;
+  const { jobId } = explanation.diagnosis;
+  const [errors] = await database.call(diagnosisRoutines.readJobErrors, { jobId });
+  return { ...explanation, errors };
+}
+
+/** The values that are set, one to a line. */
+export function fieldLines(
+  fields: Record<string, string | null | undefined>,
+  indent = '',
+): string[] {
+  const rows = Object.entries(fields).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  return columns(rows, indent);
+}
+
+export function conclusionLines({ checks, errors, diagnosis }: OperatorExplanation): string[] {
+  const checklist = checks.map(({ name, ok, detail }) => [ok ? 'ok' : 'FAIL', name, detail]);
+  const evidence = {
+    'Attempt error': errors?.attemptError,
+    'Send error': errors?.sendError,
+    Alert: errors?.alertStatus === 'pending' ? 'not yet on the poison queue' : null,
+  };
+  return [
+    ...section(`Checks for job ${diagnosis.jobId}`, columns(checklist, '  ')),
+    ...section('Evidence', fieldLines(evidence, '  ')),
+    '',
+    `Diagnosis: ${diagnosis.summary} [${diagnosis.code}]`,
+    `Next step: ${diagnosis.nextStep}`,
+  ];
+}
+
+export function explanationLines(explanation: OperatorExplanation): string[] {
+  const jobs = explanation.jobs.map(({ job }) => job);
+  const job = jobs.find(({ id }) => id === explanation.diagnosis.jobId);
+  const events = explanation.timeline.map(({ at, summary }) => [at.toISOString(), summary]);
+  return [
+    ...fieldLines({
+      Workspace: job?.workspaceId,
+      Document: job?.documentId,
+      Correlation: job?.correlationId,
+    }),
+    ...section('Timeline', columns(events, '  ')),
+    ...section('Jobs', jobTable(jobs, '  ')),
+    ...conclusionLines(explanation),
+  ];
+}
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? ['', title, ...lines] : [];
+}
