@@ -7,7 +7,7 @@ const RETRY_MS = 500;
 
 export const recordHeartbeat = defineRoutine(
   'record_heartbeat',
-  { instanceId: 'uuid', app: 'text', status: 'text', waitingFor: 'text?' },
+  { instanceId: 'uuid', app: 'text', status: 'text', waitingFor: 'text?', engine: 'text?' },
   {},
 );
 
@@ -24,8 +24,9 @@ export async function keepHeartbeat(
 
   const beat = async (status: string): Promise<boolean> => {
     const waitingFor = health.readiness().waitingFor.join(',') || null;
+    const { engine } = health;
     try {
-      await database.call(recordHeartbeat, { instanceId, app, status, waitingFor });
+      await database.call(recordHeartbeat, { instanceId, app, status, waitingFor, engine });
       health.markUp('database');
       return true;
     } catch (error) {

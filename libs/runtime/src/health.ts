@@ -9,6 +9,8 @@ export interface Readiness {
 
 /** What this process is waiting for. It feeds `/readyz` and the heartbeat, and logs each change. */
 export class Health {
+  /** What it works with, such as a scanner. The heartbeat reports it. */
+  engine: string | null = null;
   private phase: 'starting' | 'running' | 'draining' = 'starting';
   private readonly down = new Set<string>();
   private readonly listeners: (() => void)[] = [];

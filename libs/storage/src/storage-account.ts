@@ -11,6 +11,12 @@ import { CLIENT_OPTIONS, storageCall } from './storage-call';
 
 type Service = 'Blob' | 'Queue';
 
+interface QueueContents {
+  depth: number;
+  /** The first 32, which is as far as storage lets anyone look. */
+  messages: { id: string; insertedAt: Date; body: string }[];
+}
+
 /** The whole account, under its key or an identity. Only provisioning holds this; no app does. */
 export class StorageAccount {
   private readonly blobs: BlobServiceClient;
@@ -42,6 +48,21 @@ export class StorageAccount {
   /** Creates the resource if it is missing. A new container is private. */
   async ensure(resource: Resource): Promise<void> {
     await storageCall<unknown>((call) => this.client(resource).createIfNotExists(call));
+  }
+
+  /** Reads a queue without hiding or taking anything. */
+  async peek(name: string): Promise<QueueContents> {
+    const queue = this.queues.getQueueClient(name);
+    const { approximateMessagesCount } = await storageCall((call) => queue.getProperties(call));
+    const { peekedMessageItems } = await storageCall((call) =>
+      queue.peekMessages({ ...call, numberOfMessages: 32 }),
+    );
+    const messages = peekedMessageItems.map(({ messageId, insertedOn, messageText }) => ({
+      id: messageId,
+      insertedAt: insertedOn,
+      body: messageText || '',
+    }));
+    return { depth: approximateMessagesCount ?? 0, messages };
   }
 
   /** A URL that gives no rights by itself. */

@@ -36,6 +36,11 @@ const MAY_CALL = {
     'delete_document',
     'cancel_job',
     'retry_job',
+    'trace_document',
+    'trace_open_jobs',
+    'count_open_jobs',
+    'read_activity',
+    'read_pipeline',
   ],
   dispatcher: [
     ...EVERY_APP,

@@ -143,7 +143,8 @@ eachDialect((install) => {
     await calls.scan((await system.upload('other', await system.createWorkspace())).jobId);
     const created_at = new Date(Date.now() - 7_200_000).toISOString();
     await tables.update('job', { created_at }, { id: slow.jobId });
-    await tables.update('document_version', { created_at }, { job_id: slow.jobId });
+    const scanning = { created_at, security_status: 'scanning' };
+    await tables.update('document_version', scanning, { job_id: slow.jobId });
     await calls.scan(slow.jobId);
     await calls.fail(await calls.lease(failed.jobId), { retryInMs: null });
 

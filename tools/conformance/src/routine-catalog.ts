@@ -6,7 +6,10 @@ import {
   cancelJob,
   claimRoutine,
   completeJob,
+  diagnosisRoutines,
   failJob,
+  findJobs,
+  pauseJobKind,
   retryJob,
 } from '@mailroom/job-truth';
 import { renewLease } from '@mailroom/lease';
@@ -20,7 +23,8 @@ export const ROUTINES: Routine[] = [
   ...[describeSchema, recordHeartbeat, listJobKinds, registerJobKind],
   ...[claimRoutine, renewLease, beginEffect, failJob, completeJob, openCleanContent],
   ...[claimOutbox, renewOutboxClaim, finalizeOutbox, beginScan, recordVerdict],
-  ...[cancelJob, retryJob],
+  ...[cancelJob, retryJob, findJobs, pauseJobKind],
+  ...Object.values(diagnosisRoutines),
   ...Object.values(deletionRoutines),
   ...Object.values(documentRoutines),
   ...Object.values(keyRoutines),

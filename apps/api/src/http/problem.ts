@@ -28,6 +28,8 @@ export const PROBLEM_STATUS = {
   request_stalled: 408,
   content_pending: 409,
   edit_conflict: 409,
+  job_not_cancellable: 409,
+  job_not_retryable: 409,
   content_changed: 412,
   revision_mismatch: 412,
   too_large: 413,
@@ -69,7 +71,11 @@ export class ProblemJson {
   @ApiProperty({ type: 'integer' }) status!: number;
   @ApiProperty({ type: String, enum: Object.keys(PROBLEM_STATUS) }) code!: ProblemCode;
   @ApiProperty() detail!: string;
-  @ApiPropertyOptional({ type: String, nullable: true, description: 'Why content is blocked.' })
+  @ApiPropertyOptional({
+    type: String,
+    nullable: true,
+    description: 'Why content is blocked, or a job refused.',
+  })
   reason?: string | null;
   @ApiProperty({ format: 'uuid' }) correlationId!: string;
 }

@@ -1,6 +1,6 @@
 -- Rows are keyed by login, so a process cannot speak for another app.
 CREATE OR REPLACE FUNCTION record_heartbeat(
-  p_instance_id uuid, p_app text, p_status text, p_waiting_for text
+  p_instance_id uuid, p_app text, p_status text, p_waiting_for text, p_engine text
 ) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 BEGIN
@@ -10,8 +10,8 @@ BEGIN
 
   IF NOT FOUND THEN
     DELETE FROM heartbeat WHERE seen_at < now() - interval '1 day';
-    INSERT INTO heartbeat (login, instance_id, app, status, waiting_for)
-    VALUES (session_user, p_instance_id, p_app, p_status, p_waiting_for)
+    INSERT INTO heartbeat (login, instance_id, app, status, waiting_for, engine)
+    VALUES (session_user, p_instance_id, p_app, p_status, p_waiting_for, p_engine)
     ON CONFLICT DO NOTHING;
   END IF;
 END $$;

@@ -51,7 +51,8 @@ type Peeked = Awaited<ReturnType<StorageAccount['peek']>> & { kind: string; queu
 
 async function peek(options: OperatorOptions, only?: string): Promise<Peeked[]> {
   const [owner, settings] = [findOwner(options), new Settings()];
-  const identity = owner.directory ? undefined : storageIdentity(identityKind(settings), settings);
+  const kind = owner.directory ? undefined : identityKind(settings);
+  const identity = storageIdentity(kind ?? 'none', settings);
   const account = new StorageAccount(owner.storageConnectionString(), identity);
   const kinds = await withDatabase(owner.databaseUrl, (database) => knownKinds(database, only));
   return Promise.all(
