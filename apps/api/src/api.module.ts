@@ -10,6 +10,7 @@ import { HealthController } from './health.controller';
 import { BodyLimits } from './http/body-limits';
 import { QueryPipe } from './http/input';
 import { ProblemFilter } from './http/problem.filter';
+import { DiagnosisController } from './jobs/diagnosis.controller';
 import { JobsController } from './jobs/jobs.controller';
 import { StorageWatch } from './storage-watch';
 import { UploadsController } from './uploads/uploads.controller';
@@ -20,6 +21,7 @@ import { UploadsController } from './uploads/uploads.controller';
     DocumentsController,
     ContentController,
     JobsController,
+    DiagnosisController,
     HealthController,
   ],
   providers: [

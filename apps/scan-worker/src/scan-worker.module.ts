@@ -1,4 +1,4 @@
-import { Log, Settings } from '@mailroom/runtime';
+import { Health, Log, Settings } from '@mailroom/runtime';
 import { ScanEngine, createScanEngine } from '@mailroom/scanning';
 import { Module } from '@nestjs/common';
 import { Scan } from './scan';
@@ -8,7 +8,7 @@ import { ScanMetrics } from './scan-metrics';
   providers: [
     Scan,
     ScanMetrics,
-    { provide: ScanEngine, useFactory: createScanEngine, inject: [Settings, Log] },
+    { provide: ScanEngine, useFactory: createScanEngine, inject: [Settings, Log, Health] },
   ],
 })
 export class ScanWorkerModule {}

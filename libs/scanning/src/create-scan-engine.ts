@@ -1,11 +1,13 @@
-import type { Log, Settings } from '@mailroom/runtime';
+import type { Health, Log, Settings } from '@mailroom/runtime';
 import { ClamAvEngine } from './clamav/clamav-engine';
 import { DevelopmentEngine, refuseOptInWhenShared } from './development-engine';
 import type { ScanEngine } from './scan-engine';
 
 /** The engine that SCAN_ENGINE names. Call its `certify` before trusting it with a file. */
-export function createScanEngine(settings: Settings, log: Log): ScanEngine {
-  switch (settings.choice('SCAN_ENGINE', ['clamav', 'development'], 'clamav')) {
+export function createScanEngine(settings: Settings, log: Log, health?: Health): ScanEngine {
+  const name = settings.choice('SCAN_ENGINE', ['clamav', 'development'], 'clamav');
+  if (health) health.engine = name;
+  switch (name) {
     case 'clamav':
       refuseOptInWhenShared(settings);
       return new ClamAvEngine(settings);

@@ -1,7 +1,11 @@
 import { describeError } from '@mailroom/runtime';
 import { Command, CommanderError } from 'commander';
+import { addExplain } from './commands/explain';
+import { addJobs } from './commands/jobs';
 import { addKey } from './commands/key';
 import { addMigrate } from './commands/migrate';
+import { addPause } from './commands/pause';
+import { addPoison } from './commands/poison';
 import { addProvision } from './commands/provision';
 import { addRoles } from './commands/roles';
 import { addUp } from './commands/up';
@@ -15,7 +19,19 @@ const program = new Command('mailroom')
   .showHelpAfterError('(add --help for usage)')
   .exitOverride();
 
-for (const add of [addUp, addUpload, addMigrate, addProvision, addRoles, addWorkspace, addKey])
+for (const add of [
+  addUp,
+  addUpload,
+  addMigrate,
+  addProvision,
+  addRoles,
+  addWorkspace,
+  addKey,
+  addExplain,
+  addJobs,
+  addPause,
+  addPoison,
+])
   add(program);
 
 // A closed pipe or terminal must not end the process before it has stopped its children.
