@@ -56,7 +56,7 @@ test('storage lets each app do only its own job', async () => {
 
   const effective = {};
   for (const [app, settings] of Object.entries(system.credentials)) {
-    await certify(system, app);
+    await certify(system, app, {}, ['purge', 'scan']);
     for (const [name, url] of Object.entries(settings).filter(
       ([name]) => name !== 'DATABASE_URL',
     )) {
@@ -70,6 +70,16 @@ test('storage lets each app do only its own job', async () => {
     'api BLOB_UPLOADS_URL': ['read', 'write'],
     'dispatcher QUEUE_SCAN_URL': ['add'],
     'dispatcher QUEUE_SCAN_POISON_URL': ['add'],
+    'dispatcher QUEUE_PURGE_URL': ['add'],
+    'dispatcher QUEUE_PURGE_POISON_URL': ['add'],
+    'purge-worker BLOB_UPLOADS_URL': ['delete'],
+    'purge-worker QUEUE_PURGE_URL': ['process', 'renew'],
+    'purge-worker QUEUE_PURGE_POISON_URL': ['add'],
+    'reconciler BLOB_UPLOADS_URL': ['list'],
+    'reconciler QUEUE_PURGE_URL': ['inspect'],
+    'reconciler QUEUE_PURGE_POISON_URL': ['inspect'],
+    'reconciler QUEUE_SCAN_URL': ['inspect'],
+    'reconciler QUEUE_SCAN_POISON_URL': ['inspect'],
     'scan-worker BLOB_UPLOADS_URL': ['read'],
     'scan-worker QUEUE_SCAN_URL': ['process', 'renew'],
     'scan-worker QUEUE_SCAN_POISON_URL': ['add'],

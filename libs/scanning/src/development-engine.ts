@@ -46,11 +46,16 @@ export function refuseOptInWhenShared(settings: Settings): void {
   );
 }
 
-function objectionTo(settings: Settings): string | undefined {
+/** Whether the environment would let the engine run, given the opt-in. */
+export function environmentAllowsDevelopmentEngine(settings: Settings): boolean {
+  return objectionTo(settings, true) === undefined;
+}
+
+function objectionTo(settings: Settings, optedIn = settings.flag(OPT_IN)): string | undefined {
   if (settings.text('NODE_ENV')?.toLowerCase() === 'production') {
     return 'it never runs with NODE_ENV=production';
   }
-  if (!settings.flag(OPT_IN)) return `it needs ${OPT_IN}=true`;
+  if (!optedIn) return `it needs ${OPT_IN}=true`;
   if (!PRIVATE_ENVIRONMENTS.includes(settings.text('DEPLOYMENT_ENVIRONMENT') ?? '')) {
     return `DEPLOYMENT_ENVIRONMENT must be one of ${PRIVATE_ENVIRONMENTS.join(', ')}`;
   }

@@ -1,4 +1,5 @@
 export { createScanEngine } from './create-scan-engine';
+export { environmentAllowsDevelopmentEngine } from './development-engine';
 export { eicar } from './test-files/eicar';
 export { encryptedPdf } from './test-files/encrypted-pdf';
 export { encryptedZip, nestedZip, zip, type ZipMembers } from './test-files/zip';

@@ -26,7 +26,7 @@ import { Tables } from './tables';
 
 export const MIGRATIONS = join(installationRoot(), 'migrations');
 
-const CORE_APPS = ['api', 'dispatcher', 'purge-worker', 'scan-worker'];
+const CORE_APPS = ['api', 'dispatcher', 'purge-worker', 'reconciler', 'scan-worker'];
 
 /** A subscriber with no SQL of its own, as a team's new worker would be. */
 export const WORD_COUNT_WORKER = {
@@ -44,7 +44,7 @@ export interface Uploaded {
 
 export interface SystemOptions extends Pick<
   ProvisionOptions,
-  'maxAttempts' | 'dispatchWindow' | 'enable' | 'disable' | 'rotate' | 'retire'
+  'maxAttempts' | 'dispatchWindow' | 'enable' | 'disable' | 'grant' | 'revoke' | 'rotate' | 'retire'
 > {
   /** Manifests to provision beside those of the API, the dispatcher and the scan-worker. */
   workers?: unknown[];

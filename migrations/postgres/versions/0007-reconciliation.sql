@@ -23,3 +23,21 @@ CREATE TABLE shielded_blob (
   shielded_at timestamptz(3) NOT NULL DEFAULT now(),
   PRIMARY KEY (container, name)
 );
+
+-- When a wake-up last left the backlog. The time before that was a wait for its turn, and no delay.
+ALTER TABLE outbox ADD COLUMN admitted_at timestamptz(3);
+
+-- With these, no check reads the jobs and versions that have ended well.
+CREATE INDEX job_queued ON job (kind, due_at) WHERE status = 'queued';
+CREATE INDEX job_unresolved ON job (kind, finished_at)
+  WHERE status = 'needs_attention' AND resolved_at IS NULL;
+CREATE INDEX job_finished ON job (kind, finished_at) WHERE finished_at IS NOT NULL;
+CREATE INDEX job_finished_without_version ON job (kind, finished_at)
+  WHERE finished_at IS NOT NULL AND version_id IS NULL;
+CREATE INDEX outbox_alert ON outbox (kind) WHERE purpose = 'needs_attention';
+CREATE INDEX version_without_result ON document_version (job_id)
+  WHERE security_status IN ('pending', 'scanning', 'failed', 'timed_out');
+CREATE INDEX version_by_development_engine ON document_version (scanned_at)
+  WHERE engine_name = 'development';
+-- The order in which storage lists them.
+CREATE INDEX blob_by_name ON blob (workspace_id, id);

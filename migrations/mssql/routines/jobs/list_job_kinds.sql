@@ -6,4 +6,4 @@ BEGIN
 END;
 GO
 
-GRANT EXECUTE ON mailroom.list_job_kinds TO mailroom_worker, mailroom_dispatcher;
+GRANT EXECUTE ON mailroom.list_job_kinds TO mailroom_worker, mailroom_dispatcher, mailroom_reconciler;

@@ -30,7 +30,7 @@ BEGIN
 
     IF @@ROWCOUNT = 1
     BEGIN
-      UPDATE mailroom.outbox SET status = 'pending' WHERE id = @next_id;
+      UPDATE mailroom.outbox SET status = 'pending', admitted_at = @p_now WHERE id = @next_id;
       SELECT @free = @free - 1, @after = @last_served;
     END
     ELSE IF @after = @before_all BREAK;

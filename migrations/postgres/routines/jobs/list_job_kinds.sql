@@ -5,4 +5,4 @@ BEGIN
   RETURN QUERY SELECT k.kind, k.state FROM job_kind k ORDER BY k.kind;
 END $$;
 
-GRANT EXECUTE ON FUNCTION list_job_kinds TO mailroom_worker, mailroom_dispatcher;
+GRANT EXECUTE ON FUNCTION list_job_kinds TO mailroom_worker, mailroom_dispatcher, mailroom_reconciler;

@@ -27,7 +27,7 @@ BEGIN
     ORDER BY workspace_id, due_at LIMIT 1 FOR UPDATE SKIP LOCKED;
 
     IF FOUND THEN
-      UPDATE outbox SET status = 'pending' WHERE id = v_next.id;
+      UPDATE outbox SET status = 'pending', admitted_at = now() WHERE id = v_next.id;
       v_free := v_free - 1;
       v_last_served := v_next.workspace_id;
       v_after := v_next.workspace_id;

@@ -1,0 +1,79 @@
+interface Check {
+  summary: string;
+  action: string;
+}
+
+/** Each has a branch in the SQL view `anomaly`. Codes are stable: alerts and scripts use them. */
+export const SQL_CHECKS = {
+  outbox_stalled: {
+    summary: 'Wake-ups are due and are not being sent.',
+    action: 'Check that a dispatcher runs, and look in its log for a queue that it cannot reach.',
+  },
+  dispatch_claim_expired: {
+    summary: 'A dispatcher claimed rows and never finished, and no other has taken them over.',
+    action: 'Start or restart the dispatcher.',
+  },
+  wake_up_unanswered: {
+    summary: 'Jobs were sent, and no worker of their kind is working.',
+    action: "Check the worker's /readyz. If the queue was lost, run `mailroom reconcile --repair`.",
+  },
+  wake_up_missing: {
+    summary: 'Queued jobs have no wake-up, so nothing would ever start them.',
+    action: 'Run `mailroom reconcile --repair`.',
+  },
+  lease_expired: {
+    summary: 'Running jobs have lost their worker, and no other has taken them over.',
+    action: 'Check that the worker and the dispatcher run, then run `mailroom reconcile --repair`.',
+  },
+  attempts_spent: {
+    summary: 'Open jobs have no attempt left.',
+    action: 'Start a worker of the kind: its next claim gives them up. Then find what crashed it.',
+  },
+  job_version_mismatch: {
+    summary: "A scan job's status contradicts its version's.",
+    action: 'Rescan the document, and report this as a fault. Never edit a verdict in SQL.',
+  },
+  needs_attention: {
+    summary: 'Jobs were given up, and wait for an operator.',
+    action: 'See why with `mailroom explain ID`, then run `mailroom jobs retry` or `jobs cancel`.',
+  },
+  alert_missing: {
+    summary: 'Jobs were given up with no alert for the poison queue.',
+    action: 'Retry or cancel them, and find what else writes to the outbox table.',
+  },
+  alert_undelivered: {
+    summary: 'Alerts have not reached their poison queue.',
+    action: 'Check that a dispatcher runs and can reach the poison queue. It keeps trying.',
+  },
+  development_verdict: {
+    summary: 'The development engine, which finds no real malware, judged these versions.',
+    action: 'Run `mailroom rescan --engine development` with ClamAV in place.',
+  },
+} satisfies Record<string, Check>;
+
+export const QUEUE_CHECKS = {
+  poison_messages: {
+    summary: "A poison queue holds messages that no job's alert accounts for.",
+    action: 'Read them, find their sender, and then clear the queue.',
+  },
+} satisfies Record<string, Check>;
+
+export const BLOB_CHECKS = {
+  blob_missing: {
+    summary: 'Live documents refer to blobs that storage does not have.',
+    action: 'Restore the blobs and run `mailroom restored`, or delete the documents.',
+  },
+  orphan_blobs: {
+    summary: 'Nothing refers to these blobs, and their grace period is over.',
+    action:
+      'Run `mailroom reconcile --delete-orphan-blobs`. After a restore, run `mailroom restored` first.',
+  },
+  unrecognized_blobs: {
+    summary: 'These blobs belong to no workspace of this database.',
+    action: 'Find what wrote them, and move them yourself. Mailroom never deletes them.',
+  },
+} satisfies Record<string, Check>;
+
+export const CHECKS = { ...SQL_CHECKS, ...QUEUE_CHECKS, ...BLOB_CHECKS };
+
+export type CheckCode = keyof typeof CHECKS;

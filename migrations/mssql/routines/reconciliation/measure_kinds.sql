@@ -1,0 +1,32 @@
+-- The backlog is what a worker could start now: jobs that are due, and jobs whose worker has died.
+CREATE OR ALTER PROCEDURE mailroom.measure_kinds
+WITH EXECUTE AS OWNER AS
+BEGIN
+  SET NOCOUNT, XACT_ABORT ON;
+  DECLARE @now datetime2(7) = SYSUTCDATETIME();
+  EXEC mailroom.enter_all_workspaces;
+
+  SELECT k.kind, k.state, b.total AS backlog,
+    IIF(b.since < @now, DATEDIFF_BIG(second, b.since, @now), 0) AS backlog_seconds,
+    (SELECT COUNT_BIG(*) FROM mailroom.job j
+      WHERE j.kind = k.kind AND j.status = N'running' AND j.lease_until > @now) AS running,
+    (SELECT COUNT_BIG(*) FROM mailroom.job j
+      WHERE j.kind = k.kind AND j.status = N'needs_attention' AND j.resolved_at IS NULL)
+      AS needing_attention,
+    (SELECT COUNT_BIG(*) FROM mailroom.outbox o
+      WHERE o.kind = k.kind AND o.purpose = N'needs_attention') AS alerts,
+    IIF(unsent.since < @now, DATEDIFF_BIG(second, unsent.since, @now), 0) AS unsent_seconds
+  FROM mailroom.job_kind k
+  CROSS APPLY (
+    SELECT COUNT_BIG(*) AS total, MIN(due.since) AS since FROM (
+      SELECT j.due_at AS since FROM mailroom.job j
+      WHERE j.kind = k.kind AND j.status = N'queued' AND j.due_at <= @now
+      UNION ALL
+      SELECT j.lease_until FROM mailroom.job j
+      WHERE j.kind = k.kind AND j.status = N'running' AND j.lease_until <= @now) due) b
+  CROSS APPLY (SELECT MIN(u.since) AS since FROM mailroom.unsent_outbox u WHERE u.kind = k.kind) unsent
+  ORDER BY k.kind;
+END;
+GO
+
+GRANT EXECUTE ON mailroom.measure_kinds TO mailroom_reconciler;

@@ -1,0 +1,10 @@
+-- Jobs that nothing needs any more. A feature that still needs an ended job says so here.
+CREATE OR ALTER VIEW mailroom.prunable_job AS
+SELECT j.id, j.kind, j.version_id, j.finished_at, COALESCE(j.resolved_at, j.finished_at) AS settled_at
+FROM mailroom.job j
+WHERE j.finished_at IS NOT NULL
+  AND (j.status = N'succeeded' OR j.resolved_at IS NOT NULL
+    OR (j.status = N'cancelled' AND j.effect_started_at IS NULL))
+  AND NOT EXISTS (SELECT 1 FROM mailroom.document_version v WHERE v.id = j.version_id AND v.job_id = j.id)
+  AND NOT EXISTS (SELECT 1 FROM mailroom.job successor WHERE successor.retry_of = j.id)
+  AND NOT EXISTS (SELECT 1 FROM mailroom.outbox o WHERE o.job_id = j.id AND o.status <> N'done');

@@ -1,0 +1,78 @@
+-- One branch for each thing that should not be so, under its check's code. A row that is `graced`
+-- is normal for a moment, and counts only once `since` is older than the grace period.
+CREATE OR REPLACE VIEW anomaly AS
+SELECT 'outbox_stalled'::text AS code, true AS graced, workspace_id, job_id AS subject_id, kind, since
+FROM unsent_outbox WHERE purpose = 'wake_up' AND (claim_until IS NULL OR claim_until > now())
+
+UNION ALL
+SELECT 'dispatch_claim_expired', true, workspace_id, job_id, kind, claim_until
+FROM unsent_outbox WHERE claim_until IS NOT NULL
+
+UNION ALL
+-- While the kind's workers hold leases or finish jobs, a message only waits its turn.
+SELECT 'wake_up_unanswered', true, o.workspace_id, o.job_id, o.kind,
+  greatest(CASE WHEN o.sends > 1 AND o.admitted_at IS NOT NULL THEN o.admitted_at ELSE o.dispatched_at END,
+    (SELECT max(lease_until) FROM job WHERE kind = k.kind AND status = 'running'),
+    (SELECT max(finished_at) FROM job WHERE kind = k.kind AND finished_at IS NOT NULL))
+FROM job_kind k
+JOIN outbox o ON o.kind = k.kind AND o.status = 'dispatched'
+JOIN job j ON j.id = o.job_id AND j.status = 'queued'
+WHERE k.state = 'enabled'
+
+UNION ALL
+SELECT 'wake_up_missing', false, j.workspace_id, j.id, j.kind, j.created_at
+FROM job j
+WHERE j.status = 'queued'
+  AND coalesce((SELECT o.status FROM outbox o WHERE o.id = j.event_id), 'done') = 'done'
+
+UNION ALL
+SELECT 'lease_expired', true, j.workspace_id, j.id, j.kind, j.lease_until
+FROM job j JOIN job_kind k ON k.kind = j.kind AND k.state = 'enabled'
+WHERE j.status = 'running' AND j.attempts < j.max_attempts
+
+UNION ALL
+-- A last attempt that still holds its lease may yet succeed.
+SELECT 'attempts_spent', j.attempts = j.max_attempts, j.workspace_id, j.id, j.kind,
+  coalesce(j.lease_until, j.due_at)
+FROM job j JOIN job_kind k ON k.kind = j.kind
+WHERE (j.status = 'queued' OR j.status = 'running')
+  AND (j.attempts > j.max_attempts OR (j.attempts = j.max_attempts AND k.state = 'enabled'))
+
+UNION ALL
+SELECT 'job_version_mismatch', false, j.workspace_id, j.id, j.kind, j.finished_at
+FROM document_version v JOIN job j ON j.id = v.job_id
+WHERE v.security_status IN ('pending', 'scanning', 'failed', 'timed_out')
+  AND (j.status = 'succeeded' OR (j.status IN ('needs_attention', 'cancelled')
+    AND v.security_status IN ('pending', 'scanning')))
+
+UNION ALL
+SELECT 'job_version_mismatch', false, j.workspace_id, j.id, j.kind, v.scanned_at
+FROM job j JOIN document_version v ON v.id = j.version_id AND v.job_id = j.id
+WHERE ((j.status = 'queued' OR j.status = 'running')
+    AND v.security_status NOT IN ('pending', 'scanning'))
+  OR (j.status = 'needs_attention' AND j.resolved_at IS NULL
+    AND v.security_status IN ('clean', 'malicious', 'unscannable'))
+
+UNION ALL
+SELECT 'needs_attention', false, workspace_id, id, kind, finished_at
+FROM job WHERE status = 'needs_attention' AND resolved_at IS NULL
+
+UNION ALL
+SELECT 'alert_missing', false, j.workspace_id, j.id, j.kind, j.finished_at
+FROM job j
+WHERE j.status = 'needs_attention' AND j.resolved_at IS NULL
+  AND NOT EXISTS (SELECT FROM outbox o WHERE o.job_id = j.id AND o.purpose = 'needs_attention')
+
+UNION ALL
+SELECT 'alert_undelivered', failures = 0, workspace_id, job_id, kind, since
+FROM unsent_outbox
+WHERE purpose = 'needs_attention' AND (claim_until IS NULL OR claim_until > now())
+
+UNION ALL
+-- A verdict cannot be taken back, so this ends when a real engine has judged the same bytes.
+SELECT 'development_verdict', false, v.workspace_id, v.job_id, 'scan', v.scanned_at
+FROM document_version v JOIN document d ON d.id = v.document_id AND d.deleted_at IS NULL
+WHERE v.engine_name = 'development' AND NOT EXISTS (
+  SELECT FROM document_version other
+  WHERE other.document_id = v.document_id AND other.blob_id = v.blob_id
+    AND other.engine_name <> 'development');

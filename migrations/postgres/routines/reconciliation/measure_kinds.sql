@@ -1,0 +1,28 @@
+-- The backlog is what a worker could start now: jobs that are due, and jobs whose worker has died.
+CREATE OR REPLACE FUNCTION measure_kinds()
+RETURNS TABLE (
+  kind varchar, state varchar, backlog bigint, backlog_seconds bigint, running bigint,
+  needing_attention bigint, alerts bigint, unsent_seconds bigint
+)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
+BEGIN
+  PERFORM enter_all_workspaces();
+  RETURN QUERY SELECT k.kind, k.state, b.total, greatest(0, extract(epoch FROM now() - b.since))::bigint,
+    (SELECT count(*) FROM job j
+      WHERE j.kind = k.kind AND j.status = 'running' AND j.lease_until > now()),
+    (SELECT count(*) FROM job j
+      WHERE j.kind = k.kind AND j.status = 'needs_attention' AND j.resolved_at IS NULL),
+    (SELECT count(*) FROM outbox o WHERE o.kind = k.kind AND o.purpose = 'needs_attention'),
+    (SELECT greatest(0, extract(epoch FROM now() - min(u.since)))::bigint
+      FROM unsent_outbox u WHERE u.kind = k.kind)
+  FROM job_kind k, LATERAL (
+    SELECT count(*) AS total, min(due.since) AS since FROM (
+      SELECT j.due_at AS since FROM job j
+      WHERE j.kind = k.kind AND j.status = 'queued' AND j.due_at <= now()
+      UNION ALL
+      SELECT j.lease_until FROM job j
+      WHERE j.kind = k.kind AND j.status = 'running' AND j.lease_until <= now()) due) b
+  ORDER BY k.kind;
+END $$;
+
+GRANT EXECUTE ON FUNCTION measure_kinds TO mailroom_reconciler;
