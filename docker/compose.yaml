@@ -8,4 +8,5 @@ include:
   - compose/apps/api.yaml
   - compose/apps/dispatcher.yaml
   - compose/apps/purge-worker.yaml
+  - compose/apps/reconciler.yaml
   - compose/apps/scan-worker.yaml

@@ -3,4 +3,5 @@ resources:
   - apps/api
   - apps/dispatcher
   - apps/purge-worker
+  - apps/reconciler
   - apps/scan-worker

@@ -50,6 +50,18 @@ const MAY_CALL = {
     'finalize_outbox',
   ],
   'purge-worker': [...EVERY_WORKER, 'begin_purge', 'finish_purge'],
+  reconciler: [
+    ...EVERY_APP,
+    'list_job_kinds',
+    'find_anomalies',
+    'measure_kinds',
+    'list_stored_blobs',
+    'classify_blobs',
+    // With every optional capability.
+    'redispatch_jobs',
+    'prune_jobs',
+    'confirm_orphan',
+  ],
   'scan-worker': [...EVERY_WORKER, 'begin_scan', 'record_verdict'],
   'word-count-worker': [...EVERY_WORKER, 'open_clean_content', 'complete_job'],
 };
@@ -87,7 +99,8 @@ const succeeds = (promise) =>
 eachDialect((install) => {
   describe('each process can do only its own job', () => {
     test.each(Object.keys(MAY_CALL))('%s can call exactly its own routines', async (app) => {
-      const { system } = await install({ workers: [WORD_COUNT_WORKER] });
+      const grant = ['repair', 'retention', 'orphan-deletion'];
+      const { system } = await install({ workers: [WORD_COUNT_WORKER], grant });
       const [database, workspaceId] = [await system.as(app), await system.createWorkspace()];
       const own = { workspaceId, kind: system.manifest(app).kinds[0]?.kind ?? 'scan' };
 

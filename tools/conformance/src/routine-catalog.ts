@@ -14,6 +14,7 @@ import {
 } from '@mailroom/job-truth';
 import { renewLease } from '@mailroom/lease';
 import { claimOutbox, finalizeOutbox, renewOutboxClaim } from '@mailroom/outbox';
+import { reconciliationRoutines } from '@mailroom/reconciliation';
 import { beginScan, recordVerdict } from '@mailroom/scanning';
 import { openCleanContent } from '@mailroom/worker';
 import { keyRoutines, workspaceRoutines } from '@mailroom/workspaces';
@@ -28,6 +29,7 @@ export const ROUTINES: Routine[] = [
   ...Object.values(deletionRoutines),
   ...Object.values(documentRoutines),
   ...Object.values(keyRoutines),
+  ...Object.values(reconciliationRoutines),
   ...Object.values(workspaceRoutines),
 ];
 

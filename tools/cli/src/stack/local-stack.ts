@@ -68,7 +68,13 @@ export class LocalStack {
       await migrate(database, migrationsFolder());
       const stores = [new EnvFiles(directory.credentials)];
       return {
-        provisioned: await provisionApps({ ...owner, ...limits, database, stores }),
+        provisioned: await provisionApps({
+          ...owner,
+          ...limits,
+          database,
+          stores,
+          grant: ['repair'],
+        }),
         ...(await ensureKeys(database, directory)),
       };
     });

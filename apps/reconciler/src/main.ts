@@ -1,0 +1,11 @@
+import { runApp, startModules } from '@mailroom/capability';
+import manifest from '../manifest.json';
+import { ReconcilerModule } from './reconciler.module';
+
+runApp({
+  manifest,
+  async start(context) {
+    const nest = await startModules(context, ReconcilerModule);
+    return () => nest.close();
+  },
+});
