@@ -27,9 +27,17 @@ BEGIN
     WHERE id = @version_id;
 
     IF @p_status = 'clean'
+    BEGIN
       UPDATE mailroom.blob SET scanned_etag = @p_etag WHERE id = @blob_id;
-    ELSE IF @p_status = 'malicious'
-      UPDATE mailroom.blob SET found_malicious_at = COALESCE(found_malicious_at, SYSUTCDATETIME())
+      -- The development engine calls real malware clean, so it cannot clear anything.
+      UPDATE mailroom.blob SET found_malicious_at = NULL, appeal_job_id = NULL
+      WHERE id = @blob_id AND appeal_job_id = @p_job_id AND @p_engine_name <> 'development';
+    END;
+
+    -- It ends any appeal too: when two scans disagree, the mark stands whichever ends last.
+    IF @p_status = 'malicious'
+      UPDATE mailroom.blob SET found_malicious_at = COALESCE(found_malicious_at, SYSUTCDATETIME()),
+        appeal_job_id = NULL
       WHERE id = @blob_id;
 
     EXEC mailroom.finish_job @p_job_id, 'succeeded';

@@ -25,8 +25,13 @@ BEGIN
 
   IF p_status = 'clean' THEN
     UPDATE blob SET scanned_etag = p_etag WHERE id = v_blob_id;
+    -- The development engine calls real malware clean, so it cannot clear anything.
+    UPDATE blob SET found_malicious_at = NULL, appeal_job_id = NULL
+    WHERE id = v_blob_id AND appeal_job_id = v_job.id AND p_engine_name <> 'development';
   ELSIF p_status = 'malicious' THEN
-    UPDATE blob SET found_malicious_at = coalesce(found_malicious_at, now()) WHERE id = v_blob_id;
+    -- It ends any appeal too: when two scans disagree, the mark stands whichever ends last.
+    UPDATE blob SET found_malicious_at = coalesce(found_malicious_at, now()), appeal_job_id = NULL
+    WHERE id = v_blob_id;
   END IF;
 
   PERFORM finish_job(v_job, 'succeeded');

@@ -1,0 +1,104 @@
+import { randomUUID } from 'node:crypto';
+import { requireSchema, type Database } from '@mailroom/database';
+import { ConfigurationError } from '@mailroom/runtime';
+import { rescan, type Rescan, type RescanRequest } from '@mailroom/scanning';
+import { findWorkspaceId } from '@mailroom/workspaces';
+import { InvalidArgumentError, type Command } from 'commander';
+import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
+import { print, report, say } from '../terminal';
+
+interface RescanOptions extends OperatorOptions {
+  workspace?: string;
+  since?: Date;
+  before?: Date;
+  engine?: string;
+  signature?: string;
+  all?: boolean;
+  superseded?: boolean;
+  dryRun?: boolean;
+}
+
+const BATCH_SIZE = 500;
+const FILTERS = ['workspace', 'since', 'before', 'engine', 'signature'] as const;
+const PASSED_OVER = [
+  ['busy', 'being scanned or changed just now. Run this again later'],
+  ['malicious', 'found malicious. After a false positive, use --signature'],
+  ['superseded', 'replaced by a later upload. Add --superseded to include them'],
+] as const;
+
+export function addRescan(program: Command): void {
+  operatorCommand(program, 'rescan')
+    .description('scan documents again: for new signatures, or after a false positive')
+    .option('--workspace <id>', 'only this workspace')
+    .option('--since <time>', 'only verdicts given at or after this ISO 8601 time', parseTime)
+    .option('--before <time>', 'only verdicts given before it', parseTime)
+    .option('--engine <name>', 'only verdicts of this engine, such as development')
+    .option('--signature <name>', 'what this signature blocked; a clean result unblocks it')
+    .option('--all', 'every document, when no filter is given')
+    .option('--superseded', 'also bytes that a later upload has replaced')
+    .option('--dry-run', 'list what would be rescanned, and change nothing')
+    .action(async (options: RescanOptions) => {
+      if (!options.all && FILTERS.every((name) => options[name] === undefined)) {
+        const flags = FILTERS.map((name) => `--${name}`).join(', ');
+        throw new ConfigurationError(`Say what to rescan: --all, or any of ${flags}.`);
+      }
+      if (options.since && options.before && options.since >= options.before) {
+        throw new ConfigurationError('--since must be earlier than --before.');
+      }
+      await withDatabase(findOwner(options).databaseUrl, (database) => run(database, options));
+    });
+}
+
+async function run(database: Database, options: RescanOptions): Promise<void> {
+  await requireSchema(database);
+  const request = await readRequest(database, options);
+  const { dryRun, correlationId } = request;
+  if (!dryRun && !options.before && !options.json) {
+    const now = new Date().toISOString();
+    say(`If this is interrupted, repeat it with --before ${now} to leave out what is done.`);
+  }
+
+  const counts: Record<Rescan['outcome'], number> = {
+    started: 0,
+    busy: 0,
+    malicious: 0,
+    superseded: 0,
+  };
+  for await (const { documentId, number, outcome } of rescan(database, request)) {
+    counts[outcome] += 1;
+    if (outcome === 'started' && !options.json) print(`${documentId}  version ${number}`);
+  }
+
+  const { started, ...passedOver } = counts;
+  report(options, { dryRun, started, passedOver, correlationId: dryRun ? null : correlationId }, [
+    `${dryRun ? 'Would start' : 'Started'} ${started} ${started === 1 ? 'rescan' : 'rescans'}.`,
+    ...PASSED_OVER.filter(([outcome]) => counts[outcome] > 0).map(
+      ([outcome, why]) => `Passed over ${counts[outcome]}: ${why}.`,
+    ),
+  ]);
+}
+
+async function readRequest(database: Database, options: RescanOptions): Promise<RescanRequest> {
+  const { workspace, since = null, before = null, engine = null, signature = null } = options;
+  const workspaceId = workspace === undefined ? null : await findWorkspaceId(database, workspace);
+  if (workspaceId === undefined) {
+    throw new ConfigurationError('No workspace has that id. See `mailroom workspace list`.');
+  }
+  return {
+    filter: { workspaceId, since, before, engine, signature },
+    superseded: options.superseded ?? false,
+    dryRun: options.dryRun ?? false,
+    batchSize: BATCH_SIZE,
+    correlationId: randomUUID(),
+  };
+}
+
+function parseTime(text: string): Date {
+  const day = /^(\d{4}-\d\d-\d\d)(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/.exec(text)?.[1];
+  const time = new Date(text);
+  // Date takes 30 February for a day in March.
+  if (day && !Number.isNaN(time.getTime()) && new Date(day).toISOString().startsWith(day)) {
+    return time;
+  }
+  throw new InvalidArgumentError('Give a day (2026-03-01) or a time (2026-03-01T08:00Z).');
+}
