@@ -1,0 +1,26 @@
+-- Makes a rewound database safe to run. The world has gone on since the backup, so a feature whose
+-- rows could repeat an effect or revive a permission settles them here, and adds a row to the answer.
+CREATE OR ALTER PROCEDURE mailroom.settle_after_restore
+WITH EXECUTE AS OWNER AS
+BEGIN
+  SET NOCOUNT, XACT_ABORT ON;
+  DECLARE @changes TABLE (change nvarchar(64) NOT NULL, total int NOT NULL);
+  EXEC mailroom.enter_all_workspaces;
+  BEGIN TRANSACTION;
+
+  -- The attempt stays spent, and the next claim gives up a job whose effect had begun.
+  UPDATE mailroom.job SET status = 'queued', lease_token = NULL, lease_until = NULL,
+    last_error_category = 'lease_expired', last_error_detail = NULL
+  WHERE status = 'running';
+  INSERT INTO @changes (change, total) VALUES ('leases_ended', @@ROWCOUNT);
+
+  -- Whatever the outbox says was sent has been consumed or lost.
+  UPDATE o SET status = 'waiting', due_at = j.due_at, sends = 0, failures = 0,
+    claim_token = NULL, claim_until = NULL
+  FROM mailroom.outbox o JOIN mailroom.job j ON j.event_id = o.id
+  WHERE j.status = 'queued' AND o.status <> 'waiting';
+  INSERT INTO @changes (change, total) VALUES ('jobs_woken_again', @@ROWCOUNT);
+
+  COMMIT;
+  SELECT change, total FROM @changes;
+END;

@@ -1,0 +1,23 @@
+-- Makes a rewound database safe to run. The world has gone on since the backup, so a feature whose
+-- rows could repeat an effect or revive a permission settles them here, and adds a row to the answer.
+CREATE OR REPLACE FUNCTION settle_after_restore() RETURNS TABLE (change text, total integer)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
+BEGIN
+  PERFORM enter_all_workspaces();
+
+  -- The attempt stays spent, and the next claim gives up a job whose effect had begun.
+  UPDATE job SET status = 'queued', lease_token = NULL, lease_until = NULL,
+    last_error_category = 'lease_expired', last_error_detail = NULL
+  WHERE status = 'running';
+  GET DIAGNOSTICS total = ROW_COUNT;
+  change := 'leases_ended';
+  RETURN NEXT;
+
+  -- Whatever the outbox says was sent has been consumed or lost.
+  UPDATE outbox o SET status = 'waiting', due_at = j.due_at, sends = 0, failures = 0,
+    claim_token = NULL, claim_until = NULL
+  FROM job j WHERE j.event_id = o.id AND j.status = 'queued' AND o.status <> 'waiting';
+  GET DIAGNOSTICS total = ROW_COUNT;
+  change := 'jobs_woken_again';
+  RETURN NEXT;
+END $$;

@@ -1,0 +1,108 @@
+import { existsSync } from 'node:fs';
+import { containersOf, readManifests } from '@mailroom/capability';
+import { requireSchema } from '@mailroom/database';
+import {
+  checkBlobs,
+  restoreRoutines,
+  shieldUnknownBlobs,
+  type BlobReport,
+  type DamagedBlob,
+  type ShieldedBlob,
+} from '@mailroom/restore';
+import { Settings } from '@mailroom/runtime';
+import type { Command } from 'commander';
+import { EXIT_BLOCKED } from '../exit-codes';
+import { appsFolder } from '../operator/installation';
+import {
+  findOwner,
+  operatorCommand,
+  withDatabase,
+  type OperatorOptions,
+  type Owner,
+} from '../operator/owner';
+import { ownerStorage } from '../operator/owner-storage';
+import { DEFAULT_DATA_DIRECTORY, DataDirectory } from '../stack/data-directory';
+import { findHolder } from '../stack/directory-lock';
+import { withServices } from '../stack/with-services';
+import { report, say, showStatus } from '../terminal';
+
+interface Restored extends BlobReport {
+  settled: Record<string, number>;
+  shielded: ShieldedBlob[];
+}
+
+export function addRestored(program: Command): void {
+  operatorCommand(program, 'restored')
+    .description('after a restore and before the apps start: make the database and blobs agree')
+    .action(async (options: OperatorOptions) => {
+      const stopped = stoppedStack(options);
+      const result = await (stopped ? withServices(stopped, restore) : restoreLive(options));
+      report(options, result, describe(result));
+      if (result.missing.length + result.different.length > 0) process.exitCode = EXIT_BLOCKED;
+    });
+}
+
+function stoppedStack({ dataDir }: OperatorOptions): DataDirectory | undefined {
+  if (dataDir === undefined && new Settings().names().includes('DATABASE_URL')) return undefined;
+  const directory = new DataDirectory(dataDir ?? DEFAULT_DATA_DIRECTORY);
+  if (!existsSync(directory.serviceFolder('postgres'))) return undefined;
+  // An archive may have dropped the empty folder of locks.
+  return existsSync(directory.locks) && findHolder(directory) ? undefined : directory;
+}
+
+function restoreLive(options: OperatorOptions): Promise<Restored> {
+  const owner = findOwner(options);
+  if (owner.directory) say('The apps are running. Next time, run this before `mailroom up`.');
+  return restore(owner);
+}
+
+async function restore(owner: Owner): Promise<Restored> {
+  const containers = containersOf(await readManifests(appsFolder()));
+  const storage = await ownerStorage(
+    owner,
+    containers.map((name) => ({ type: 'container', name, rights: ['read', 'list'] })),
+  );
+  const onProgress = (checked: number): void => {
+    if (process.stderr.isTTY) showStatus(`Checked ${checked} blobs`);
+  };
+
+  return withDatabase(owner.databaseUrl, async (database) => {
+    await requireSchema(database);
+    // Hashing can take hours, so what prevents harm comes first.
+    const changes = await database.call(restoreRoutines.settle, {});
+    const shielded = await shieldUnknownBlobs(database, storage, containers);
+    return {
+      ...(await checkBlobs(database, storage, { onProgress })),
+      shielded,
+      settled: Object.fromEntries(changes.map(({ change, total }) => [change, total])),
+    };
+  });
+}
+
+function describe({ checked, renewed, missing, different, shielded, settled }: Restored): string[] {
+  const lines = (state: string, blobs: DamagedBlob[]): string[] =>
+    blobs.map((blob) => `${state}  ${blob.container}/${blob.name}  document ${blob.documentId}`);
+  const damaged = [...lines('missing  ', missing), ...lines('different', different)];
+  const totals = {
+    blobs_checked: checked,
+    etags_renewed: renewed,
+    blobs_missing: missing.length,
+    blobs_different: different.length,
+    blobs_shielded: shielded.length,
+    ...settled,
+  };
+  return [
+    ...shielded.map(
+      (blob) =>
+        `shielded   ${blob.container}/${blob.name}  written ${blob.writtenAt.toISOString()}`,
+    ),
+    ...damaged,
+    ...Object.entries(totals).map(([name, total]) => `${name.replaceAll('_', ' ')}: ${total}`),
+    ...(shielded.length > 0
+      ? ['The database does not know the shielded blobs. They stay until `mailroom shields lift`.']
+      : []),
+    damaged.length > 0
+      ? 'Missing and different blobs are never served. Restore them and run this again, or delete their documents.'
+      : 'The apps may start.',
+  ];
+}

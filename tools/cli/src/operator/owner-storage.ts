@@ -1,0 +1,29 @@
+import { Settings } from '@mailroom/runtime';
+import {
+  Storage,
+  StorageAccount,
+  identityKind,
+  settingName,
+  storageIdentity,
+  type StorageScope,
+} from '@mailroom/storage';
+import type { Owner } from './owner';
+
+/** Longer than any command runs. The URLs never leave this process. */
+const LIFETIME_MS = 30 * 24 * 60 * 60 * 1000;
+
+/** The owner's way into the account, narrowed to what one command needs. */
+export async function ownerStorage(owner: Owner, scopes: StorageScope[]): Promise<Storage> {
+  const settings = new Settings();
+  const kind = owner.directory ? undefined : identityKind(settings);
+  const identity = storageIdentity(kind ?? 'none', settings);
+  const account = new StorageAccount(owner.storageConnectionString(), identity);
+
+  const urls: Record<string, string> = {};
+  for (const scope of scopes) {
+    urls[settingName(scope)] = identity
+      ? account.address(scope)
+      : await account.sign(scope, new Date(Date.now() + LIFETIME_MS));
+  }
+  return new Storage(new Settings(urls), identity);
+}
