@@ -1,0 +1,74 @@
+import { listJobKinds, type Manifest } from '@mailroom/capability';
+import { Database, requireSchema, type RowOf } from '@mailroom/database';
+import { errorCode } from '@mailroom/runtime';
+import { poisonQueueName, queueName, type StorageScope } from '@mailroom/storage';
+import type { Owner } from '../operator/owner';
+import { ownerStorage } from '../operator/owner-storage';
+import { needs, ok, type Check, type Examiner, type Finding } from './check';
+
+type Kind = RowOf<typeof listJobKinds.columns>;
+
+const PROVISION = 'Run `mailroom provision`.';
+
+/** `kinds` is undefined unless the schema could be read. */
+export async function checkDatabase(
+  examiner: Examiner,
+  owner: Owner,
+  manifests: Manifest[],
+): Promise<{ checks: Check[]; kinds: Kind[] | undefined }> {
+  let database: Database | undefined;
+  let kinds: Kind[] | undefined;
+  const connection = await examiner.check('database', async () => {
+    database = await Database.connect(owner.databaseUrl);
+    return ok('Connected.');
+  });
+  const schema = await examiner.check('schema', async () => {
+    if (database === undefined) return needs('the database');
+    await requireSchema(database);
+    const known = (kinds = await database.call(listJobKinds, {}));
+    const absent = manifests
+      .flatMap((manifest) => manifest.kinds)
+      .find(({ kind }) => !known.some((row) => row.kind === kind));
+    if (absent === undefined) return ok('New enough for this release, with every job kind.');
+    return { status: 'failed', detail: `It lacks the job kind ${absent.kind}.`, remedy: PROVISION };
+  });
+  // Not awaited: a server that has fallen silent would never let it finish.
+  database?.close().catch(() => undefined);
+  return { checks: [connection, schema], kinds };
+}
+
+export function checkContainer(examiner: Examiner, owner: Owner, name: string): Promise<Check> {
+  return examiner.check(`container ${name}`, async () => {
+    const scope: StorageScope = { type: 'container', name, rights: ['read'] };
+    const storage = await ownerStorage(owner, [scope]);
+    return storage.probe(scope).then(() => ok('Connected.'), notProvisioned);
+  });
+}
+
+export function checkQueues(examiner: Examiner, owner: Owner, kind: Kind): Promise<Check> {
+  const names = [queueName(kind.kind), poisonQueueName(queueName(kind.kind))];
+  return examiner.check(`queue ${queueName(kind.kind)}`, async () => {
+    const storage = await ownerStorage(
+      owner,
+      names.map((name) => ({ type: 'queue', name, rights: ['inspect'] })),
+    );
+    return Promise.all(names.map((name) => storage.queue(name).depth())).then(
+      ([depth = 0, poison = 0]) => judgeQueues(kind, depth, poison),
+      notProvisioned,
+    );
+  });
+}
+
+function judgeQueues({ kind, state }: Kind, depth: number, poison: number): Finding {
+  const detail = `${depth} on the queue, ${poison} on its poison queue; ${kind} is ${state}.`;
+  if (state === 'paused') {
+    return { status: 'warning', detail, remedy: `Its work waits for \`mailroom resume ${kind}\`.` };
+  }
+  if (poison === 0) return ok(detail);
+  return { status: 'warning', detail, remedy: `See \`mailroom poison show ${kind}\`.` };
+}
+
+function notProvisioned(error: unknown): Finding {
+  if (!['ContainerNotFound', 'QueueNotFound'].includes(errorCode(error) ?? '')) throw error;
+  return { status: 'failed', detail: 'Not found in the storage account.', remedy: PROVISION };
+}

@@ -1,0 +1,39 @@
+import type { Settings } from '@mailroom/runtime';
+import { createScanEngine, type EngineIdentity } from '@mailroom/scanning';
+import { SILENT, needs, ok, type Check, type Examiner, type Finding } from './check';
+
+const HOUR_MS = 60 * 60 * 1000;
+/** ClamAV publishes every day. */
+const [WARN_HOURS, FAIL_HOURS] = [48, 7 * 24];
+const UPDATE = "Check that freshclam runs beside clamd, and can reach ClamAV's mirrors.";
+
+/** `settings` are scan-worker's, as far as they are known. */
+export async function checkScanner(examiner: Examiner, settings: Settings): Promise<Check[]> {
+  let engine: EngineIdentity | undefined;
+  const scanner = await examiner.check('scanner', async (signal) => {
+    if (!settings.names().some((name) => ['CLAMD_URL', 'SCAN_ENGINE'].includes(name))) {
+      return needs("CLAMD_URL, set to the address of scan-worker's clamd");
+    }
+    const candidate = createScanEngine(settings, SILENT);
+    await candidate.certify(signal);
+    engine = await candidate.identify(signal);
+    if (engine.name !== 'development') {
+      return ok(`${engine.name} ${engine.version} stops every canary.`);
+    }
+    const detail = 'The development engine gives NO MALWARE PROTECTION.';
+    return { status: 'warning', detail, remedy: 'Install ClamAV, or set CLAMD_URL.' };
+  });
+  return [scanner, { name: 'signatures', ...judgeSignatures(engine) }];
+}
+
+export function judgeSignatures(engine: EngineIdentity | undefined): Finding {
+  if (engine === undefined || engine.name === 'development') return needs('ClamAV');
+  if (engine.signaturesBuiltAt === undefined) {
+    const detail = 'They have no date, so the official ones are not loaded.';
+    return { status: 'warning', detail, remedy: UPDATE };
+  }
+  const hours = Math.floor(Math.max(0, Date.now() - engine.signaturesBuiltAt.getTime()) / HOUR_MS);
+  const detail = `Version ${engine.signatureVersion ?? 'unknown'}, built ${hours} h ago.`;
+  if (hours < WARN_HOURS) return ok(detail);
+  return { status: hours < FAIL_HOURS ? 'warning' : 'failed', detail, remedy: UPDATE };
+}
