@@ -6,6 +6,7 @@ import { Examiner, needs, type Check } from '../doctor/check';
 import { checkContainer, checkDatabase, checkQueues } from '../doctor/owner-checks';
 import { checkScanner } from '../doctor/scanner-checks';
 import { EXIT_BLOCKED, EXIT_OK } from '../exit-codes';
+import { columns } from '../jobs/columns';
 import type { CredentialStore } from '../operator/credential-store';
 import { EnvFiles } from '../operator/env-files';
 import { appsFolder } from '../operator/installation';
@@ -30,11 +31,12 @@ export function addDoctor(program: Command): void {
     .action(async (options: DoctorOptions) => {
       const checks = await examine(options);
       const healthy = checks.every(({ status }) => status !== 'failed');
-      const width = Math.max(...checks.map(({ name }) => name.length));
-      const lines = checks.map(({ status, name, detail, remedy = '' }) =>
-        `${status.padEnd(7)}  ${name.padEnd(width)}  ${detail} ${remedy}`.trimEnd(),
-      );
-      report(options, { healthy, checks }, lines);
+      const rows = checks.map(({ status, name, detail, remedy = '' }) => [
+        status,
+        name,
+        `${detail} ${remedy}`,
+      ]);
+      report(options, { healthy, checks }, columns(rows));
       // A connection to something silent would keep the process alive.
       process.stdout.write('', () => process.exit(healthy ? EXIT_OK : EXIT_BLOCKED));
     });

@@ -159,7 +159,7 @@ describe('doctor', () => {
 
 it.each([
   [['rescan'], 'Say what to rescan'],
-  [['rescan', '--since', '2026-02-30'], 'Give a day'],
+  [['rescan', '--since', '1d', '--before', '2d'], 'must be earlier'],
   [['shields', 'lift'], 'or --all'],
   [['doctor'], 'Give --data-dir'],
 ])('%j exits 2 and says why', async (args, cause) => {

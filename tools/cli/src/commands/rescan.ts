@@ -3,7 +3,8 @@ import { requireSchema, type Database } from '@mailroom/database';
 import { ConfigurationError } from '@mailroom/runtime';
 import { rescan, type Rescan, type RescanRequest } from '@mailroom/scanning';
 import { findWorkspaceId } from '@mailroom/workspaces';
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
+import { parseSince } from '../jobs/arguments';
 import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
 import { print, report, say } from '../terminal';
 
@@ -30,8 +31,12 @@ export function addRescan(program: Command): void {
   operatorCommand(program, 'rescan')
     .description('scan documents again: for new signatures, or after a false positive')
     .option('--workspace <id>', 'only this workspace')
-    .option('--since <time>', 'only verdicts given at or after this ISO 8601 time', parseTime)
-    .option('--before <time>', 'only verdicts given before it', parseTime)
+    .option(
+      '--since <time>',
+      'only verdicts given since this time, or an age such as 7d',
+      parseSince,
+    )
+    .option('--before <time>', 'only verdicts given before it', parseSince)
     .option('--engine <name>', 'only verdicts of this engine, such as development')
     .option('--signature <name>', 'what this signature blocked; a clean result unblocks it')
     .option('--all', 'every document, when no filter is given')
@@ -91,14 +96,4 @@ async function readRequest(database: Database, options: RescanOptions): Promise<
     batchSize: BATCH_SIZE,
     correlationId: randomUUID(),
   };
-}
-
-function parseTime(text: string): Date {
-  const day = /^(\d{4}-\d\d-\d\d)(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/.exec(text)?.[1];
-  const time = new Date(text);
-  // Date takes 30 February for a day in March.
-  if (day && !Number.isNaN(time.getTime()) && new Date(day).toISOString().startsWith(day)) {
-    return time;
-  }
-  throw new InvalidArgumentError('Give a day (2026-03-01) or a time (2026-03-01T08:00Z).');
 }
