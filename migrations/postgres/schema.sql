@@ -58,12 +58,14 @@ CREATE TABLE blob (
   content_type character varying(128) NOT NULL,
   scanned_etag character varying(128),
   found_malicious_at timestamp(3) with time zone,
+  appeal_job_id uuid,
   CONSTRAINT blob_pkey PRIMARY KEY (id),
   CONSTRAINT blob_size_check CHECK (size >= 0),
   CONSTRAINT blob_workspace_id_document_id_fkey FOREIGN KEY (workspace_id, document_id) REFERENCES document(workspace_id, id),
   CONSTRAINT blob_workspace_id_document_id_id_key UNIQUE (workspace_id, document_id, id)
 );
 ALTER TABLE blob ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX blob_by_name ON blob USING btree (workspace_id, id);
 CREATE POLICY own_workspace ON blob AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
@@ -138,6 +140,9 @@ CREATE TABLE document_version (
   CONSTRAINT only_a_blocked_version_has_a_reason CHECK ((security_status::text = ANY (ARRAY['pending'::character varying, 'scanning'::character varying, 'clean'::character varying]::text[])) = (reason IS NULL))
 );
 ALTER TABLE document_version ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX verdict_in_workspace ON document_version USING btree (workspace_id, scanned_at) WHERE scanned_at IS NOT NULL;
+CREATE INDEX version_by_development_engine ON document_version USING btree (scanned_at) WHERE engine_name::text = 'development'::text;
+CREATE INDEX version_without_result ON document_version USING btree (job_id) WHERE security_status::text = ANY (ARRAY['pending'::character varying, 'scanning'::character varying, 'failed'::character varying, 'timed_out'::character varying]::text[]);
 CREATE POLICY own_workspace ON document_version AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 CREATE TRIGGER guard_document_version BEFORE UPDATE ON document_version FOR EACH ROW EXECUTE FUNCTION guard_document_version();
@@ -150,6 +155,7 @@ CREATE TABLE heartbeat (
   waiting_for character varying(200),
   started_at timestamp(3) with time zone DEFAULT now() NOT NULL,
   seen_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  engine character varying(64),
   CONSTRAINT heartbeat_pkey PRIMARY KEY (login, instance_id)
 );
 
@@ -202,10 +208,18 @@ CREATE TABLE job (
   CONSTRAINT only_a_running_job_has_a_lease CHECK ((status::text = 'running'::text) = (lease_token IS NOT NULL) AND (status::text = 'running'::text) = (lease_until IS NOT NULL))
 );
 ALTER TABLE job ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX job_alert_in_workspace ON job USING btree (workspace_id, created_at, id) WHERE status::text = 'needs_attention'::text AND resolved_at IS NULL;
+CREATE INDEX job_by_correlation ON job USING btree (correlation_id);
 CREATE INDEX job_document ON job USING btree (document_id) WHERE document_id IS NOT NULL;
+CREATE INDEX job_finished ON job USING btree (kind, finished_at) WHERE finished_at IS NOT NULL;
+CREATE INDEX job_finished_in_workspace ON job USING btree (workspace_id, finished_at) WHERE finished_at IS NOT NULL;
+CREATE INDEX job_finished_without_version ON job USING btree (kind, finished_at) WHERE finished_at IS NOT NULL AND version_id IS NULL;
 CREATE INDEX job_lease ON job USING btree (kind, lease_until) WHERE status::text = 'running'::text;
 CREATE INDEX job_newest ON job USING btree (workspace_id, created_at, id);
+CREATE INDEX job_open_in_workspace ON job USING btree (workspace_id, kind, created_at) WHERE status::text = ANY (ARRAY['queued'::character varying, 'running'::character varying]::text[]);
+CREATE INDEX job_queued ON job USING btree (kind, due_at) WHERE status::text = 'queued'::text;
 CREATE INDEX job_retry ON job USING btree (retry_of) WHERE retry_of IS NOT NULL;
+CREATE INDEX job_unresolved ON job USING btree (kind, finished_at) WHERE status::text = 'needs_attention'::text AND resolved_at IS NULL;
 CREATE POLICY own_workspace ON job AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
@@ -271,6 +285,7 @@ CREATE TABLE outbox (
   last_error character varying(300),
   created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
   dispatched_at timestamp(3) with time zone,
+  admitted_at timestamp(3) with time zone,
   CONSTRAINT a_claim_has_an_expiry CHECK ((claim_token IS NULL) = (claim_until IS NULL)),
   CONSTRAINT one_row_per_job_and_purpose UNIQUE (job_id, purpose),
   CONSTRAINT outbox_pkey PRIMARY KEY (id),
@@ -279,6 +294,7 @@ CREATE TABLE outbox (
   CONSTRAINT outbox_workspace_id_job_id_fkey FOREIGN KEY (workspace_id, job_id) REFERENCES job(workspace_id, id)
 );
 ALTER TABLE outbox ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX outbox_alert ON outbox USING btree (kind) WHERE purpose::text = 'needs_attention'::text;
 CREATE INDEX outbox_backlog ON outbox USING btree (kind, workspace_id, due_at) WHERE status::text = 'waiting'::text;
 CREATE INDEX outbox_in_flight ON outbox USING btree (kind, due_at) WHERE status::text = ANY (ARRAY['pending'::character varying, 'dispatched'::character varying]::text[]);
 CREATE POLICY own_workspace ON outbox AS PERMISSIVE FOR ALL TO public
@@ -316,6 +332,15 @@ CREATE TABLE workspace (
 ALTER TABLE workspace ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE POLICY own_workspace ON workspace AS PERMISSIVE FOR ALL TO public
   USING ((id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE VIEW anomaly (
+  code text,
+  graced boolean,
+  workspace_id uuid,
+  subject_id uuid,
+  kind character varying,
+  since timestamp with time zone
+);
 
 CREATE VIEW document_summary (
   id uuid,
@@ -391,6 +416,47 @@ CREATE VIEW job_summary (
 );
 GRANT SELECT ON job_summary TO mailroom_api;
 
+CREATE VIEW job_trace (
+  id uuid,
+  workspace_id uuid,
+  kind character varying(40),
+  document_id uuid,
+  version_id uuid,
+  correlation_id uuid,
+  status character varying(16),
+  attempts integer,
+  max_attempts integer,
+  last_error_category character varying(64),
+  retry_of uuid,
+  created_at timestamp(3) with time zone,
+  started_at timestamp(3) with time zone,
+  finished_at timestamp(3) with time zone,
+  resolved_at timestamp(3) with time zone,
+  due_at timestamp with time zone,
+  lease_until timestamp with time zone,
+  retried_as uuid,
+  wake_up_status character varying(16),
+  wake_up_due_at timestamp with time zone,
+  send_failures integer,
+  dispatched_at timestamp(3) with time zone,
+  version_number integer,
+  version_origin character varying(16),
+  version_job_id uuid,
+  security_status character varying(16),
+  reason character varying(64),
+  current_version integer,
+  deleted_at timestamp(3) with time zone,
+  read_at timestamp with time zone
+);
+
+CREATE VIEW prunable_job (
+  id uuid,
+  kind character varying(40),
+  version_id uuid,
+  finished_at timestamp(3) with time zone,
+  settled_at timestamp(3) with time zone
+);
+
 CREATE VIEW searchable_word (
   workspace_id uuid,
   word character varying(64) COLLATE "C",
@@ -411,6 +477,16 @@ CREATE VIEW tagged_document (
   document_id uuid
 );
 GRANT SELECT ON tagged_document TO mailroom_api;
+
+CREATE VIEW unsent_outbox (
+  kind character varying(40),
+  workspace_id uuid,
+  job_id uuid,
+  purpose character varying(16),
+  failures integer,
+  claim_until timestamp with time zone,
+  since timestamp with time zone
+);
 
 CREATE FUNCTION abandon_job(p_job job, p_status text)
   RETURNS void;
@@ -464,6 +540,11 @@ CREATE FUNCTION claim_outbox(p_token uuid, p_limit integer, p_claim_seconds inte
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION claim_outbox TO mailroom_dispatcher;
 
+CREATE FUNCTION classify_blobs(p_container text, p_blobs json)
+  RETURNS TABLE(name text, state text, document_id uuid, age_seconds bigint)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION classify_blobs TO mailroom_reconciler;
+
 CREATE FUNCTION close_wake_up(p_job job)
   RETURNS void;
 
@@ -474,6 +555,16 @@ CREATE FUNCTION complete_job(p_workspace_id uuid, p_job_id uuid, p_token uuid, p
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION complete_job TO mailroom_content_worker;
+
+CREATE FUNCTION confirm_orphan(p_container text, p_workspace_id uuid, p_blob_id uuid, OUT confirmed boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION confirm_orphan TO mailroom_orphan_deleter;
+
+CREATE FUNCTION count_open_jobs(p_workspace_id uuid)
+  RETURNS TABLE(kind character varying, status character varying, jobs integer)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION count_open_jobs TO mailroom_api;
 
 CREATE FUNCTION create_key(p_workspace_id uuid, p_role text, p_key_hash text)
   RETURNS TABLE(id uuid)
@@ -521,10 +612,23 @@ CREATE FUNCTION finalize_outbox(p_token uuid, p_results json, p_grace_seconds in
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION finalize_outbox TO mailroom_dispatcher;
 
+CREATE FUNCTION find_anomalies(p_code text, p_grace_seconds integer, p_limit integer)
+  RETURNS TABLE(total bigint, age_seconds bigint, workspace_id uuid, subject_id uuid, kind character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan;
+GRANT EXECUTE ON FUNCTION find_anomalies TO mailroom_reconciler;
+
 CREATE FUNCTION find_earlier_request(p_workspace_id uuid, p_key_hash text)
   RETURNS TABLE(document_id uuid, sha256 character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION find_earlier_request TO mailroom_api;
+
+CREATE FUNCTION find_jobs(p_workspace_id uuid, p_document_id uuid, p_kind text, p_status text, p_category text, p_unresolved boolean, p_since timestamp with time zone, p_before_time timestamp with time zone, p_before_id uuid, p_limit integer)
+  RETURNS SETOF job_summary
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan;
+
+CREATE FUNCTION find_rescans(p_workspace_id uuid, p_since timestamp with time zone, p_before timestamp with time zone, p_engine text, p_signature text, p_after uuid, p_limit integer)
+  RETURNS TABLE(workspace_id uuid, document_id uuid, current_version integer, number integer, marked boolean, scanning boolean)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan;
 
 CREATE FUNCTION find_workspace(p_workspace_id uuid)
   RETURNS TABLE(id uuid)
@@ -545,11 +649,29 @@ CREATE FUNCTION give_up_job(p_job job)
 CREATE FUNCTION guard_document_version()
   RETURNS trigger;
 
+CREATE FUNCTION lift_shields(p_container text, p_name text, OUT lifted integer)
+  RETURNS integer
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
 CREATE FUNCTION list_job_kinds()
   RETURNS TABLE(kind character varying, state character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION list_job_kinds TO mailroom_dispatcher;
+GRANT EXECUTE ON FUNCTION list_job_kinds TO mailroom_reconciler;
 GRANT EXECUTE ON FUNCTION list_job_kinds TO mailroom_worker;
+
+CREATE FUNCTION list_needed_blobs(p_after uuid, p_limit integer)
+  RETURNS TABLE(workspace_id uuid, document_id uuid, container text, blob_id uuid, sha256 character varying, etag character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION list_shields()
+  RETURNS TABLE(container character varying, name character varying, shielded_at timestamp with time zone)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION list_stored_blobs(p_container text, p_after_workspace_id uuid, p_after_blob_id uuid, p_limit integer)
+  RETURNS TABLE(workspace_id uuid, blob_id uuid)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION list_stored_blobs TO mailroom_reconciler;
 
 CREATE FUNCTION list_workspaces()
   RETURNS TABLE(id uuid, name character varying, created_at timestamp with time zone)
@@ -564,6 +686,11 @@ CREATE FUNCTION lock_job(p_workspace_id uuid, p_job_id uuid)
 CREATE FUNCTION lock_leased_job(p_workspace_id uuid, p_job_id uuid, p_token uuid)
   RETURNS job;
 
+CREATE FUNCTION measure_kinds()
+  RETURNS TABLE(kind character varying, state character varying, backlog bigint, backlog_seconds bigint, running bigint, needing_attention bigint, alerts bigint, unsent_seconds bigint)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION measure_kinds TO mailroom_reconciler;
+
 CREATE FUNCTION note_expired_lease(p_job job)
   RETURNS job;
 
@@ -575,18 +702,41 @@ GRANT EXECUTE ON FUNCTION open_clean_content TO mailroom_content_worker;
 CREATE FUNCTION own_job_kind(p_kind text)
   RETURNS job_kind;
 
+CREATE FUNCTION pause_job_kind(p_kind text, p_paused boolean)
+  RETURNS TABLE(state character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION prune_jobs(p_days integer, p_limit integer, OUT pruned integer)
+  RETURNS integer
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION prune_jobs TO mailroom_pruner;
+
 CREATE FUNCTION publish_fact(p_source job, p_fact text)
   RETURNS void;
 
 CREATE FUNCTION publish_verdict(p_job job)
   RETURNS void;
 
+CREATE FUNCTION read_activity(p_workspace_id uuid, p_bucket_seconds integer, p_buckets integer)
+  RETURNS TABLE(starts_at timestamp with time zone, clean integer, blocked integer, median_ms bigint, p95_ms bigint, backlog integer)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan SET jit=off;
+GRANT EXECUTE ON FUNCTION read_activity TO mailroom_api;
+
 CREATE FUNCTION read_documents(p_keys json, p_only_with_verdict boolean)
   RETURNS SETOF document_summary
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION read_documents TO mailroom_api;
 
-CREATE FUNCTION record_heartbeat(p_instance_id uuid, p_app text, p_status text, p_waiting_for text)
+CREATE FUNCTION read_job_errors(p_job_id uuid)
+  RETURNS TABLE(attempt_error character varying, send_error character varying, alert_status character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION read_pipeline()
+  RETURNS TABLE(kind character varying, state character varying, is_worker boolean, status character varying, waiting_for character varying, engine character varying, silent_seconds integer)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION read_pipeline TO mailroom_api;
+
+CREATE FUNCTION record_heartbeat(p_instance_id uuid, p_app text, p_status text, p_waiting_for text, p_engine text)
   RETURNS void
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION record_heartbeat TO mailroom_process;
@@ -596,8 +746,17 @@ CREATE FUNCTION record_verdict(p_workspace_id uuid, p_job_id uuid, p_token uuid,
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION record_verdict TO mailroom_scanner;
 
+CREATE FUNCTION redispatch_jobs(p_grace_seconds integer, p_depths json, p_limit integer, OUT redispatched integer)
+  RETURNS integer
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION redispatch_jobs TO mailroom_repairer;
+
 CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_on_retry text, p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text)
   RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION renew_etag(p_workspace_id uuid, p_blob_id uuid, p_sha256 text, p_etag text, OUT renewed boolean)
+  RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
 CREATE FUNCTION renew_lease(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_lease_seconds integer, OUT held boolean)
@@ -632,6 +791,32 @@ CREATE FUNCTION revoke_key(p_key_id uuid)
 
 CREATE FUNCTION set_tags_and_words(p_document document, p_tags json, p_words json)
   RETURNS void;
+
+CREATE FUNCTION settle_after_restore()
+  RETURNS TABLE(change text, total integer)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION shield_unknown_blobs(p_container text, p_blobs json)
+  RETURNS TABLE(name text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION start_rescans(p_workspace_id uuid, p_document_id uuid, p_current_version integer, p_numbers json, p_appeal boolean, p_correlation_id uuid, OUT started boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION trace_document(p_workspace_id uuid, p_document_id uuid, p_limit integer)
+  RETURNS SETOF job_trace
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION trace_document TO mailroom_api;
+
+CREATE FUNCTION trace_id(p_id uuid, p_limit integer)
+  RETURNS SETOF job_trace
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION trace_open_jobs(p_workspace_id uuid, p_limit integer)
+  RETURNS SETOF job_trace
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION trace_open_jobs TO mailroom_api;
 
 CREATE FUNCTION update_document(p_workspace_id uuid, p_document_id uuid, p_revision integer, p_name text, p_words json, p_classification text, p_tags json, p_fields text, OUT updated boolean)
   RETURNS boolean

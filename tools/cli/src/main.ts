@@ -2,12 +2,16 @@ import { describeError } from '@mailroom/runtime';
 import { Command, CommanderError } from 'commander';
 import { addExplain } from './commands/explain';
 import { addJobs } from './commands/jobs';
+import { addDoctor } from './commands/doctor';
 import { addKey } from './commands/key';
 import { addMigrate } from './commands/migrate';
 import { addPause } from './commands/pause';
 import { addPoison } from './commands/poison';
 import { addProvision } from './commands/provision';
+import { addRescan } from './commands/rescan';
+import { addRestored } from './commands/restored';
 import { addRoles } from './commands/roles';
+import { addShields } from './commands/shields';
 import { addUp } from './commands/up';
 import { addUpload } from './commands/upload';
 import { addWorkspace } from './commands/workspace';
@@ -27,6 +31,10 @@ for (const add of [
   addRoles,
   addWorkspace,
   addKey,
+  addDoctor,
+  addRescan,
+  addRestored,
+  addShields,
   addExplain,
   addJobs,
   addPause,

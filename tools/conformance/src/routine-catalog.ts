@@ -15,7 +15,8 @@ import {
 import { renewLease } from '@mailroom/lease';
 import { claimOutbox, finalizeOutbox, renewOutboxClaim } from '@mailroom/outbox';
 import { reconciliationRoutines } from '@mailroom/reconciliation';
-import { beginScan, recordVerdict } from '@mailroom/scanning';
+import { restoreRoutines } from '@mailroom/restore';
+import { beginScan, recordVerdict, rescanRoutines } from '@mailroom/scanning';
 import { openCleanContent } from '@mailroom/worker';
 import { keyRoutines, workspaceRoutines } from '@mailroom/workspaces';
 
@@ -30,6 +31,8 @@ export const ROUTINES: Routine[] = [
   ...Object.values(documentRoutines),
   ...Object.values(keyRoutines),
   ...Object.values(reconciliationRoutines),
+  ...Object.values(rescanRoutines),
+  ...Object.values(restoreRoutines),
   ...Object.values(workspaceRoutines),
 ];
 
