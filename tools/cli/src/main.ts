@@ -8,6 +8,7 @@ import { addMigrate } from './commands/migrate';
 import { addPause } from './commands/pause';
 import { addPoison } from './commands/poison';
 import { addProvision } from './commands/provision';
+import { addReconcile } from './commands/reconcile';
 import { addRescan } from './commands/rescan';
 import { addRestored } from './commands/restored';
 import { addRoles } from './commands/roles';
@@ -29,6 +30,7 @@ for (const add of [
   addMigrate,
   addProvision,
   addRoles,
+  addReconcile,
   addWorkspace,
   addKey,
   addDoctor,

@@ -1,0 +1,87 @@
+import { readPolicy, reconcile, type Finding, type Report } from '@mailroom/reconciliation';
+import type { Command } from 'commander';
+import { EXIT_BLOCKED, EXIT_ERROR, EXIT_OK } from '../exit-codes';
+import { operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
+import { findReconcilerAccess } from '../operator/reconciler-access';
+import { report, say } from '../terminal';
+
+interface ReconcileOptions extends OperatorOptions {
+  repair?: boolean;
+  prune?: boolean;
+  deleteOrphanBlobs?: boolean;
+}
+
+export function addReconcile(program: Command): void {
+  operatorCommand(program, 'reconcile')
+    .description(
+      'check that SQL, queues and blobs agree; exits 0 if so, 1 with findings, 2 on an error',
+    )
+    .option('--repair', 'have lost wake-ups sent again')
+    .option('--prune', 'remove finished jobs older than JOB_RETENTION_DAYS')
+    .option('--delete-orphan-blobs', 'delete old blobs that nothing refers to')
+    .action(run);
+}
+
+async function run(options: ReconcileOptions): Promise<void> {
+  const capabilities = [
+    ...(options.repair ? ['repair'] : []),
+    ...(options.prune ? ['retention'] : []),
+    ...(options.deleteOrphanBlobs ? ['orphan-deletion'] : []),
+  ];
+  const access = await findReconcilerAccess(options, capabilities);
+  const policy = readPolicy(access.settings);
+
+  const result = await withDatabase(access.databaseUrl, async (database) => {
+    const { storage, containers } = await access.open(database);
+    return reconcile({ database, storage, policy, capabilities }, containers);
+  });
+
+  report(options, result, describe(result, options));
+  for (const { step, message } of result.errors) say(`mailroom: ${step} failed: ${message}`);
+  process.exitCode = result.healthy
+    ? EXIT_OK
+    : result.errors.length > 0
+      ? EXIT_ERROR
+      : EXIT_BLOCKED;
+}
+
+function describe(result: Report, options: ReconcileOptions): string[] {
+  return [
+    ...result.findings.flatMap(describeFinding),
+    ...result.kinds.map(
+      ({ kind, state, backlog, running, depth, poisonDepth }) =>
+        `${kind} (${state}): ${backlog} due, ${running} running, ${depth ?? '?'} on the queue, ` +
+        `${poisonDepth ?? '?'} on the poison queue`,
+    ),
+    ...result.containers.map(
+      ({ container, blobs, bytes, inGrace, shielded, deleted }) =>
+        `${container}: ${blobs} blobs, ${bytes} bytes, ${inGrace} in grace, ${shielded} shielded` +
+        (options.deleteOrphanBlobs ? `, ${deleted} deleted` : ''),
+    ),
+    ...(options.repair ? [`Wake-ups to be sent again: ${result.redispatched}`] : []),
+    ...(options.prune ? [`Jobs removed: ${result.pruned}`] : []),
+    ...(result.healthy ? ['No findings.'] : []),
+  ];
+}
+
+function describeFinding({
+  code,
+  count,
+  oldestSeconds,
+  summary,
+  samples,
+  action,
+}: Finding): string[] {
+  return [
+    `${code}: ${count}${oldestSeconds === null ? '' : `, the oldest for ${oldestSeconds} s`}`,
+    `  ${summary}`,
+    ...samples.map(
+      (sample) =>
+        `    ${Object.entries(sample)
+          .map((pair) => pair.join(' '))
+          .join(', ')}`,
+    ),
+    `  Next: ${action}`,
+    '',
+  ];
+}
