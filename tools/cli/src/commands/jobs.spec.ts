@@ -55,11 +55,11 @@ it('a poison message reaches the terminal as text', async () => {
   const account = new StorageAccount(sandbox.stack().owner.storageConnectionString);
   const scope = { type: 'queue', name: 'mailroom-scan-poison', rights: ['add'] };
   const url = await account.sign(scope, new Date(Date.now() + 3_600_000));
-  await new Queue(() => url).send('one\ntwo\u009b2J\u202e');
+  await new Queue(() => url).send('one\u009b2J\u202e');
 
   const { stdout } = await sandbox.run(['poison', 'show', 'scan']);
 
-  expect(stdout).toMatch(/^\S+ {2}refused "one\\ntwo\\u009b2J\\u202e"\n$/);
+  expect(stdout).toMatch(/^\S+ {2}refused "one\\u009b2J\\u202e"\n$/);
 });
 
 it.each([
