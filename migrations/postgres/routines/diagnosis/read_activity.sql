@@ -20,7 +20,8 @@ BEGIN
       count(*) FILTER (WHERE security_status = 'clean') AS passed,
       percentile_disc(ARRAY[0.5, 0.95]) WITHIN GROUP (ORDER BY scanned_at - created_at) AS took
     FROM document_version WHERE workspace_id = p_workspace_id AND scanned_at >= v_first GROUP BY 1
-  ), growth AS (
+  -- Inlined, this would be counted again for every span.
+  ), growth AS MATERIALIZED (
     SELECT bucket, sum(change) AS change FROM (
       SELECT date_bin(v_step, created_at, v_first) AS bucket, 1 AS change FROM job
       WHERE workspace_id = p_workspace_id AND created_at >= v_first
