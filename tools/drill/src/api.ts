@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { History, Upload } from './checker/history';
+import { sha256, type DrillFile } from './files';
+import type { Stack } from './stack/stack';
+
+const REQUEST_LIMIT_MS = 30_000;
+const PATIENCE_MS = 180_000;
+
+/** The workspaces' admins, over HTTP. They record what they are told. */
+export class Api {
+  /** Answers of 500, which no outage should cause. */
+  internalErrors = 0;
+
+  constructor(
+    private readonly stack: Stack,
+    private readonly history: History,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Repeats a request, under one idempotency key, until it gets an answer that is no outage. */
+  async insist(
+    workspaceId: string,
+    method: string,
+    path: string,
+    body?: Buffer | object,
+  ): Promise<{ status: number; text: string }> {
+    const isJson = body !== undefined && !Buffer.isBuffer(body);
+    const headers = {
+      'Idempotency-Key': randomUUID(),
+      ...(body && { 'Content-Type': isJson ? 'application/json' : 'application/octet-stream' }),
+    };
+    const init = { method, headers, body: isJson ? JSON.stringify(body) : (body as Buffer) };
+    for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await delay(150)) {
+      this.signal.throwIfAborted();
+      const answer = await this.request(workspaceId, path, init)
+        .then(async (response) => ({ status: response.status, text: await response.text() }))
+        .catch(() => undefined);
+      if (answer && answer.status < 500) return answer;
+    }
+    throw new Error(`${method} ${path} got no answer in ${PATIENCE_MS / 1000} s.`);
+  }
+
+  async upload(workspaceId: string, { file, content, infected }: DrillFile): Promise<Upload> {
+    const path = `/documents?name=${file}`;
+    const { status, text } = await this.insist(workspaceId, 'POST', path, content);
+    if (status !== 202) throw new Error(`The upload of ${file} was answered ${status}: ${text}`);
+    const { id: documentId } = JSON.parse(text) as { id: string };
+    const upload = { file, infected, sha256: sha256(content), workspaceId, documentId };
+    this.history.uploads.push(upload);
+    return upload;
+  }
+
+  /** One try, whatever the document's state. Even a body that is cut short counts as served. */
+  async download({ workspaceId, documentId }: Upload, final = false): Promise<void> {
+    const askedAt = Date.now();
+    const path = `/documents/${documentId}/content`;
+    const response = await this.request(workspaceId, path).catch(() => undefined);
+    if (response === undefined) return;
+    const answer = { documentId, askedAt, answeredAt: Date.now(), status: response.status, final };
+    const digest = await response.arrayBuffer().then(
+      (bytes) => sha256(Buffer.from(bytes)),
+      () => null,
+    );
+    this.history.downloads.push({ ...answer, sha256: digest });
+  }
+
+  private async request(
+    workspaceId: string,
+    path: string,
+    init: RequestInit & { headers?: Record<string, string> } = {},
+  ): Promise<Response> {
+    const key = this.stack.workspaces.find(({ id }) => id === workspaceId)?.adminKey;
+    const response = await fetch(`${this.stack.apiUrl}/v1${path}`, {
+      ...init,
+      headers: { ...init.headers, Authorization: `Bearer ${String(key)}` },
+      signal: AbortSignal.timeout(REQUEST_LIMIT_MS),
+    });
+    if (response.status === 500) this.internalErrors += 1;
+    return response;
+  }
+}

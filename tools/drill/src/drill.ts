@@ -1,0 +1,134 @@
+import { setMaxListeners } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pause } from '@mailroom/runtime';
+import { Api } from './api';
+import { check } from './checker/check';
+import type { History } from './checker/history';
+import { makeSchedule, runSchedule, type Scheduled, type Tally } from './faults/schedule';
+import { installAudit, readAudit } from './observers/audit';
+import { trespass } from './observers/trespass';
+import { watchWire } from './observers/wire';
+import type { Plan } from './plan';
+import { buildReport, type Report } from './report';
+import type { Scene } from './scene';
+import { Stack } from './stack/stack';
+import { downloadEverything, runTraffic } from './traffic';
+import { WORKLOADS } from './workloads';
+import type { Workload } from './workloads/workload';
+
+/** Longer than the dispatcher's longest wait before it sends again. */
+const STALL_MS = 90_000;
+const PROGRESS_MS = 15_000;
+
+/** Runs one drill in an empty folder, where it leaves its logs and history.json. */
+export async function runDrill(
+  plan: Plan,
+  folder: string,
+  interruption: AbortSignal,
+  say: (progress: string) => void,
+): Promise<Report> {
+  const startedAt = performance.now();
+  const stack = new Stack(folder, plan);
+  await stack.copyProduct();
+  const apps = stack.manifests.map(({ app }) => app);
+  const schedule = makeSchedule(plan, apps);
+  const workloads = WORKLOADS.map((make) => make());
+
+  const failure = new AbortController();
+  const signal = AbortSignal.any([interruption, failure.signal]);
+  setMaxListeners(0, signal);
+  const history = emptyHistory(stack);
+  const scene = { stack, history, signal, api: new Api(stack, history, signal) };
+  const tally: Tally = {};
+  const progress = setInterval(() => {
+    const faults = Object.values(tally).reduce((sum, { tookEffect }) => sum + tookEffect, 0);
+    const { uploads, scans } = history;
+    say(`${uploads.length} uploads, ${scans.length} scans, ${faults} of ${schedule.length} faults`);
+  }, PROGRESS_MS);
+
+  try {
+    await start(scene, workloads);
+    await strike(scene, workloads, schedule, tally, failure);
+    await settle(scene);
+    await observeEnd(scene);
+    writeFileSync(join(folder, 'history.json'), JSON.stringify(history));
+
+    const breaches = check(history);
+    for (const workload of workloads) breaches.push(...((await workload.check?.(scene)) ?? []));
+    return buildReport(scene, tally, breaches, (performance.now() - startedAt) / 1000);
+  } finally {
+    clearInterval(progress);
+    await stack.stop();
+    for (const workload of workloads) await workload.close?.();
+  }
+}
+
+function emptyHistory({ plan, manifests }: Stack): History {
+  return {
+    maxAttempts: plan.maxAttempts,
+    kindsOf: Object.fromEntries(manifests.map(({ app, kinds }) => [app, kinds.map((k) => k.kind)])),
+    ...{ uploads: [], downloads: [], jobChanges: [], verdicts: [], scans: [], blobReads: [] },
+    ...{ messages: {}, poisonBodies: [], trespasses: [] },
+  };
+}
+
+async function start(scene: Scene, workloads: Workload[]): Promise<void> {
+  const { stack, history } = scene;
+  await stack.install();
+  await installAudit(stack);
+  await stack.startApps(
+    Object.fromEntries(workloads.flatMap((w) => Object.entries(w.settings ?? {}))),
+  );
+  for (const replica of stack.replicas) watchWire(replica, history);
+  for (const workload of workloads) await workload.prepare?.(scene);
+}
+
+/** Runs traffic and faults side by side. If either fails, the other ends too. */
+async function strike(
+  scene: Scene,
+  workloads: Workload[],
+  schedule: Scheduled[],
+  tally: Tally,
+  failure: AbortController,
+): Promise<void> {
+  let faultsAreOver = false;
+  const sides = [
+    runSchedule(scene, schedule, tally).then(() => (faultsAreOver = true)),
+    runTraffic(scene, workloads, () => faultsAreOver),
+  ];
+  await Promise.all(sides.map((side) => side.catch((error: unknown) => failure.abort(error))));
+  scene.signal.throwIfAborted();
+}
+
+/** Waits, and helps in no way, until every job has ended or none has for a long time. */
+async function settle({ stack, signal }: Scene): Promise<void> {
+  const query = `SELECT FROM mailroom.job WHERE status IN ('queued', 'running')`;
+  for (let [fewest, since] = [Infinity, Date.now()]; Date.now() - since < STALL_MS;) {
+    const { length: open } = await stack.sql(query);
+    if (open === 0) break;
+    if (open < fewest) [fewest, since] = [open, Date.now()];
+    await pause(Math.min(200 + open, 2000), signal);
+    signal.throwIfAborted();
+  }
+  await Promise.all(stack.replicas.map((replica) => replica.ready()));
+}
+
+async function observeEnd(scene: Scene): Promise<void> {
+  const { stack, history } = scene;
+  await downloadEverything(scene);
+  for (const manifest of stack.manifests) {
+    history.trespasses.push(...(await trespass(stack, manifest)));
+  }
+
+  // Stale messages may still be passing. One that is settled from now on would lack its evidence.
+  history.messages = structuredClone(history.messages);
+  Object.assign(history, await readAudit(stack));
+  for (const queue of stack.kinds.map((kind) => stack.queue(`${kind}-poison`))) {
+    for (;;) {
+      const batch = await queue.receiveMessages({ numberOfMessages: 32, visibilityTimeout: 3600 });
+      if (batch.receivedMessageItems.length === 0) break;
+      history.poisonBodies.push(...batch.receivedMessageItems.map((item) => item.messageText));
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import type { Interceptor } from '@mailroom/testing/fault-proxy';
+import type { Random } from '../random';
+import type { Scene } from '../scene';
+import type { Tap } from '../stack/tap';
+
+/** How long a fault waits for the traffic that it is to strike. */
+export const AMBUSH_MS = 10_000;
+
+export interface Fault {
+  sort: string;
+  /** Faults of one lane take turns. Those of different lanes overlap. */
+  lane: 'apps' | 'scan-workers' | 'database' | 'storage' | 'scanner';
+  /** It stops all work for long, so it comes only in every third round. */
+  isRare?: true;
+  /** Breaks something, lets it come back, and says whether it was seen to take effect. */
+  inject(scene: Scene, random: Random): Promise<boolean>;
+}
+
+/** Applies a rule to the taps for as long as the work takes. */
+export async function withRule<Result>(
+  taps: Tap[],
+  rule: Interceptor,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const removals = taps.map((tap) => tap.add(rule));
+  try {
+    return await work();
+  } finally {
+    for (const remove of removals) remove();
+  }
+}

@@ -1,0 +1,119 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { onScan } from '../observers/wire';
+import type { Scene } from '../scene';
+import type { Replica } from '../stack/replica';
+import type { Stack } from '../stack/stack';
+import { within } from '../waiting';
+import { AMBUSH_MS, type Fault } from './fault';
+
+const pastTheLeaseMs = ({ plan }: Stack): number => plan.leaseSeconds * 1000 + 500;
+/** How long to wait for a stopped worker's job to be claimed again. */
+const TAKEOVER_MS = 30_000;
+const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
+
+export function processFaults(apps: string[]): Fault[] {
+  return [
+    ...apps.map(killed),
+    { sort: 'app-frozen', lane: 'apps', inject: freezeApp },
+    { sort: 'scan-frozen', lane: 'scan-workers', inject: freezeScan },
+    { sort: 'commit-overtaken', lane: 'scan-workers', inject: overtakeCommit },
+    { sort: 'killer-file', lane: 'scan-workers', inject: killOnEveryAttempt, isRare: true },
+  ];
+}
+
+function killed(app: string): Fault {
+  return {
+    sort: `${app}-killed`,
+    lane: app === 'scan-worker' ? 'scan-workers' : 'apps',
+    async inject({ stack }, random) {
+      const replica = random.pick(stack.replicas.filter((candidate) => candidate.app === app));
+      const wasRunning = await replica.kill();
+      await replica.ready();
+      return wasRunning;
+    },
+  };
+}
+
+const freezeApp: Fault['inject'] = async ({ stack }, random) => {
+  const replica = random.pick(stack.replicas.filter((other) => !stack.scanners.includes(other)));
+  const frozen = replica.signal('SIGSTOP');
+  await delay(pastTheLeaseMs(stack));
+  return replica.signal('SIGCONT') && frozen;
+};
+
+/** Stops a worker in the middle of a scan, and wakes it when its lease is over. */
+async function freezeScan({ stack }: Scene): Promise<boolean> {
+  let frozen: Replica | undefined;
+  const removals = stack.scanners.map((replica) =>
+    replica.taps.scanner.add(
+      onScan(() => {
+        if (frozen === undefined && replica.signal('SIGSTOP')) frozen = replica;
+        return undefined;
+      }),
+    ),
+  );
+  if (await within(AMBUSH_MS, () => frozen)) await delay(pastTheLeaseMs(stack));
+  for (const remove of removals) remove();
+  return frozen?.signal('SIGCONT') ?? false;
+}
+
+/**
+ * Stops a worker with its verdict on the wire, and delivers that verdict while the other worker
+ * holds the job. Only the token can tell the two apart.
+ */
+async function overtakeCommit({ stack }: Scene): Promise<boolean> {
+  const held: { replica: Replica; link: object }[] = [];
+  let jobId: string | undefined;
+  let answered = false;
+  const removals = stack.scanners.map((replica) =>
+    replica.taps.database.add((chunk, from, link) => {
+      if (from === 'server') answered ||= link === held[0]?.link;
+      if (from === 'server' || !chunk.includes('record_verdict')) return 'pass';
+      // The parameters begin with the workspace and the job.
+      const [, id] = chunk.toString('latin1').match(UUID) ?? [];
+      if (id === undefined || id !== (jobId ??= id) || held.length === 2) return 'pass';
+      if (held.push({ replica, link }) === 1) replica.signal('SIGSTOP');
+      return 'hold';
+    }),
+  );
+
+  const overtaken =
+    (await within(AMBUSH_MS, () => held[0])) && (await within(TAKEOVER_MS, () => held[1]));
+  held[0]?.replica.taps.database.release();
+  const delivered = overtaken && (await within(pastTheLeaseMs(stack), () => answered));
+  for (const remove of removals) remove();
+  for (const { replica } of held) {
+    replica.taps.database.release();
+    replica.signal('SIGCONT');
+  }
+  return delivered;
+}
+
+/** The next file to be scanned kills each worker that scans it, as often as the ceiling allows. */
+async function killOnEveryAttempt({ stack, signal }: Scene): Promise<boolean> {
+  const { maxAttempts } = stack.plan;
+  let killer: string | undefined;
+  let kills = 0;
+  const removals = stack.scanners.map((replica) =>
+    replica.taps.scanner.add(
+      onScan(({ file }) => {
+        if (file !== (killer ??= file) || kills === maxAttempts) return undefined;
+        kills += Number(replica.signal('SIGKILL'));
+        return 'cut';
+      }),
+    ),
+  );
+  let attempts = 0;
+  const hasEnded = async (): Promise<boolean> => {
+    const jobs = await stack.sql<{ attempts: number; open: boolean }>(`
+      SELECT attempts, finished_at IS NULL AS open FROM mailroom.job
+      WHERE kind = 'scan'
+        AND document_id = (SELECT id FROM mailroom.document WHERE name = '${String(killer)}')`);
+    attempts = Math.max(0, ...jobs.map((job) => job.attempts));
+    return signal.aborted || !jobs.some(({ open }) => open);
+  };
+  if (await within(AMBUSH_MS, () => killer)) await within(maxAttempts * TAKEOVER_MS, hasEnded, 500);
+  for (const remove of removals) remove();
+  await Promise.all(stack.scanners.map((replica) => replica.ready()));
+  return attempts >= maxAttempts;
+}

@@ -1,0 +1,164 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { BlobServiceClient } from '@azure/storage-blob';
+import { QueueServiceClient, type QueueClient } from '@azure/storage-queue';
+import { provision, readManifests, type Credentials, type Manifest } from '@mailroom/capability';
+import { Database, migrate } from '@mailroom/database';
+import * as local from '@mailroom/local-services';
+import { createKey, createWorkspace } from '@mailroom/workspaces';
+import { Client } from 'pg';
+import type { Plan } from '../plan';
+import { plantBugs } from './plants';
+import { Replica } from './replica';
+import { Tap, type Server } from './tap';
+
+// Short, so that a drill of minutes holds many recoveries.
+const SETTINGS = {
+  HOST: '127.0.0.1',
+  // After a crash, each job that was in flight runs alone.
+  WORKER_CONCURRENCY: '3',
+  JOB_BACKOFF_SECONDS: '1',
+  RECONCILE_GRACE_SECONDS: '4',
+  RECONCILE_INTERVAL_SECONDS: '15',
+};
+const WORKSPACES = ['North', 'South', 'West'];
+
+/** Real servers, and every built app behind taps of its own. Call `stop` however it ends. */
+export class Stack {
+  postgres!: local.LocalPostgres;
+  azurite!: local.LocalAzurite;
+  clamd!: local.LocalClamd;
+  manifests: Manifest[] = [];
+  credentials: Record<string, Credentials> = {};
+  apiUrl = '';
+  readonly workspaces: { id: string; adminKey: string }[] = [];
+  readonly replicas: Replica[] = [];
+  private readonly cleanUps: (() => Promise<void>)[] = [];
+
+  constructor(
+    private readonly folder: string,
+    readonly plan: Plan,
+  ) {}
+
+  get scanners(): Replica[] {
+    return this.replicas.filter(({ app }) => app === 'scan-worker');
+  }
+
+  get kinds(): string[] {
+    return this.manifests.flatMap(({ kinds }) => kinds.map(({ kind }) => kind));
+  }
+
+  get blobs(): BlobServiceClient {
+    return BlobServiceClient.fromConnectionString(this.azurite.connectionString);
+  }
+
+  queue(name: string): QueueClient {
+    const service = QueueServiceClient.fromConnectionString(this.azurite.connectionString);
+    return service.getQueueClient(`mailroom-${name}`);
+  }
+
+  taps(...servers: Server[]): Tap[] {
+    return this.replicas.flatMap(({ taps }) => servers.map((server) => taps[server]));
+  }
+
+  /** On a connection of its own. By default as the superuser, who sees every workspace. */
+  async sql<Row extends object>(text: string, url?: string): Promise<Row[]> {
+    const client = new Client(url ?? new URL('/mailroom', this.postgres.superuserUrl).href);
+    client.on('error', () => undefined);
+    try {
+      await client.connect();
+      return (await client.query<Row>(text)).rows;
+    } finally {
+      await client.end();
+    }
+  }
+
+  /** Copies the product, so that bugs can be planted in it and a rebuild cannot disturb it. */
+  async copyProduct(): Promise<void> {
+    const root = local.installationRoot();
+    cpSync(join(root, 'dist', 'apps'), this.at('apps'), { recursive: true });
+    cpSync(join(root, 'migrations'), this.at('migrations'), { recursive: true });
+    plantBugs(this.folder, this.plan.plants);
+    this.manifests = await readManifests(this.at('apps'));
+  }
+
+  async install(): Promise<void> {
+    this.clamd = this.keep(await local.startClamd({ directory: this.at('clamd') }));
+    this.azurite = this.keep(await local.startAzurite({ directory: this.at('azurite') }));
+    this.postgres = this.keep(await local.startPostgres({ directory: this.at('postgres') }));
+
+    const database = await Database.connect(this.postgres.ownerUrl);
+    try {
+      await migrate(database, this.at('migrations'));
+      ({ environments: this.credentials } = await provision({
+        database,
+        databaseUrl: this.postgres.ownerUrl,
+        storageConnectionString: this.azurite.connectionString,
+        manifests: this.manifests,
+        maxAttempts: this.plan.maxAttempts,
+        grant: this.manifests.flatMap(({ optional }) => ('repair' in optional ? ['repair'] : [])),
+      }));
+      for (const name of WORKSPACES) {
+        const { id } = await createWorkspace(database, name);
+        const { key } = await createKey(database, { role: 'admin', workspaceId: id });
+        this.workspaces.push({ id, adminKey: key });
+      }
+    } finally {
+      await database.close();
+    }
+  }
+
+  async startApps(settings: Record<string, string>): Promise<void> {
+    const port = await local.freePort();
+    this.apiUrl = `http://127.0.0.1:${port}`;
+    const JOB_LEASE_SECONDS = String(this.plan.leaseSeconds);
+    const shared = { ...SETTINGS, ...settings, JOB_LEASE_SECONDS, PORT: String(port) };
+    for (const { app } of this.manifests) await this.launch(app, 1, shared);
+    // A second one, to take over the first one's jobs.
+    await this.launch('scan-worker', 2, shared);
+    await Promise.all(this.replicas.map((replica) => replica.ready()));
+  }
+
+  async stopApps(): Promise<void> {
+    await Promise.all(this.replicas.map((replica) => replica.stop()));
+  }
+
+  async stop(): Promise<void> {
+    await this.stopApps();
+    for (const cleanUp of this.cleanUps.splice(0).reverse()) await cleanUp();
+  }
+
+  private async launch(app: string, number: number, shared: Credentials): Promise<void> {
+    const taps = {
+      database: await Tap.to(this.postgres.port),
+      blobs: await Tap.to(this.azurite.blobPort),
+      queues: await Tap.to(this.azurite.queuePort),
+      scanner: await Tap.to(this.clamd.port),
+    };
+    this.cleanUps.push(...Object.values(taps).map((tap) => () => tap.close()));
+    const addresses = Object.entries({ ...this.credentials[app], CLAMD_URL: this.clamd.url }).map(
+      ([setting, url]): [string, string] => [
+        setting,
+        Object.values(taps).reduce((address, tap) => tap.reroute(address), url),
+      ],
+    );
+    const name = `${app}#${number}`;
+    const env = {
+      ...shared,
+      ...Object.fromEntries(addresses),
+      OPERATIONS_PORT: String(await local.freePort()),
+      // It tells the audit triggers which process made a change.
+      PGAPPNAME: name,
+    };
+    this.replicas.push(new Replica(app, name, taps, this.folder, env));
+  }
+
+  private at(name: string): string {
+    return join(this.folder, name);
+  }
+
+  private keep<Service extends local.LocalService>(service: Service): Service {
+    this.cleanUps.push(() => service.stop());
+    return service;
+  }
+}

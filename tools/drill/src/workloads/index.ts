@@ -1,0 +1,7 @@
+import { deletes } from './deletes';
+import { downloads } from './downloads';
+import { rescans } from './rescans';
+import type { Workload } from './workload';
+
+/** Each is made anew for a drill, so it can keep its own record. */
+export const WORKLOADS: (() => Workload)[] = [downloads, rescans, deletes];
