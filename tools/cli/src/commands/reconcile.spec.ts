@@ -39,7 +39,10 @@ async function queue(name) {
 }
 
 beforeAll(async () => {
-  up = await sandbox.up([], { RECONCILE_INTERVAL_SECONDS: '1', RECONCILE_GRACE_SECONDS: '2' });
+  up = await sandbox.up(['--json'], {
+    RECONCILE_INTERVAL_SECONDS: '1',
+    RECONCILE_GRACE_SECONDS: '2',
+  });
 });
 afterAll(() => sandbox.remove());
 
@@ -54,7 +57,9 @@ it('uploads behind an emptied queue reach their verdicts unaided, and the gauges
   await up.until(async () => (await gauge('reconcile_findings{check="wake_up_unanswered"}')) > 0);
 
   const scans = await queue('mailroom-scan');
-  for (let messages; (messages = await scans.receive(32, 600)).length > 0;) {
+  // Not until it is empty: repair is refilling it already.
+  for (let left = await scans.depth(); left > 0; left -= 32) {
+    const messages = await scans.receive(32, 600);
     await Promise.all(messages.map((message) => message.delete()));
   }
   process.kill(worker, 'SIGCONT');
