@@ -79,7 +79,7 @@ it('uploads behind an emptied queue reach their verdicts unaided, and the gauges
   });
 }, 600_000);
 
-it("it exits 1 with findings under the owner's or its own credentials, and 2 without a capability", async () => {
+it("the command exits 1 with findings under the owner's or its own credentials, and 2 without a capability", async () => {
   const { owner, processes } = sandbox.stack();
   const asOwner = {
     DATABASE_URL: owner.databaseUrl,
