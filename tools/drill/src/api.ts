@@ -31,12 +31,13 @@ export class Api {
       ...(body && { 'Content-Type': isJson ? 'application/json' : 'application/octet-stream' }),
     };
     const init = { method, headers, body: isJson ? JSON.stringify(body) : (body as Buffer) };
-    for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await delay(150)) {
+    for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline;) {
       this.signal.throwIfAborted();
       const answer = await this.request(workspaceId, path, init)
         .then(async (response) => ({ status: response.status, text: await response.text() }))
         .catch(() => undefined);
       if (answer && answer.status < 500) return answer;
+      await delay(150);
     }
     throw new Error(`${method} ${path} got no answer in ${PATIENCE_MS / 1000} s.`);
   }
@@ -68,7 +69,7 @@ export class Api {
   private async request(
     workspaceId: string,
     path: string,
-    init: RequestInit & { headers?: Record<string, string> } = {},
+    init: Omit<RequestInit, 'headers'> & { headers?: Record<string, string> } = {},
   ): Promise<Response> {
     const key = this.stack.workspaces.find(({ id }) => id === workspaceId)?.adminKey;
     const response = await fetch(`${this.stack.apiUrl}/v1${path}`, {

@@ -18,17 +18,16 @@ async function main(): Promise<number> {
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
 
   const folder = mkdtempSync(join(tmpdir(), 'mailroom-drill-'));
+  let keepFolder = true;
   try {
     const report = await runDrill(plan, folder, interruption.signal, console.error);
     console.log(json ? JSON.stringify(report) : formatReport(report));
-    if (report.breaches.length === 0) return 0;
-    console.error(`The history and the logs are in ${folder}`);
-    return 1;
+    const isBroken = report.breaches.length > 0;
+    keepFolder = isBroken || report.surprises > 0;
+    return isBroken ? 1 : 0;
   } finally {
-    process.once('exit', (code) => {
-      if (code === 0 || interruption.signal.aborted) rmSync(folder, { recursive: true });
-      else if (code === 2) console.error(`The logs are in ${folder}`);
-    });
+    if (keepFolder && !interruption.signal.aborted) console.error(`The logs are in ${folder}`);
+    else rmSync(folder, { recursive: true });
   }
 }
 

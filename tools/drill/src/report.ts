@@ -11,6 +11,8 @@ export interface Report {
   faults: Tally;
   /** How much evidence the checker had, by a plain name. */
   seen: Record<string, number>;
+  /** Answers of 500, and exits that no signal caused. They break no promise, but deserve a look. */
+  surprises: number;
   breaches: Breach[];
 }
 
@@ -23,6 +25,7 @@ export function buildReport(
   const { uploads, downloads, jobChanges, verdicts, messages } = history;
   const starts = jobChanges.filter(({ isStart }) => isStart);
   const outcomes = jobChanges.filter(({ to }) => ENDED.includes(to));
+  const crashes = stack.replicas.reduce((sum, replica) => sum + replica.crashes, 0);
   const seen = {
     uploads: uploads.length,
     'uploads infected': uploads.filter(({ infected }) => infected).length,
@@ -39,9 +42,10 @@ export function buildReport(
     'messages on poison queues': history.poisonBodies.length,
     'trespasses refused': history.trespasses.filter(({ refused }) => refused).length,
     'answers of 500': api.internalErrors,
-    'apps that exited by themselves': stack.replicas.reduce((sum, r) => sum + r.crashes, 0),
+    'apps that exited by themselves': crashes,
   };
-  return { plan: stack.plan, seconds: Math.round(seconds), faults, seen, breaches };
+  const surprises = api.internalErrors + crashes;
+  return { plan: stack.plan, seconds: Math.round(seconds), faults, seen, surprises, breaches };
 }
 
 export function formatReport({ plan, seconds, faults, seen, breaches }: Report): string {

@@ -8,8 +8,7 @@ import { MESSAGE_FAULTS } from './messages';
 import { processFaults } from './processes';
 import { SERVER_FAULTS } from './servers';
 
-/** One fault can spoil another, as when the database dies under a commit that is being held. */
-const TRIES = 4;
+const TRIES_ALONE = 4;
 
 export interface Scheduled {
   fault: Fault;
@@ -41,21 +40,29 @@ export async function runSchedule(
   tally: Tally,
 ): Promise<void> {
   const { stack, history, signal } = scene;
+  const inject = async (fault: Fault, index: number): Promise<boolean> => {
+    signal.throwIfAborted();
+    const tookEffect = await fault.inject(scene, new Random(`${stack.plan.seed}/fault/${index}`));
+    const count = (tally[fault.sort] ??= { tried: 0, tookEffect: 0 });
+    count.tried += 1;
+    count.tookEffect += Number(tookEffect);
+    return tookEffect;
+  };
+
+  const missed: [Fault, number][] = [];
   const runLane = async (lane: string): Promise<void> => {
     for (const [index, { fault, afterUploads }] of schedule.entries()) {
       if (fault.lane !== lane) continue;
       while (history.uploads.length <= afterUploads && !signal.aborted) await pause(50, signal);
-      const random = new Random(`${stack.plan.seed}/fault/${index}`);
-      const count = (tally[fault.sort] ??= { tried: 0, tookEffect: 0 });
-      for (let tries = 0, tookEffect = false; tries < TRIES && !tookEffect; tries++) {
-        signal.throwIfAborted();
-        tookEffect = await fault.inject(scene, random);
-        count.tried += 1;
-        count.tookEffect += Number(tookEffect);
-      }
+      if (!(await inject(fault, index))) missed.push([fault, index]);
     }
   };
   // No lane may outlive this call: it could start a server again after the stack has stopped.
   const lanes = [...new Set(schedule.map(({ fault }) => fault.lane))].map(runLane);
   await Promise.all(lanes).finally(() => Promise.allSettled(lanes));
+
+  // One fault can spoil another, as when the database dies under a commit that is being held.
+  for (const [fault, index] of missed) {
+    for (let tries = 0; tries < TRIES_ALONE; tries++) if (await inject(fault, index)) break;
+  }
 }
