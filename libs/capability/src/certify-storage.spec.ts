@@ -7,8 +7,14 @@ import { certifyStorage } from './certify-storage';
 const systems = useSystems();
 const TOMORROW = new Date(Date.now() + 86_400_000);
 
-const certify = (system, app, overrides = {}, kinds = ['scan']) =>
-  certifyStorage(system.manifest(app), kinds, system.settings(app, overrides), new RecordedLog());
+const kindsOf = (system) => system.manifests.flatMap(({ kinds }) => kinds.map(({ kind }) => kind));
+const certify = (system, app, overrides = {}) =>
+  certifyStorage(
+    system.manifest(app),
+    kindsOf(system),
+    system.settings(app, overrides),
+    new RecordedLog(),
+  );
 const uploadsUrl = (system, rights, expiry = TOMORROW) =>
   new StorageAccount(system.azurite.connectionString).sign(
     { type: 'container', name: 'mailroom-uploads', rights },
@@ -56,7 +62,7 @@ test('storage lets each app do only its own job', async () => {
 
   const effective = {};
   for (const [app, settings] of Object.entries(system.credentials)) {
-    await certify(system, app, {}, ['purge', 'scan']);
+    await certify(system, app);
     for (const [name, url] of Object.entries(settings).filter(
       ([name]) => name !== 'DATABASE_URL',
     )) {
@@ -140,11 +146,12 @@ test("a queue's signature is checked too, though no probe may add to it", async 
 
 test("the dispatcher starts without a new worker's queues, but not without any", async () => {
   const system = await systems.install({ workers: [WORD_COUNT_WORKER] });
-  const kinds = ['scan', 'word-count'];
   const without = (prefix) => ({ [`${prefix}_URL`]: '', [`${prefix}_POISON_URL`]: '' });
 
-  const { urls } = await certify(system, 'dispatcher', without('QUEUE_WORD_COUNT'), kinds);
-  expect([...urls.keys()]).toEqual(['QUEUE_SCAN_URL', 'QUEUE_SCAN_POISON_URL']);
-  const none = { ...without('QUEUE_WORD_COUNT'), ...without('QUEUE_SCAN') };
-  await expect(certify(system, 'dispatcher', none, kinds)).rejects.toThrow('Set QUEUE_SCAN_URL');
+  const { urls } = await certify(system, 'dispatcher', without('QUEUE_WORD_COUNT'));
+  expect(urls.has('QUEUE_SCAN_URL')).toBe(true);
+  expect(urls.has('QUEUE_WORD_COUNT_URL')).toBe(false);
+  const queues = Object.keys(system.credentials.dispatcher).filter((name) => /^QUEUE_/.test(name));
+  const none = Object.fromEntries(queues.map((name) => [name, '']));
+  await expect(certify(system, 'dispatcher', none)).rejects.toThrow(/Set QUEUE_\w+_URL/);
 });

@@ -12,7 +12,8 @@ async function start(app) {
   const system = await systems.install();
   const environment = { ...system.credentials[app] };
   const [settings, log, metrics] = [new Settings(environment), new RecordedLog(), new Metrics()];
-  const certified = await certifyStorage(system.manifest(app), ['scan'], settings, log);
+  const kinds = system.manifests.flatMap((manifest) => manifest.kinds.map(({ kind }) => kind));
+  const certified = await certifyStorage(system.manifest(app), kinds, settings, log);
   const report = new RotationReport(log, metrics);
   const urls = new StorageUrls(system.manifest(app), certified, settings, report);
   const sign = (rights, days) =>

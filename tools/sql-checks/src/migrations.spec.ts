@@ -126,10 +126,10 @@ describeParsed('the T-SQL', () => {
       ['0003-documents', renamed('AFTER UPDATE', 'AFTER DELETE'), 'trigger on document_version is Delete in SQL Server, and Update'],
       ['0005-row-security', added('ALTER SECURITY POLICY mailroom.tenancy DROP BLOCK PREDICATE ON mailroom.job'), 'row security of job is Filter in SQL Server'],
       ['gated_version', renamed('AS etag', 'AS e_tag'), 'PostgreSQL has the column gated_version.etag'],
-      ['gated_version', renamed('AS etag', 'AS e_tag'), /^findVersion .*gated_version has no column etag/],
+      ['gated_version', renamed('AS etag', 'AS e_tag'), /^findVersion .*gated_version has no column etag/m],
       ['claim_job', renamed('mailroom.claim_job', 'mailroom.take_job'), 'PostgreSQL has the routine claim_job'],
       ['claim_job', renamed('@p_alone', '@p_solo'), 'SQL Server has the parameter claim_job.p_solo'],
-      ['claim_job', renamed('@p_alone', '@p_solo'), /^the call of claim_job .* has no parameter @p_alone/],
+      ['claim_job', renamed('@p_alone', '@p_solo'), /^the call of claim_job .* has no parameter @p_alone/m],
       ['claim_job', renamed('@p_alone bit', '@p_alone int'), 'claim_job.p_alone is integer in SQL Server, and boolean'],
       ['claim_job', renamed('AS attempt', 'AS try'), 'PostgreSQL has the result claim_job.attempt'],
       ['claim_job', renamed('@attempt int', '@attempt bigint'), 'result claim_job.attempt is bigint in SQL Server'],
@@ -152,9 +152,7 @@ describeParsed('the T-SQL', () => {
       (name, cause, edit) => {
         const { catalog, problems } = checkTsql(parser, everything(planted(name, edit)), CALLED);
 
-        expect([...problems, ...differences(catalog)]).toContainEqual(
-          typeof cause === 'string' ? expect.stringContaining(cause) : expect.stringMatching(cause),
-        );
+        expect([...problems, ...differences(catalog)].join('\n')).toMatch(cause);
       },
     );
 
