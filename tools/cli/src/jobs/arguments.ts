@@ -21,7 +21,10 @@ export function parseSince(text: string): Date {
   if (amount !== undefined) return new Date(Date.now() - Number(amount) * (UNIT_MS[unit] ?? 0));
   const time = new Date(text);
   const iso = /^[1-9]\d{3}-\d\d-\d\d(T[\d:.]+(Z|[+-]\d\d:\d\d))?$/.test(text);
-  if (iso && !Number.isNaN(time.getTime())) return time;
+  // Date would read 30 February as a day in March.
+  const day = text.slice(0, 10);
+  if (iso && !Number.isNaN(time.getTime()) && new Date(day).toISOString().startsWith(day))
+    return time;
   throw new InvalidArgumentError(
     'Give an age such as 2h or 7d, or a time such as 2026-03-01T09:00Z.',
   );
