@@ -1,0 +1,21 @@
+import { randomBytes } from 'node:crypto';
+import { ConfigurationError } from '@mailroom/runtime';
+
+/** Keys that provisioning makes, or that follow from another setting's, as public keys do. */
+export type KeySetting = { generate(): string } | { from: string; derive(key: string): string };
+
+/** The settings that a manifest may list under `keys`. Each holds a list of keys, newest first. */
+export const KEY_SETTINGS: Record<string, KeySetting> = {
+  SECRET_ENCRYPTION_KEYS: { generate: () => randomBytes(32).toString('base64url') },
+};
+
+const SHORTEST_KEY = 32;
+
+export function parseKeys(setting: string, list: string): string[] {
+  const keys = list.split(/[\s,]+/).filter(Boolean);
+  if (keys.length > 0 && keys.every((key) => key.length >= SHORTEST_KEY)) return keys;
+  throw new ConfigurationError(
+    `${setting} must be keys of ${SHORTEST_KEY} random characters or more, newest first and ` +
+      'separated by commas. `openssl rand -base64 32` makes one.',
+  );
+}
