@@ -7,6 +7,8 @@ CREATE ROLE mailroom_background NOLOGIN;
 
 CREATE ROLE mailroom_content_worker NOLOGIN;
 
+CREATE ROLE mailroom_deliverer NOLOGIN;
+
 CREATE ROLE mailroom_dispatcher NOLOGIN;
 
 CREATE ROLE mailroom_orphan_deleter NOLOGIN;
@@ -68,6 +70,115 @@ ALTER TABLE blob ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE INDEX blob_by_name ON blob USING btree (workspace_id, id);
 CREATE POLICY own_workspace ON blob AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE check_schedule (
+  id integer NOT NULL,
+  next_at timestamp with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT check_schedule_id_check CHECK (id = 1),
+  CONSTRAINT check_schedule_pkey PRIMARY KEY (id)
+);
+
+CREATE TABLE delivery (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  destination_id uuid NOT NULL,
+  destination_workspace_id uuid,
+  document_id uuid NOT NULL,
+  version_id uuid,
+  job_id uuid NOT NULL,
+  event_type character varying(100) NOT NULL,
+  body text NOT NULL,
+  url character varying(2000) NOT NULL,
+  status character varying(16) DEFAULT 'pending'::character varying NOT NULL,
+  reason character varying(64),
+  settled_by character varying(16),
+  in_doubt_since integer,
+  response_status integer,
+  created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  updated_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT delivery_destination_id_fkey FOREIGN KEY (destination_id) REFERENCES destination(id),
+  CONSTRAINT delivery_destination_workspace_id_destination_id_fkey FOREIGN KEY (destination_workspace_id, destination_id) REFERENCES destination(workspace_id, id),
+  CONSTRAINT delivery_job_id_workspace_id_key UNIQUE (job_id, workspace_id),
+  CONSTRAINT delivery_pkey PRIMARY KEY (id),
+  CONSTRAINT delivery_settled_by_check CHECK (settled_by::text = ANY (ARRAY['worker'::character varying, 'receipt'::character varying, 'admin'::character varying]::text[])),
+  CONSTRAINT delivery_status_check CHECK (status::text = ANY (ARRAY['pending'::character varying, 'delivered'::character varying, 'failed'::character varying, 'unknown'::character varying]::text[])),
+  CONSTRAINT delivery_workspace_id_document_id_fkey FOREIGN KEY (workspace_id, document_id) REFERENCES document(workspace_id, id),
+  CONSTRAINT delivery_workspace_id_document_id_version_id_fkey FOREIGN KEY (workspace_id, document_id, version_id) REFERENCES document_version(workspace_id, document_id, id),
+  CONSTRAINT delivery_workspace_id_id_key UNIQUE (workspace_id, id),
+  CONSTRAINT delivery_workspace_id_job_id_fkey FOREIGN KEY (workspace_id, job_id) REFERENCES job(workspace_id, id) ON DELETE CASCADE,
+  CONSTRAINT no_other_workspaces_destination CHECK (destination_workspace_id = workspace_id)
+);
+ALTER TABLE delivery ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX delivery_destination ON delivery USING btree (destination_id, created_at, id);
+CREATE INDEX delivery_document ON delivery USING btree (document_id);
+CREATE INDEX delivery_newest ON delivery USING btree (workspace_id, created_at, id);
+CREATE INDEX delivery_undelivered ON delivery USING btree (status, workspace_id, created_at, id) WHERE status::text <> 'delivered'::text;
+CREATE POLICY own_workspace ON delivery AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE delivery_check (
+  delivery_id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  job_id uuid,
+  destination_revision integer NOT NULL,
+  cooldown_until timestamp with time zone DEFAULT now() NOT NULL,
+  in_background boolean DEFAULT false NOT NULL,
+  background_checks integer DEFAULT 0 NOT NULL,
+  background_due_at timestamp with time zone DEFAULT now() NOT NULL,
+  observation character varying(32),
+  observed_at timestamp(3) with time zone,
+  CONSTRAINT delivery_check_background_checks_check CHECK (background_checks <= 3),
+  CONSTRAINT delivery_check_observation_check CHECK (observation::text = ANY (ARRAY['found'::character varying, 'absent'::character varying, 'mismatch'::character varying, 'unavailable'::character varying, 'destination_changed'::character varying]::text[])),
+  CONSTRAINT delivery_check_pkey PRIMARY KEY (delivery_id),
+  CONSTRAINT delivery_check_workspace_id_delivery_id_fkey FOREIGN KEY (workspace_id, delivery_id) REFERENCES delivery(workspace_id, id) ON DELETE CASCADE
+);
+ALTER TABLE delivery_check ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX delivery_check_due ON delivery_check USING btree (background_due_at) WHERE in_background;
+CREATE INDEX delivery_check_job ON delivery_check USING btree (job_id) WHERE job_id IS NOT NULL;
+CREATE POLICY enrolled_check ON delivery_check AS PERMISSIVE FOR SELECT TO public
+  USING (in_background AND ( SELECT pg_has_role(SESSION_USER, 'mailroom_deliverer'::name, 'USAGE'::text) AS pg_has_role));
+CREATE POLICY own_workspace ON delivery_check AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE delivery_receipt (
+  workspace_id uuid NOT NULL,
+  delivery_id uuid NOT NULL,
+  message_id character varying(255) COLLATE "C" NOT NULL,
+  outcome character varying(16) NOT NULL,
+  received_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT delivery_receipt_outcome_check CHECK (outcome::text = ANY (ARRAY['delivered'::character varying, 'failed'::character varying]::text[])),
+  CONSTRAINT delivery_receipt_pkey PRIMARY KEY (delivery_id, message_id),
+  CONSTRAINT delivery_receipt_workspace_id_delivery_id_fkey FOREIGN KEY (workspace_id, delivery_id) REFERENCES delivery(workspace_id, id) ON DELETE CASCADE
+);
+ALTER TABLE delivery_receipt ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE POLICY own_workspace ON delivery_receipt AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE destination (
+  id uuid NOT NULL,
+  workspace_id uuid,
+  name character varying(200) NOT NULL,
+  type character varying(16) NOT NULL,
+  url character varying(2000),
+  check_url character varying(2000),
+  idempotent boolean,
+  approved boolean NOT NULL,
+  sealed_secret character varying(255),
+  revision integer DEFAULT 1 NOT NULL,
+  created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  updated_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT a_webhook_is_complete CHECK (type::text <> 'webhook'::text OR url IS NOT NULL AND idempotent IS NOT NULL AND sealed_secret IS NOT NULL),
+  CONSTRAINT destination_pkey PRIMARY KEY (id),
+  CONSTRAINT destination_type_check CHECK (type::text = ANY (ARRAY['webhook'::character varying, 'workspace-store'::character varying]::text[])),
+  CONSTRAINT destination_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES workspace(id),
+  CONSTRAINT destination_workspace_id_id_key UNIQUE (workspace_id, id)
+);
+ALTER TABLE destination ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX destination_newest ON destination USING btree (workspace_id, created_at, id);
+CREATE POLICY own_workspace ON destination AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+CREATE POLICY presented_destination ON destination AS PERMISSIVE FOR SELECT TO public
+  USING (id = ( SELECT (NULLIF(current_setting('mailroom.destination_id'::text, true), ''::text))::uuid AS "nullif"));
 
 CREATE TABLE dispatch_turn (
   kind character varying(40) NOT NULL,
@@ -314,6 +425,14 @@ CREATE TABLE shielded_blob (
   name character varying(255) COLLATE "C" NOT NULL,
   shielded_at timestamp(3) with time zone DEFAULT now() NOT NULL,
   CONSTRAINT shielded_blob_pkey PRIMARY KEY (container, name)
+);
+
+CREATE TABLE sole_lease (
+  kind character varying(40) NOT NULL,
+  holder_workspace_id uuid,
+  holder_job_id uuid,
+  CONSTRAINT sole_lease_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
+  CONSTRAINT sole_lease_pkey PRIMARY KEY (kind)
 );
 
 CREATE TABLE subscription (
@@ -587,6 +706,9 @@ GRANT EXECUTE ON FUNCTION describe_schema TO mailroom_process;
 CREATE FUNCTION doubling_delay(p_first_seconds integer, p_doublings integer, p_max_doublings integer)
   RETURNS interval;
 
+CREATE FUNCTION enqueue_delivery(p_workspace_id uuid, p_delivery_id uuid, p_destination_id uuid, p_document_id uuid, p_version_id uuid, p_event_type text, p_body text, p_correlation_id uuid)
+  RETURNS void;
+
 CREATE FUNCTION enqueue_job(p_workspace_id uuid, p_job_id uuid, p_kind text, p_event_type text, p_document_id uuid, p_version_id uuid, p_correlation_id uuid, p_retry_of uuid)
   RETURNS void;
 
@@ -751,7 +873,7 @@ CREATE FUNCTION redispatch_jobs(p_grace_seconds integer, p_depths json, p_limit 
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION redispatch_jobs TO mailroom_repairer;
 
-CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_on_retry text, p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text)
+CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_on_retry text, p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text, p_one_at_a_time boolean)
   RETURNS void
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
@@ -776,6 +898,9 @@ CREATE FUNCTION rescan_document(p_workspace_id uuid, p_document_id uuid, p_key_h
   RETURNS record
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION rescan_document TO mailroom_api;
+
+CREATE FUNCTION retract_effect(p_job job)
+  RETURNS void;
 
 CREATE FUNCTION retry_job(p_workspace_id uuid, p_job_id uuid, p_correlation_id uuid, OUT outcome text, OUT job_id uuid)
   RETURNS record
@@ -803,6 +928,9 @@ CREATE FUNCTION shield_unknown_blobs(p_container text, p_blobs json)
 CREATE FUNCTION start_rescans(p_workspace_id uuid, p_document_id uuid, p_current_version integer, p_numbers json, p_appeal boolean, p_correlation_id uuid, OUT started boolean)
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION take_sole_lease(p_job job)
+  RETURNS boolean;
 
 CREATE FUNCTION trace_document(p_workspace_id uuid, p_document_id uuid, p_limit integer)
   RETURNS SETOF job_trace

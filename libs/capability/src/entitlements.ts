@@ -8,6 +8,7 @@ import {
   type QueueRight,
   type StorageScope,
 } from '@mailroom/storage';
+import { KEY_SETTINGS } from './key-settings';
 import type { Manifest } from './manifest';
 
 /** Settings that carry the storage account's key. No app may be given one. */
@@ -23,6 +24,7 @@ export function isCredentialSetting(setting: string): boolean {
   return (
     ['CAPABILITIES', 'DATABASE_URL', 'SECRETS_DIR', 'STORAGE_IDENTITY'].includes(name) ||
     ACCOUNT_KEY_SETTINGS.includes(name) ||
+    Object.hasOwn(KEY_SETTINGS, name) ||
     resourceOfSetting(name) !== undefined
   );
 }

@@ -9,6 +9,7 @@ export {
 } from './entitlements';
 export { recordHeartbeat } from './heartbeat';
 export { listJobKinds, registerJobKind } from './job-kinds';
+export { KEY_SETTINGS, parseKeys } from './key-settings';
 export { parseManifest, readManifests, type KindManifest, type Manifest } from './manifest';
 export {
   checkCapabilityNames,

@@ -12,6 +12,7 @@ export const registerJobKind = defineRoutine(
     maxAttempts: 'integer?',
     dispatchWindow: 'integer?',
     state: 'text?',
+    oneAtATime: 'boolean',
   },
   {},
 );

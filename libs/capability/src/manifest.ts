@@ -3,6 +3,7 @@ import { readFile, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ConfigurationError } from '@mailroom/runtime';
 import type { ContainerRight, QueueRight } from '@mailroom/storage';
+import { KEY_SETTINGS } from './key-settings';
 
 /** Everything that one app may do. Provisioning grants from it, and the app checks itself by it. */
 export interface Manifest {
@@ -15,6 +16,8 @@ export interface Manifest {
   everyContainer: ContainerRight[];
   /** Rights on the queues of all kinds. A worker's rights on its own queues need no mention. */
   everyQueue: QueueRight[];
+  /** Settings of keys, which provisioning makes and gives only to the apps that list them. */
+  keys: string[];
   kinds: KindManifest[];
   /** What the app holds only once an operator grants it, by the capability's name. */
   optional: Record<string, Capability>;
@@ -30,6 +33,10 @@ export interface KindManifest {
   onAbandon: string | null;
   /** The routine that makes a retried job's successor, where that is more than the same job again. */
   onRetry: string | null;
+  /** A ceiling of the kind's own, which JOB_MAX_ATTEMPTS does not change. */
+  maxAttempts: number | null;
+  /** At most one of its jobs holds a lease, across all replicas and workspaces. */
+  oneAtATime: boolean;
 }
 
 // These become role, queue and setting names. A kind ending in -poison would take another's queue.
@@ -38,6 +45,7 @@ const KIND = /^(?=.{2,30}$)(?!.*-poison$)[a-z][a-z0-9]*(-[a-z0-9]+)*$/;
 const FACT = /^[a-z_]{1,49}\.[a-z_]{1,49}$/;
 const ROLE = /^mailroom_[a-z_]{1,50}$/;
 const CONTAINER_RIGHT = /^(read|write|delete|list)$/;
+const KEY_SETTING = new RegExp(`^(${Object.keys(KEY_SETTINGS).join('|')})$`);
 const SQL_NAME = /^[a-z_]{1,63}$/;
 
 /** Checks the content of a manifest.json, and fills in what it leaves out. */
@@ -48,6 +56,7 @@ export function parseManifest(json: unknown): Manifest {
     'containers',
     'everyContainer',
     'everyQueue',
+    'keys',
     'kinds',
     'optional',
   ]);
@@ -63,6 +72,7 @@ export function parseManifest(json: unknown): Manifest {
       ]),
     ),
     everyQueue: words(given.everyQueue, 'everyQueue', /^(add|inspect)$/) as QueueRight[],
+    keys: words(given.keys, 'keys', KEY_SETTING),
     kinds: list(given.kinds, 'kinds').map(parseKind),
     optional: Object.fromEntries(
       optional.map(([name, capability]) => [
@@ -99,17 +109,20 @@ function parseKind(json: unknown): KindManifest {
     'timeLimitSeconds',
     'onAbandon',
     'onRetry',
+    'maxAttempts',
+    'oneAtATime',
   ]);
   const { timeLimitSeconds: limit = 300, onAbandon = null, onRetry = null } = given;
-  if (typeof limit !== 'number' || !Number.isInteger(limit) || limit < 1 || limit > 86_400) {
-    throw invalid('timeLimitSeconds', 'a whole number from 1 to 86400', limit);
-  }
+  const { maxAttempts = null, oneAtATime = false } = given;
+  if (typeof oneAtATime !== 'boolean') throw invalid('oneAtATime', 'true or false', oneAtATime);
   return {
     kind: word(given.kind, 'kind', KIND),
     subscribesTo: [...new Set(words(given.subscribesTo, 'subscribesTo', FACT))],
-    timeLimitSeconds: limit,
+    timeLimitSeconds: count(limit, 'timeLimitSeconds', 86_400),
     onAbandon: onAbandon === null ? null : word(onAbandon, 'onAbandon', SQL_NAME),
     onRetry: onRetry === null ? null : word(onRetry, 'onRetry', SQL_NAME),
+    maxAttempts: maxAttempts === null ? null : count(maxAttempts, 'maxAttempts', 100),
+    oneAtATime,
   };
 }
 
@@ -123,6 +136,12 @@ function fields(value: unknown, place: string, known?: string[]): Record<string,
 function list(value: unknown, place: string): unknown[] {
   if (value === undefined || Array.isArray(value)) return value ?? [];
   throw invalid(place, 'a list', value);
+}
+
+function count(value: unknown, place: string, max: number): number {
+  if (typeof value === 'number' && Number.isInteger(value) && value >= 1 && value <= max)
+    return value;
+  throw invalid(place, `a whole number from 1 to ${max}`, value);
 }
 
 function words(value: unknown, place: string, pattern: RegExp): string[] {

@@ -67,10 +67,11 @@ async function recordFailure(
   { claim, log }: Attempt,
   error: unknown,
 ): Promise<Ending> {
-  const { category, detail, permanent, unanswered } = failureOf(error);
+  const { category, detail, permanent, unanswered, retryAfterMs = 0 } = failureOf(error);
   if (!permanent) outages.suspect();
 
-  const retryInMs = permanent ? null : backoffMs(claim.attempt, settings.backoff);
+  const delayMs = Math.max(backoffMs(claim.attempt, settings.backoff), Math.ceil(retryAfterMs));
+  const retryInMs = permanent ? null : delayMs;
   const recorded =
     error instanceof LeaseLost
       ? undefined

@@ -8,6 +8,7 @@ export interface Failure {
   detail: string;
   permanent: boolean;
   unanswered: boolean;
+  retryAfterMs?: number;
 }
 
 export function failureOf(error: unknown): Failure {
@@ -19,8 +20,8 @@ export function failureOf(error: unknown): Failure {
   }
   if (error instanceof BlobLost) return { ...failure, category: error.reason, permanent: true };
   if (error instanceof JobFailure) {
-    const { category, permanent, unanswered } = error;
-    return { detail, category, permanent, unanswered };
+    const { category, permanent, unanswered, retryAfterMs } = error;
+    return { detail, category, permanent, unanswered, retryAfterMs };
   }
   return failure;
 }

@@ -57,6 +57,8 @@ interface FailureOptions {
   permanent?: boolean;
   /** The job or a shared dependency may be at fault. The next attempt runs alone, after a probe. */
   unanswered?: boolean;
+  /** The next attempt waits at least this long. */
+  retryAfterMs?: number;
   detail?: string;
 }
 
@@ -65,15 +67,22 @@ export class JobFailure extends Error {
   override readonly name = 'JobFailure';
   readonly permanent: boolean;
   readonly unanswered: boolean;
+  readonly retryAfterMs: number;
 
   constructor(
     readonly category: string,
-    { permanent = false, unanswered = false, detail = category }: FailureOptions = {},
+    {
+      permanent = false,
+      unanswered = false,
+      retryAfterMs = 0,
+      detail = category,
+    }: FailureOptions = {},
   ) {
     super(detail);
     checkedCode(category);
     this.permanent = permanent;
     this.unanswered = unanswered;
+    this.retryAfterMs = retryAfterMs;
   }
 }
 

@@ -15,13 +15,14 @@ import {
   grantedCapabilities,
   withCapabilities,
 } from '../optional-capabilities';
+import { provisionKeys, type KeyOptions } from './keys';
 import { provisionLogin } from './logins';
 import { signScopes, unsignedScopes } from './signatures';
 
 /** One app's credentials, by setting name. */
 export type Credentials = Record<string, string>;
 
-export interface ProvisionOptions {
+export interface ProvisionOptions extends KeyOptions {
   /** Connected as the owner, by `databaseUrl`. */
   database: Database;
   databaseUrl: string;
@@ -63,6 +64,7 @@ export async function provision(options: ProvisionOptions): Promise<Provisioned>
   );
   checkKinds(options);
   checkCapabilities(options);
+  const keys = provisionKeys(options);
   const declared = await requireSchema(database);
 
   // Queues come first, so that no kind exists without somewhere to send its wake-ups.
@@ -85,6 +87,7 @@ export async function provision(options: ProvisionOptions): Promise<Provisioned>
       environments[manifest.app] = {
         DATABASE_URL: await provisionLogin(administration, query, login),
         ...(granted.length > 0 && { CAPABILITIES: granted.join(',') }),
+        ...keys[manifest.app],
         // Signing is local, so the transaction waits on no network.
         ...(identity === 'none'
           ? await signScopes(account, scopes, kept)
@@ -139,7 +142,14 @@ async function registerKinds(options: ProvisionOptions): Promise<void> {
       await migrating.lock(query);
       await administration.ensureRole(query, workerRole(manifest));
     });
-    for (const { kind, subscribesTo, onAbandon, onRetry } of manifest.kinds) {
+    for (const {
+      kind,
+      subscribesTo,
+      onAbandon,
+      onRetry,
+      maxAttempts,
+      oneAtATime,
+    } of manifest.kinds) {
       await database.call(registerJobKind, {
         kind,
         queue: queueName(kind),
@@ -147,7 +157,8 @@ async function registerKinds(options: ProvisionOptions): Promise<void> {
         onAbandon,
         onRetry,
         facts: subscribesTo,
-        maxAttempts: options.maxAttempts ?? null,
+        maxAttempts: maxAttempts ?? options.maxAttempts ?? null,
+        oneAtATime,
         dispatchWindow: options.dispatchWindow ?? null,
         state: disable.includes(kind) ? 'disabled' : enable.includes(kind) ? 'enabled' : null,
       });

@@ -8,7 +8,7 @@ BEGIN
   DECLARE @outcome nvarchar(32), @lease_token uniqueidentifier, @attempt int,
     @correlation_id uniqueidentifier, @wait_seconds int, @state nvarchar(16), @now datetime2(7),
     @status nvarchar(16), @attempts int, @max_attempts int, @due_at datetime2(7),
-    @lease_until datetime2(7), @unanswered bit, @effect_started_at datetime2(3);
+    @lease_until datetime2(7), @unanswered bit, @effect_started_at datetime2(3), @is_free bit;
   EXEC mailroom.own_job_kind @p_kind, @state OUTPUT;
   BEGIN TRANSACTION;
   EXEC mailroom.lock_job @p_workspace_id, @p_job_id;
@@ -54,6 +54,17 @@ BEGIN
     SET @outcome = 'run_alone';
 
   ELSE
+    EXEC mailroom.take_sole_lease @p_workspace_id, @p_job_id, @p_kind, @is_free OUTPUT;
+
+  IF @is_free = 0
+  BEGIN
+    EXEC mailroom.note_expired_lease @p_job_id;
+    UPDATE mailroom.job SET due_at = DATEADD(second, 1, @now) WHERE id = @p_job_id;
+    EXEC mailroom.requeue_job @p_job_id;
+    SET @outcome = 'not_now';
+  END
+
+  ELSE IF @is_free = 1
   BEGIN
     EXEC mailroom.note_expired_lease @p_job_id;
     SELECT @lease_token = NEWID(), @attempt = @attempts + 1;

@@ -2,7 +2,7 @@
 CREATE OR ALTER PROCEDURE mailroom.register_job_kind
   @p_kind nvarchar(4000), @p_queue nvarchar(4000), @p_role_name nvarchar(4000),
   @p_on_abandon nvarchar(4000), @p_on_retry nvarchar(4000), @p_facts nvarchar(max),
-  @p_max_attempts int, @p_dispatch_window int, @p_state nvarchar(4000)
+  @p_max_attempts int, @p_dispatch_window int, @p_state nvarchar(4000), @p_one_at_a_time bit
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
@@ -27,6 +27,10 @@ BEGIN
     INSERT INTO mailroom.dispatch_turn (kind, last_served)
     VALUES (@p_kind, '00000000-0000-0000-0000-000000000000');
   END;
+
+  IF @p_one_at_a_time = 0 DELETE FROM mailroom.sole_lease WHERE kind = @p_kind;
+  ELSE IF NOT EXISTS (SELECT 1 FROM mailroom.sole_lease WHERE kind = @p_kind)
+    INSERT INTO mailroom.sole_lease (kind) VALUES (@p_kind);
 
   DELETE FROM mailroom.subscription WHERE kind = @p_kind;
   INSERT INTO mailroom.subscription (fact, kind) SELECT value, @p_kind FROM OPENJSON(@p_facts);

@@ -37,6 +37,11 @@ BEGIN
   ELSIF (v_job.status = 'running' OR v_job.unanswered) AND p_alone IS NOT TRUE THEN
     outcome := 'run_alone';
 
+  ELSIF NOT take_sole_lease(v_job) THEN
+    v_job.due_at := v_now + interval '1 second';
+    PERFORM requeue_job(note_expired_lease(v_job));
+    outcome := 'not_now';
+
   ELSE
     v_job := note_expired_lease(v_job);
     lease_token := gen_random_uuid();

@@ -1,7 +1,8 @@
 -- Provisioning. A null setting keeps what is stored, or takes the default for a new kind.
 CREATE OR REPLACE FUNCTION register_job_kind(
   p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_on_retry text,
-  p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text
+  p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text,
+  p_one_at_a_time boolean
 ) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 BEGIN
@@ -21,6 +22,9 @@ BEGIN
   INSERT INTO dispatch_turn (kind, last_served)
   VALUES (p_kind, '00000000-0000-0000-0000-000000000000')
   ON CONFLICT DO NOTHING;
+
+  DELETE FROM sole_lease WHERE kind = p_kind AND NOT p_one_at_a_time;
+  INSERT INTO sole_lease (kind) SELECT p_kind WHERE p_one_at_a_time ON CONFLICT DO NOTHING;
 
   DELETE FROM subscription WHERE kind = p_kind;
   INSERT INTO subscription (fact, kind) SELECT json_array_elements_text(p_facts), p_kind;
