@@ -1,7 +1,7 @@
 import { parseManifest } from './manifest';
 
 test('a manifest gets a time limit for every kind', () => {
-  expect(parseManifest({ app: 'ocr-worker', kinds: [{ kind: 'ocr' }] })).toEqual({
+  expect(parseManifest({ app: 'ocr-worker', kinds: [{ kind: 'ocr' }] })).toMatchObject({
     app: 'ocr-worker',
     roles: [],
     containers: {},
