@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import {
+  formatFiles,
+  generateFiles,
+  logger,
+  names,
+  type GeneratorCallback,
+  type Tree,
+} from '@nx/devkit';
+import { addDeployment } from './deployment';
+import { manifestOf } from './manifest';
+import { addNpmWorkspace } from './npm-workspace';
+import { parseRequest, type Options } from './request';
+import { refuseTakenName } from './taken';
+
+const TEMPLATES = join(__dirname, '../templates');
+
+/** Nx writes the tree only if this returns, so a refusal leaves nothing behind. */
+export default async function generateWorker(
+  tree: Tree,
+  options: Options,
+): Promise<GeneratorCallback> {
+  const request = parseRequest(options);
+  refuseTakenName(tree, request);
+
+  const { kind, app, reads, output } = request;
+  const root = `apps/${app}`;
+  const words = { ...request, className: names(kind).className };
+  generateFiles(tree, join(TEMPLATES, 'app'), root, words);
+  generateFiles(tree, join(TEMPLATES, 'handlers', `${reads}-to-${output}`), `${root}/src`, words);
+  tree.write(`${root}/manifest.json`, JSON.stringify(manifestOf(request)));
+  addNpmWorkspace(tree, app);
+  addDeployment(tree, app);
+  await formatFiles(tree);
+
+  return () =>
+    logger.info(
+      `\nEdit ${root}/src/${kind}.ts. \`npm test -- ${root}\` tests it, and \`npm start\` runs it.`,
+    );
+}
