@@ -6,6 +6,7 @@ include:
   - compose/azurite.yaml
   - compose/clamav.yaml
   - compose/apps/api.yaml
+  - compose/apps/automation-worker.yaml
   - compose/apps/dispatcher.yaml
   - compose/apps/purge-worker.yaml
   - compose/apps/reconciler.yaml

@@ -1,6 +1,7 @@
 # Every app. Run migrate/ first. Each folder can also be applied alone.
 resources:
   - apps/api
+  - apps/automation-worker
   - apps/dispatcher
   - apps/purge-worker
   - apps/reconciler
