@@ -11,6 +11,8 @@ CREATE ROLE mailroom_deliverer NOLOGIN;
 
 CREATE ROLE mailroom_dispatcher NOLOGIN;
 
+CREATE ROLE mailroom_extractor NOLOGIN;
+
 CREATE ROLE mailroom_orphan_deleter NOLOGIN;
 
 CREATE ROLE mailroom_process NOLOGIN;
@@ -24,6 +26,8 @@ CREATE ROLE mailroom_reconciler NOLOGIN;
 CREATE ROLE mailroom_repairer NOLOGIN;
 
 CREATE ROLE mailroom_scanner NOLOGIN;
+
+CREATE ROLE mailroom_text_worker NOLOGIN;
 
 CREATE ROLE mailroom_worker NOLOGIN;
 
@@ -307,6 +311,7 @@ CREATE TABLE job (
   created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
   started_at timestamp(3) with time zone,
   finished_at timestamp(3) with time zone,
+  fires_rules boolean DEFAULT true NOT NULL,
   CONSTRAINT a_version_comes_with_its_document CHECK (version_id IS NULL OR document_id IS NOT NULL),
   CONSTRAINT job_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
   CONSTRAINT job_pkey PRIMARY KEY (id),
@@ -343,8 +348,11 @@ CREATE TABLE job_kind (
   state character varying(16) NOT NULL,
   on_abandon character varying(63),
   on_retry character varying(63),
+  output character varying(16),
+  handler_revision integer,
   CONSTRAINT job_kind_dispatch_window_check CHECK (dispatch_window > 0),
   CONSTRAINT job_kind_max_attempts_check CHECK (max_attempts > 0),
+  CONSTRAINT job_kind_output_check CHECK (output::text = ANY (ARRAY['json'::character varying, 'file'::character varying, 'text'::character varying]::text[])),
   CONSTRAINT job_kind_pkey PRIMARY KEY (kind),
   CONSTRAINT job_kind_queue_key UNIQUE (queue),
   CONSTRAINT job_kind_state_check CHECK (state::text = ANY (ARRAY['enabled'::character varying, 'paused'::character varying, 'disabled'::character varying]::text[]))
@@ -359,12 +367,16 @@ CREATE TABLE job_output (
   skip_reason character varying(64),
   handler_revision integer NOT NULL,
   created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
-  CONSTRAINT either_a_body_or_a_reason CHECK ((body IS NULL) <> (skip_reason IS NULL)),
+  blob_id uuid,
+  page_count integer,
   CONSTRAINT job_output_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
   CONSTRAINT job_output_pkey PRIMARY KEY (version_id, kind),
-  CONSTRAINT job_output_workspace_id_document_id_version_id_fkey FOREIGN KEY (workspace_id, document_id, version_id) REFERENCES document_version(workspace_id, document_id, id)
+  CONSTRAINT job_output_workspace_id_document_id_blob_id_fkey FOREIGN KEY (workspace_id, document_id, blob_id) REFERENCES output_blob(workspace_id, document_id, id),
+  CONSTRAINT job_output_workspace_id_document_id_version_id_fkey FOREIGN KEY (workspace_id, document_id, version_id) REFERENCES document_version(workspace_id, document_id, id),
+  CONSTRAINT one_result_or_a_reason CHECK (num_nonnulls(body, blob_id, page_count, skip_reason) = 1)
 );
 ALTER TABLE job_output ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX job_output_of_document ON job_output USING btree (document_id, workspace_id, blob_id);
 CREATE POLICY own_workspace ON job_output AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
@@ -411,6 +423,25 @@ CREATE INDEX outbox_in_flight ON outbox USING btree (kind, due_at) WHERE status:
 CREATE POLICY own_workspace ON outbox AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
+CREATE TABLE output_blob (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  document_id uuid NOT NULL,
+  container character varying(63) NOT NULL,
+  size bigint NOT NULL,
+  sha256 character varying(64) NOT NULL,
+  content_type character varying(128) NOT NULL,
+  etag character varying(128) NOT NULL,
+  CONSTRAINT output_blob_pkey PRIMARY KEY (id),
+  CONSTRAINT output_blob_size_check CHECK (size >= 0),
+  CONSTRAINT output_blob_workspace_id_document_id_fkey FOREIGN KEY (workspace_id, document_id) REFERENCES document(workspace_id, id),
+  CONSTRAINT output_blob_workspace_id_document_id_id_key UNIQUE (workspace_id, document_id, id)
+);
+ALTER TABLE output_blob ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX output_blob_by_name ON output_blob USING btree (container, workspace_id, id);
+CREATE POLICY own_workspace ON output_blob AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
 CREATE TABLE schema_script (
   name character varying(128) NOT NULL,
   type character varying(16) NOT NULL,
@@ -441,6 +472,36 @@ CREATE TABLE subscription (
   CONSTRAINT subscription_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
   CONSTRAINT subscription_pkey PRIMARY KEY (fact, kind)
 );
+
+CREATE TABLE text_page (
+  workspace_id uuid NOT NULL,
+  document_id uuid NOT NULL,
+  version_id uuid NOT NULL,
+  number integer NOT NULL,
+  source character varying(16) NOT NULL,
+  text text NOT NULL,
+  CONSTRAINT text_page_number_check CHECK (number > 0),
+  CONSTRAINT text_page_pkey PRIMARY KEY (version_id, number),
+  CONSTRAINT text_page_source_check CHECK (source::text = ANY (ARRAY['embedded'::character varying, 'ocr'::character varying]::text[])),
+  CONSTRAINT text_page_workspace_id_document_id_version_id_fkey FOREIGN KEY (workspace_id, document_id, version_id) REFERENCES document_version(workspace_id, document_id, id)
+);
+ALTER TABLE text_page ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX text_page_of_document ON text_page USING btree (document_id, workspace_id, version_id);
+CREATE POLICY own_workspace ON text_page AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE text_word (
+  workspace_id uuid NOT NULL,
+  document_id uuid NOT NULL,
+  version_id uuid NOT NULL,
+  word character varying(64) COLLATE "C" NOT NULL,
+  CONSTRAINT text_word_pkey PRIMARY KEY (document_id, word),
+  CONSTRAINT text_word_workspace_id_document_id_version_id_fkey FOREIGN KEY (workspace_id, document_id, version_id) REFERENCES document_version(workspace_id, document_id, id)
+);
+ALTER TABLE text_word ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX text_word_lookup ON text_word USING btree (workspace_id, word, document_id);
+CREATE POLICY own_workspace ON text_word AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
 CREATE TABLE workspace (
   id uuid NOT NULL,
@@ -489,6 +550,15 @@ CREATE VIEW document_summary (
   content_type character varying(128)
 );
 GRANT SELECT ON document_summary TO mailroom_api;
+
+CREATE VIEW gated_text_page (
+  workspace_id uuid,
+  document_id uuid,
+  version_id uuid,
+  number integer,
+  source character varying(16),
+  text text
+);
 
 CREATE VIEW gated_version (
   id uuid,
@@ -587,7 +657,9 @@ CREATE VIEW stored_blob (
   workspace_id uuid,
   document_id uuid,
   container text,
-  blob_id uuid
+  blob_id uuid,
+  sha256 character varying(64),
+  etag character varying(128)
 );
 
 CREATE VIEW tagged_document (
@@ -664,6 +736,9 @@ CREATE FUNCTION classify_blobs(p_container text, p_blobs json)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION classify_blobs TO mailroom_reconciler;
 
+CREATE FUNCTION clear_output(p_job job)
+  RETURNS void;
+
 CREATE FUNCTION close_wake_up(p_job job)
   RETURNS void;
 
@@ -674,6 +749,19 @@ CREATE FUNCTION complete_job(p_workspace_id uuid, p_job_id uuid, p_token uuid, p
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION complete_job TO mailroom_content_worker;
+GRANT EXECUTE ON FUNCTION complete_job TO mailroom_extractor;
+GRANT EXECUTE ON FUNCTION complete_job TO mailroom_text_worker;
+
+CREATE FUNCTION complete_with_file(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_blob_id uuid, p_size bigint, p_sha256 text, p_content_type text, p_etag text, p_handler_revision integer, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION complete_with_file TO mailroom_content_worker;
+GRANT EXECUTE ON FUNCTION complete_with_file TO mailroom_text_worker;
+
+CREATE FUNCTION complete_with_text(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_pages json, p_words json, p_handler_revision integer, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION complete_with_text TO mailroom_extractor;
 
 CREATE FUNCTION confirm_orphan(p_container text, p_workspace_id uuid, p_blob_id uuid, OUT confirmed boolean)
   RETURNS boolean
@@ -692,6 +780,13 @@ CREATE FUNCTION create_key(p_workspace_id uuid, p_role text, p_key_hash text)
 CREATE FUNCTION create_workspace(p_name text)
   RETURNS TABLE(id uuid, name character varying, created_at timestamp with time zone)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION declare_revision(p_kind text, p_handler_revision integer)
+  RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION declare_revision TO mailroom_content_worker;
+GRANT EXECUTE ON FUNCTION declare_revision TO mailroom_extractor;
+GRANT EXECUTE ON FUNCTION declare_revision TO mailroom_text_worker;
 
 CREATE FUNCTION delete_document(p_workspace_id uuid, p_document_id uuid, p_correlation_id uuid)
   RETURNS TABLE(job_id uuid)
@@ -817,9 +912,15 @@ CREATE FUNCTION note_expired_lease(p_job job)
   RETURNS job;
 
 CREATE FUNCTION open_clean_content(p_workspace_id uuid, p_job_id uuid, p_token uuid)
-  RETURNS TABLE(blob_id uuid, etag character varying)
+  RETURNS TABLE(blob_id uuid, etag character varying, content_type character varying, size bigint)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION open_clean_content TO mailroom_content_worker;
+GRANT EXECUTE ON FUNCTION open_clean_content TO mailroom_extractor;
+
+CREATE FUNCTION open_text(p_workspace_id uuid, p_job_id uuid, p_token uuid)
+  RETURNS TABLE(gate text, number integer, source character varying, text text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION open_text TO mailroom_text_worker;
 
 CREATE FUNCTION own_job_kind(p_kind text)
   RETURNS job_kind;
@@ -853,6 +954,11 @@ CREATE FUNCTION read_job_errors(p_job_id uuid)
   RETURNS TABLE(attempt_error character varying, send_error character varying, alert_status character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
+CREATE FUNCTION read_output(p_workspace_id uuid, p_version_id uuid, p_kind text)
+  RETURNS TABLE(state text, reason character varying, body text, container character varying, blob_id uuid, size bigint, sha256 character varying, content_type character varying, etag character varying, number integer, source character varying, text text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION read_output TO mailroom_api;
+
 CREATE FUNCTION read_pipeline()
   RETURNS TABLE(kind character varying, state character varying, is_worker boolean, status character varying, waiting_for character varying, engine character varying, silent_seconds integer)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -873,7 +979,7 @@ CREATE FUNCTION redispatch_jobs(p_grace_seconds integer, p_depths json, p_limit 
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION redispatch_jobs TO mailroom_repairer;
 
-CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_on_retry text, p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text, p_one_at_a_time boolean)
+CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_on_retry text, p_output text, p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text, p_one_at_a_time boolean)
   RETURNS void
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
@@ -892,6 +998,9 @@ CREATE FUNCTION renew_outbox_claim(p_token uuid, p_event_ids json, p_claim_secon
 GRANT EXECUTE ON FUNCTION renew_outbox_claim TO mailroom_dispatcher;
 
 CREATE FUNCTION requeue_job(p_job job)
+  RETURNS void;
+
+CREATE FUNCTION require_output(p_job job, p_output text)
   RETURNS void;
 
 CREATE FUNCTION rescan_document(p_workspace_id uuid, p_document_id uuid, p_key_hash text, p_correlation_id uuid, OUT outcome text, OUT job_id uuid)

@@ -8,6 +8,7 @@ export const registerJobKind = defineRoutine(
     roleName: 'text',
     onAbandon: 'text?',
     onRetry: 'text?',
+    output: 'text?',
     facts: 'json',
     maxAttempts: 'integer?',
     dispatchWindow: 'integer?',

@@ -9,7 +9,14 @@ test('a manifest gets a time limit for every kind', () => {
     everyQueue: [],
     optional: {},
     kinds: [
-      { kind: 'ocr', subscribesTo: [], timeLimitSeconds: 300, onAbandon: null, onRetry: null },
+      {
+        kind: 'ocr',
+        subscribesTo: [],
+        timeLimitSeconds: 300,
+        onAbandon: null,
+        onRetry: null,
+        output: null,
+      },
     ],
   });
 });
@@ -21,6 +28,19 @@ test.each([
   [{ containers: { uploads: ['own'] } }, 'containers.uploads must be'],
   [{ everyContainer: ['own'] }, 'everyContainer must be'],
   [{ optional: { repair: { kinds: [] } } }, 'a field of optional.repair must be'],
+  [{ kinds: [{ kind: 'ocr', output: 'text' }] }, 'needs the role mailroom_extractor'],
+  [
+    { roles: ['mailroom_text_worker'], kinds: [{ kind: 'pic', output: 'file' }] },
+    '"pic": ["write"]',
+  ],
+  [
+    {
+      roles: ['mailroom_text_worker'],
+      containers: { uploads: ['write'] },
+      kinds: [{ kind: 'uploads', output: 'file' }],
+    },
+    'another name',
+  ],
   [{ kinds: {} }, 'kinds must be a list'],
   [{ kinds: [{ kind: 'scan-poison' }] }, 'kind must be'],
   [{ kinds: [{ kind: 'ocr', timeLimitSeconds: 0 }] }, 'timeLimitSeconds must be'],

@@ -3,6 +3,7 @@ import { readFile, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ConfigurationError } from '@mailroom/runtime';
 import type { ContainerRight, QueueRight } from '@mailroom/storage';
+import { checkOutputs, defaultOutput, type OutputForm } from './output-form';
 import { KEY_SETTINGS } from './key-settings';
 
 /** Everything that one app may do. Provisioning grants from it, and the app checks itself by it. */
@@ -37,6 +38,8 @@ export interface KindManifest {
   maxAttempts: number | null;
   /** At most one of its jobs holds a lease, across all replicas and workspaces. */
   oneAtATime: boolean;
+  /** What a job leaves for its version. Unless it is given, it follows from the app's roles. */
+  output: OutputForm | null;
 }
 
 // These become role, queue and setting names. A kind ending in -poison would take another's queue.
@@ -62,9 +65,10 @@ export function parseManifest(json: unknown): Manifest {
   ]);
   const containers = Object.entries(fields(given.containers ?? {}, 'containers'));
   const optional = Object.entries(fields(given.optional ?? {}, 'optional'));
-  return {
+  const capability = parseCapability(given);
+  const manifest: Manifest = {
     app: word(given.app, 'app', APP),
-    ...parseCapability(given),
+    ...capability,
     containers: Object.fromEntries(
       containers.map(([name, rights]) => [
         word(name, 'containers', KIND),
@@ -73,7 +77,7 @@ export function parseManifest(json: unknown): Manifest {
     ),
     everyQueue: words(given.everyQueue, 'everyQueue', /^(add|inspect)$/) as QueueRight[],
     keys: words(given.keys, 'keys', KEY_SETTING),
-    kinds: list(given.kinds, 'kinds').map(parseKind),
+    kinds: list(given.kinds, 'kinds').map((kind) => parseKind(kind, capability.roles)),
     optional: Object.fromEntries(
       optional.map(([name, capability]) => [
         word(name, 'optional', APP),
@@ -81,6 +85,8 @@ export function parseManifest(json: unknown): Manifest {
       ]),
     ),
   };
+  checkOutputs(manifest);
+  return manifest;
 }
 
 /** The manifests of the apps in a folder. */
@@ -102,13 +108,14 @@ function parseCapability({ roles, everyContainer }: Record<string, unknown>): Ca
   };
 }
 
-function parseKind(json: unknown): KindManifest {
+function parseKind(json: unknown, roles: string[]): KindManifest {
   const given = fields(json, 'a kind', [
     'kind',
     'subscribesTo',
     'timeLimitSeconds',
     'onAbandon',
     'onRetry',
+    'output',
     'maxAttempts',
     'oneAtATime',
   ]);
@@ -121,6 +128,10 @@ function parseKind(json: unknown): KindManifest {
     timeLimitSeconds: count(limit, 'timeLimitSeconds', 86_400),
     onAbandon: onAbandon === null ? null : word(onAbandon, 'onAbandon', SQL_NAME),
     onRetry: onRetry === null ? null : word(onRetry, 'onRetry', SQL_NAME),
+    output:
+      (given.output ?? null) === null
+        ? defaultOutput(roles)
+        : (word(given.output, 'output', /^(json|file|text)$/) as OutputForm),
     maxAttempts: maxAttempts === null ? null : count(maxAttempts, 'maxAttempts', 100),
     oneAtATime,
   };

@@ -17,3 +17,4 @@ export { REQUIRED_SCHEMA_VERSION, describeSchema, requireSchema } from './schema
 export { readScripts, type Script } from './scripts';
 export { isUuid, sqlName, sqlType, type RowOf, type Shape, type SqlType } from './shape';
 export { defineView } from './view';
+export { pastPrefix, wordsOf } from './words';

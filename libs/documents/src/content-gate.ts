@@ -10,12 +10,19 @@ import {
 import { findDocument, findVersion } from './reads';
 import type { DocumentKey, GatedVersion } from './rows';
 
-export interface OpenContent {
-  outcome: 'open';
+/** Bytes that have passed the gate. */
+export interface Download {
   name: string;
-  version: GatedVersion;
-  /** Throws BlobLost rather than give any other bytes than those that were scanned. */
+  size: number;
+  sha256: string;
+  contentType: string;
+  /** Throws BlobLost rather than give any other bytes than those that were recorded. */
   read(storage: Storage, options: Omit<ReadOptions, 'etag'>): Promise<BlobContent>;
+}
+
+export interface OpenContent extends Download {
+  outcome: 'open';
+  version: GatedVersion;
 }
 
 export type GateAnswer =
@@ -33,13 +40,13 @@ export async function passGate(
   const version = document && (await findVersion(database, key, number ?? document.number));
   if (!document || !version) return { outcome: 'not_found' };
 
-  const { gate, blobId, etag } = version;
+  const { gate, blobId, etag, size, sha256, contentType } = version;
   if (gate === 'pending') return { outcome: 'pending' };
   if (blobId === null || etag === null) return { outcome: 'blocked', reason: version.gateReason };
   return {
     outcome: 'open',
     name: downloadName(document.name, version),
-    version,
+    ...{ version, size, sha256, contentType },
     read: (storage, options) =>
       storage
         .container(UPLOADS_CONTAINER)

@@ -1,8 +1,7 @@
-import type { Database } from '@mailroom/database';
+import { wordsOf, type Database } from '@mailroom/database';
 import { findDocument } from './reads';
 import { documentRoutines } from './routines';
 import { fieldsOf, tagsOf, type Classification, type DocumentKey, type Fields } from './rows';
-import { wordsOf } from './words';
 
 export const MAX_FIELDS_BYTES = 32 * 1024;
 // Each lost race means that another edit was stored, so this many in a row is a flood.

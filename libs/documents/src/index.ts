@@ -1,4 +1,4 @@
-export { passGate, type GateAnswer, type OpenContent } from './content-gate';
+export { passGate, type Download, type GateAnswer, type OpenContent } from './content-gate';
 export { deletionRoutines } from './deletion';
 export { MAX_FIELDS_BYTES, editDocument, isObject, type DocumentPatch } from './edit';
 export {
@@ -8,6 +8,7 @@ export {
   type RequestIdentity,
   type Upload,
 } from './intake';
+export { findOutput, readOutput, type OutputAnswer } from './outputs';
 export {
   findDocument,
   findVersion,

@@ -1,10 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
-import type { Database } from '@mailroom/database';
+import { wordsOf, type Database } from '@mailroom/database';
 import { UPLOADS_CONTAINER, blobName, type Storage } from '@mailroom/storage';
 import { MeasuredContent } from './measured-content';
 import { documentRoutines } from './routines';
 import type { DocumentKey, Fields } from './rows';
-import { wordsOf } from './words';
 
 export interface RequestIdentity {
   idempotencyKey: string | undefined;

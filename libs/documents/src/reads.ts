@@ -1,6 +1,8 @@
 import {
   newestFirst,
+  pastPrefix,
   takePage,
+  wordsOf,
   type Database,
   type Page,
   type PageRequest,
@@ -14,14 +16,13 @@ import {
   type GatedVersion,
   type SecurityStatus,
 } from './rows';
-import { pastPrefix, wordsOf } from './words';
 
 export interface DocumentFilter {
   securityStatus?: SecurityStatus;
   tag?: string;
   externalId?: string;
   updatedSince?: Date;
-  /** Each of its words must begin a word of the document's name. */
+  /** Each of its words must begin a word of the document's name, or of its current version's text. */
   q?: string;
 }
 

@@ -13,8 +13,11 @@ export class BlobContainer {
     this.client = clientFor(url, (latest) => new ContainerClient(latest, identity, CLIENT_OPTIONS));
   }
 
-  /** Stores a new blob under an unguessable name. If `content` throws, no blob appears. */
-  write(name: string, content: AsyncIterable<Buffer>): Promise<void> {
+  /**
+   * Stores a new blob under an unguessable name. If `content` throws, no blob appears. Returns its
+   * ETag, unless storage's answer to the write was lost.
+   */
+  write(name: string, content: AsyncIterable<Buffer>): Promise<string | undefined> {
     return writeBlob(this.client().getBlockBlobClient(name), content);
   }
 

@@ -14,18 +14,18 @@ const ownEarlierTry = ignoring('BlobAlreadyExists');
 export async function writeBlob(
   blob: BlockBlobClient,
   content: AsyncIterable<Buffer>,
-): Promise<void> {
+): Promise<string | undefined> {
   const blockIds: string[] = [];
   let staging: Promise<unknown> = Promise.resolve();
 
   for await (const { bytes, last } of blocksOf(content)) {
     const limits = { timeoutMs: CALL_TIMEOUT_MS + Math.round(bytes.length / 1000) };
     if (last && blockIds.length === 0) {
-      await storageCall(
+      const written = await storageCall(
         (options) => blob.upload(bytes, bytes.length, { ...options, ...ONLY_IF_NEW }),
         limits,
       ).catch(ownEarlierTry);
-      return;
+      return written?.etag;
     }
     await staging;
     const id = Buffer.from(String(blockIds.length).padStart(6, '0')).toString('base64');
@@ -36,9 +36,13 @@ export async function writeBlob(
   }
 
   await staging;
-  await storageCall((options) => blob.commitBlockList(blockIds, { ...options, ...ONLY_IF_NEW }), {
-    timeoutMs: CALL_TIMEOUT_MS + blockIds.length * 20,
-  }).catch(ownEarlierTry);
+  const committed = await storageCall(
+    (options) => blob.commitBlockList(blockIds, { ...options, ...ONLY_IF_NEW }),
+    {
+      timeoutMs: CALL_TIMEOUT_MS + blockIds.length * 20,
+    },
+  ).catch(ownEarlierTry);
+  return committed?.etag;
 }
 
 async function* blocksOf(

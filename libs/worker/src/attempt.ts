@@ -41,7 +41,7 @@ export async function runAttempt(shop: Workshop, attempt: Attempt): Promise<Endi
       workspaceId: message.workspaceId,
       attempt: claim.attempt,
       lease: claim.lease,
-      handler: kind.handler,
+      kind,
       timeLimitSeconds: settings.timeLimitSeconds || kind.timeLimitSeconds,
       log,
       storage,

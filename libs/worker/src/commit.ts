@@ -1,12 +1,42 @@
 import { completeJob } from '@mailroom/job-truth';
 import { LeaseLost } from '@mailroom/lease';
+import type { Storage } from '@mailroom/storage';
+import { FileOutput, storeFile } from './file-output';
 import { JobFailure, type Handler, type Job, type SkipJob } from './handler';
+import { outputRoutines } from './routines';
+import { TextOutput, searchWordsOf } from './text-output';
+import type { Kind } from './workshop';
 
 const MAX_OUTPUT_BYTES = 256 * 1024;
 
 /** Ends the job with the handler's result, or throws LeaseLost. */
-export async function commitResult(job: Job, handler: Handler, result: unknown): Promise<void> {
+export async function commitResult(
+  job: Job,
+  { kind, output, handler }: Pick<Kind, 'kind' | 'output' | 'handler'>,
+  storage: Storage,
+  result: unknown,
+): Promise<void> {
   if (handler.commit) return handler.commit(job, result).then(requireHeld);
+
+  const form =
+    result instanceof FileOutput ? 'file' : result instanceof TextOutput ? 'text' : 'json';
+  if (form !== (output ?? 'json')) {
+    const detail = `The handler returned ${form}, but the manifest's output is ${output ?? 'json'}.`;
+    throw new JobFailure('invalid_output', { permanent: true, detail });
+  }
+
+  const handlerRevision = handler.revision ?? 1;
+  if (result instanceof FileOutput) {
+    const values = { ...(await storeFile(job, storage, kind, result)), handlerRevision };
+    requireHeld((await job.lease.call(outputRoutines.completeWithFile, values))?.held);
+    return;
+  }
+  if (result instanceof TextOutput) {
+    const { pages } = result;
+    const values = { pages, words: await searchWordsOf(pages, job.signal), handlerRevision };
+    requireHeld((await job.lease.call(outputRoutines.completeWithText, values))?.held);
+    return;
+  }
 
   const body = JSON.stringify(result ?? null);
   if (Buffer.byteLength(body) > MAX_OUTPUT_BYTES) {

@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import type { Lease } from '@mailroom/lease';
 import type { Log } from '@mailroom/runtime';
 import { Injectable, SetMetadata, applyDecorators } from '@nestjs/common';
+import type { TextPage } from './text-output';
 
 /** One attempt at a job. It may run again after a crash, so its work must be safe to repeat. */
 export interface Job {
@@ -21,11 +22,21 @@ export interface Job {
 export interface CleanContentJob extends Job {
   /** The version's bytes. If the content gate has closed meanwhile, the job ends as skipped. */
   openContent(): Promise<Readable>;
+  /** What those bytes are, without reading them. The type was told from the bytes at upload. */
+  describeContent(): Promise<{ contentType: string; size: number }>;
+}
+
+export interface TextJob extends Job {
+  /** The version's pages, and all of them joined. A closed gate ends the job as skipped. */
+  openText(): Promise<{ pages: TextPage[]; text: string }>;
 }
 
 export interface Handler<Result = unknown> {
-  /** The result is stored as the job's output, in JSON, unless `commit` stores it. */
-  run(job: CleanContentJob): Promise<Result>;
+  /**
+   * The result is stored as the job's output, unless `commit` stores it: a FileOutput, a TextOutput,
+   * or anything else as JSON. The app's roles decide whether it may open content or text.
+   */
+  run(job: CleanContentJob & TextJob): Promise<Result>;
   /** Ends the job through a routine of the kind's own. False says that the lease was lost. */
   commit?(job: Job, result: Result): Promise<boolean>;
   /** Throws DependencyUnavailable while something that all its jobs need is down. */

@@ -5,7 +5,7 @@ afterEach(() => jest.useRealTimers());
 
 it('a handler that ignores its signal is a fault, and never a failed attempt', async () => {
   const ending = runHandler({
-    handler: { run: () => new Promise(() => undefined) },
+    kind: { handler: { run: () => new Promise(() => undefined) } },
     lease: { signal: new AbortController().signal },
     interruption: new AbortController().signal,
     timeLimitSeconds: 300,

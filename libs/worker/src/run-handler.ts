@@ -1,15 +1,17 @@
 import { beginEffect } from '@mailroom/job-truth';
 import { unlessAborted } from '@mailroom/runtime';
 import type { Storage } from '@mailroom/storage';
-import { openContent } from './clean-content';
+import { describeContent, openContent } from './clean-content';
 import { commitResult, commitSkip, requireHeld } from './commit';
-import { JobFailure, SkipJob, type CleanContentJob, type Handler, type Job } from './handler';
+import { JobFailure, SkipJob, type CleanContentJob, type Job, type TextJob } from './handler';
+import { openText } from './open-text';
+import type { Kind } from './workshop';
 
 const HANDLER_STOP_MS = 10_000;
 const ATTEMPT_OVER = new Error('The attempt is over.');
 
 export interface HandlerRun extends Omit<Job, 'signal' | 'beginEffect'> {
-  handler: Handler;
+  kind: Pick<Kind, 'kind' | 'output' | 'handler'>;
   storage: Storage;
   timeLimitSeconds: number;
   /** Aborts when the process cannot wait for the handler any longer. */
@@ -27,14 +29,17 @@ export class HandlerStuck extends Error {
 
 /** Runs the handler and commits its result. Any other ending is thrown, after the handler stops. */
 export async function runHandler(run: HandlerRun): Promise<void> {
-  const { id, workspaceId, attempt, lease, log, handler, storage, interruption } = run;
+  const { id, workspaceId, attempt, lease, log, kind, storage, interruption } = run;
+  const { handler } = kind;
   // The drain's time may have run out while the claim was on its way.
   if (interruption.aborted) throw new JobFailure('interrupted');
 
   const ending = new AbortController();
-  const job: CleanContentJob = {
+  const job: CleanContentJob & TextJob = {
     ...{ id, workspaceId, attempt, lease, log, signal: ending.signal },
     openContent: () => openContent(job, storage),
+    describeContent: () => describeContent(job),
+    openText: () => openText(job),
     beginEffect: () => markEffect(job),
   };
 
@@ -48,7 +53,7 @@ export async function runHandler(run: HandlerRun): Promise<void> {
 
   const running = (async () => handler.run(job))();
   try {
-    await commitResult(job, handler, await unlessAborted(running, job.signal));
+    await commitResult(job, kind, storage, await unlessAborted(running, job.signal));
   } catch (error) {
     if (!(error instanceof SkipJob)) throw error;
     await commitSkip(job, handler, error);

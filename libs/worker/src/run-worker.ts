@@ -3,6 +3,7 @@ import { ConfigurationError, type Stop } from '@mailroom/runtime';
 import type { Type } from '@nestjs/common';
 import { DiscoveryModule, DiscoveryService } from '@nestjs/core';
 import { HANDLED_KIND, type Handler } from './handler';
+import { outputRoutines } from './routines';
 import { Worker } from './worker';
 
 /** A worker's whole `main.ts`: its manifest.json, and the Nest module that provides its handlers. */
@@ -33,6 +34,11 @@ export async function startWorker(context: AppContext, module: Type): Promise<St
     if (provider) return { ...kind, handler: provider.instance as Handler };
     throw new ConfigurationError(`${module.name} provides no @JobHandler('${kind.kind}').`);
   });
+
+  for (const { kind, handler } of kinds.filter(({ output }) => output !== null)) {
+    const handlerRevision = handler.revision ?? 1;
+    await database.call(outputRoutines.declareRevision, { kind, handlerRevision });
+  }
 
   const worker = new Worker(context, kinds);
   await worker.start();

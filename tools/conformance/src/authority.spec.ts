@@ -8,6 +8,7 @@ import { beginScan, recordVerdict } from '@mailroom/scanning';
 import { MIGRATIONS, WORD_COUNT_WORKER } from '@mailroom/testing';
 import { authenticateKey, createKey, listWorkspaces, revokeKey } from '@mailroom/workspaces';
 import { eachDialect } from './each-dialect';
+import { OUTPUT_WORKERS, OutputCalls } from './output-calls';
 import { FAILURE, VERDICT } from './routine-calls';
 import { ROUTINES, placeholderArguments } from './routine-catalog';
 
@@ -21,6 +22,8 @@ const EVERY_WORKER = [
   'begin_effect',
   'fail_job',
 ];
+const OUTPUT_WORKER = [...EVERY_WORKER, 'declare_revision', 'complete_job'];
+const WORKERS = [WORD_COUNT_WORKER, ...OUTPUT_WORKERS];
 
 // Written out by hand, so that a wrong GRANT cannot make its own test pass.
 const MAY_CALL = {
@@ -33,6 +36,7 @@ const MAY_CALL = {
     'rescan_document',
     'update_document',
     'read_documents',
+    'read_output',
     'delete_document',
     'cancel_job',
     'retry_job',
@@ -63,7 +67,9 @@ const MAY_CALL = {
     'confirm_orphan',
   ],
   'scan-worker': [...EVERY_WORKER, 'begin_scan', 'record_verdict'],
-  'word-count-worker': [...EVERY_WORKER, 'open_clean_content', 'complete_job'],
+  'word-count-worker': [...OUTPUT_WORKER, 'open_clean_content', 'complete_with_file'],
+  'extract-worker': [...OUTPUT_WORKER, 'open_clean_content', 'complete_with_text'],
+  'summary-worker': [...OUTPUT_WORKER, 'open_text', 'complete_with_file'],
 };
 const VIEWS = [
   'document_summary',
@@ -100,7 +106,7 @@ eachDialect((install) => {
   describe('each process can do only its own job', () => {
     test.each(Object.keys(MAY_CALL))('%s can call exactly its own routines', async (app) => {
       const grant = ['repair', 'retention', 'orphan-deletion'];
-      const { system } = await install({ workers: [WORD_COUNT_WORKER], grant });
+      const { system } = await install({ workers: WORKERS, grant });
       const [database, workspaceId] = [await system.as(app), await system.createWorkspace()];
       const own = { workspaceId, kind: system.manifest(app).kinds[0]?.kind ?? 'scan' };
 
@@ -123,7 +129,7 @@ eachDialect((install) => {
     });
 
     test('no app can read or write a table, and only the API reads views', async () => {
-      const { system } = await install({ workers: [WORD_COUNT_WORKER] });
+      const { system } = await install({ workers: WORKERS });
       const tables = await system.tables.names();
       const statements = [
         ...tables.flatMap((table) => [
@@ -183,7 +189,7 @@ eachDialect((install) => {
 
   describe("no workspace reaches another's rows", () => {
     async function twoTenants() {
-      const installed = await install({ workers: [WORD_COUNT_WORKER] });
+      const installed = await install({ workers: WORKERS });
       const { system, tables, calls } = installed;
       const uploads = [];
       for (const workspaceId of [await system.createWorkspace(), await system.createWorkspace()]) {
@@ -195,6 +201,8 @@ eachDialect((install) => {
         await (
           await system.as('word-count-worker')
         ).call(completeJob, { ...(await calls.lease(id, 'word-count')), ...output });
+        await new OutputCalls(system).extract('words');
+        await new OutputCalls(system).summarize();
         uploads.push(upload);
       }
       return { ...installed, ours: uploads[0], theirs: uploads[1] };

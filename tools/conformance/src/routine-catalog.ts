@@ -1,6 +1,6 @@
 import { listJobKinds, recordHeartbeat, registerJobKind } from '@mailroom/capability';
 import { describeSchema, sqlType, type Routine } from '@mailroom/database';
-import { deletionRoutines, documentRoutines } from '@mailroom/documents';
+import { deletionRoutines, documentRoutines, readOutput } from '@mailroom/documents';
 import {
   beginEffect,
   cancelJob,
@@ -17,7 +17,7 @@ import { claimOutbox, finalizeOutbox, renewOutboxClaim } from '@mailroom/outbox'
 import { reconciliationRoutines } from '@mailroom/reconciliation';
 import { restoreRoutines } from '@mailroom/restore';
 import { beginScan, recordVerdict, rescanRoutines } from '@mailroom/scanning';
-import { openCleanContent } from '@mailroom/worker';
+import { openCleanContent, outputRoutines } from '@mailroom/worker';
 import { keyRoutines, workspaceRoutines } from '@mailroom/workspaces';
 
 /** Every routine that TypeScript calls. A test holds this list against the migrations. */
@@ -30,6 +30,7 @@ export const ROUTINES: Routine[] = [
   ...Object.values(deletionRoutines),
   ...Object.values(documentRoutines),
   ...Object.values(keyRoutines),
+  ...[readOutput, ...Object.values(outputRoutines)],
   ...Object.values(reconciliationRoutines),
   ...Object.values(rescanRoutines),
   ...Object.values(restoreRoutines),

@@ -159,7 +159,12 @@ eachDialect((install) => {
       const complete = (body) =>
         worker.callOne(completeJob, { ...lease, body, skipReason: null, handlerRevision: 1 });
       expect(await worker.call(openCleanContent, lease)).toEqual([
-        { blobId: (await tables.row('blob', {})).id, etag: VERDICT.etag },
+        {
+          blobId: (await tables.row('blob', {})).id,
+          etag: VERDICT.etag,
+          contentType: expect.stringMatching(/^text\/plain/),
+          size: 13,
+        },
       ]);
       expect(await complete('{"words":3}')).toEqual({ held: true });
       expect(await complete('{"words":4}')).toEqual({ held: false });

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { OpenContent } from '@mailroom/documents';
+import type { Download } from '@mailroom/documents';
 import type { ReadOptions, Storage } from '@mailroom/storage';
 import contentDisposition from 'content-disposition';
 import type { Response } from 'express';
@@ -9,13 +9,13 @@ import { Problem } from '../http/problem';
 
 const STALLED_CLIENT_MS = 120_000;
 
-/** Streams clean content in a way that no browser will render or run. */
+/** Streams bytes that have passed the gate in a way that no browser will render or run. */
 export async function sendAttachment(
   response: Response,
-  content: OpenContent,
+  content: Download,
   storage: Storage,
 ): Promise<void> {
-  const { size, sha256, contentType } = content.version;
+  const { size, sha256, contentType } = content;
   const etag = `"${sha256}"`;
   // Some download managers resume with If-Match, and would otherwise join two versions' bytes.
   if (!ifMatch(response.req)(sha256)) {

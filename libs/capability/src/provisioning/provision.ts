@@ -125,6 +125,14 @@ function checkKinds({ manifests, enable = [], disable = [] }: ProvisionOptions):
   const shared = kinds.find((kind, index) => kinds.indexOf(kind) !== index);
   if (shared) throw new ConfigurationError(`Two manifests declare the job kind ${shared}.`);
 
+  const extractors = manifests.flatMap((app) =>
+    app.kinds.filter(({ output }) => output === 'text'),
+  );
+  if (extractors.length > 1) {
+    const names = extractors.map(({ kind }) => kind).join(' and ');
+    throw new ConfigurationError(`A version has one text, but ${names} each extract it.`);
+  }
+
   const unknown = [...enable, ...disable].find((kind) => !kinds.includes(kind));
   if (unknown !== undefined) {
     throw new ConfigurationError(
@@ -147,6 +155,7 @@ async function registerKinds(options: ProvisionOptions): Promise<void> {
       subscribesTo,
       onAbandon,
       onRetry,
+      output,
       maxAttempts,
       oneAtATime,
     } of manifest.kinds) {
@@ -156,6 +165,7 @@ async function registerKinds(options: ProvisionOptions): Promise<void> {
         roleName: workerRole(manifest),
         onAbandon,
         onRetry,
+        output,
         facts: subscribesTo,
         maxAttempts: maxAttempts ?? options.maxAttempts ?? null,
         oneAtATime,

@@ -8,8 +8,11 @@ BEGIN
   UPDATE mailroom.job SET version_id = NULL, last_error_detail = NULL
   WHERE document_id = @p_document_id;
 
-  DELETE FROM mailroom.job_output
-  WHERE version_id IN (SELECT id FROM mailroom.document_version WHERE document_id = @p_document_id);
+  DELETE FROM mailroom.job_output WHERE document_id = @p_document_id;
+  DELETE FROM mailroom.output_blob
+  WHERE workspace_id = @p_workspace_id AND document_id = @p_document_id;
+  DELETE FROM mailroom.text_page WHERE document_id = @p_document_id;
+  DELETE FROM mailroom.text_word WHERE document_id = @p_document_id;
   DELETE FROM mailroom.document_version WHERE document_id = @p_document_id;
   DELETE FROM mailroom.blob WHERE workspace_id = @p_workspace_id AND document_id = @p_document_id;
   DELETE FROM mailroom.document_tag WHERE document_id = @p_document_id;

@@ -5,9 +5,9 @@ AS
 BEGIN
   DECLARE @workspace_id uniqueidentifier, @document_id uniqueidentifier,
     @version_id uniqueidentifier, @correlation_id uniqueidentifier, @job_id uniqueidentifier,
-    @kind nvarchar(40) = N'';
+    @fires_rules bit, @kind nvarchar(40) = N'';
   SELECT @workspace_id = workspace_id, @document_id = document_id, @version_id = version_id,
-    @correlation_id = correlation_id
+    @correlation_id = correlation_id, @fires_rules = fires_rules
   FROM mailroom.job WHERE id = @p_source_id;
 
   WHILE 1 = 1
@@ -20,5 +20,6 @@ BEGIN
     SET @job_id = NEWID();
     EXEC mailroom.enqueue_job @workspace_id, @job_id, @kind, @p_fact, @document_id, @version_id,
       @correlation_id, NULL;
+    IF @fires_rules = 0 UPDATE mailroom.job SET fires_rules = 0 WHERE id = @job_id;
   END;
 END;

@@ -7,13 +7,14 @@ BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @outcome nvarchar(32) = 'not_found', @job_id uniqueidentifier, @on_retry nvarchar(300),
     @kind nvarchar(40), @event_type nvarchar(100), @document_id uniqueidentifier,
-    @version_id uniqueidentifier;
+    @version_id uniqueidentifier, @fires_rules bit;
   BEGIN TRANSACTION;
   EXEC mailroom.lock_job @p_workspace_id, @p_job_id;
   SELECT @job_id = id FROM mailroom.job WHERE retry_of = @p_job_id;
 
   SELECT @on_retry = N'mailroom.' + QUOTENAME(k.on_retry), @kind = j.kind,
     @event_type = j.event_type, @document_id = j.document_id, @version_id = j.version_id,
+    @fires_rules = j.fires_rules,
     @outcome = CASE
       WHEN @job_id IS NOT NULL THEN 'already_retried'
       WHEN j.status NOT IN ('needs_attention', 'cancelled') THEN 'not_failed'
@@ -39,6 +40,8 @@ BEGIN
   IF @outcome = 'retried'
     UPDATE mailroom.job SET resolved_at = COALESCE(resolved_at, SYSUTCDATETIME())
     WHERE id = @p_job_id;
+  IF @outcome = 'retried' AND @fires_rules = 0
+    UPDATE mailroom.job SET fires_rules = 0 WHERE id = @job_id;
   COMMIT;
   SELECT @outcome AS outcome, @job_id AS job_id;
 END;

@@ -15,7 +15,7 @@ BEGIN
     SELECT @document_id = document_id, @version_id = version_id, @kind = kind
     FROM mailroom.job WHERE id = @p_job_id;
 
-    DELETE FROM mailroom.job_output WHERE version_id = @version_id AND kind = @kind;
+    EXEC mailroom.clear_output @document_id, @version_id, @kind;
     INSERT INTO mailroom.job_output
       (workspace_id, document_id, version_id, kind, body, skip_reason, handler_revision)
     VALUES (@p_workspace_id, @document_id, @version_id, @kind, @p_body, @p_skip_reason,
@@ -27,4 +27,4 @@ BEGIN
 END;
 GO
 
-GRANT EXECUTE ON mailroom.complete_job TO mailroom_content_worker;
+GRANT EXECUTE ON mailroom.complete_job TO mailroom_content_worker, mailroom_text_worker, mailroom_extractor;

@@ -8,11 +8,11 @@ BEGIN
   BEGIN TRANSACTION;
   EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
 
-  SELECT g.blob_id, g.etag
+  SELECT g.blob_id, g.etag, g.content_type, g.size
   FROM mailroom.job j LEFT JOIN mailroom.gated_version g ON g.id = j.version_id
   WHERE j.id = @p_job_id AND @held = 1;
   COMMIT;
 END;
 GO
 
-GRANT EXECUTE ON mailroom.open_clean_content TO mailroom_content_worker;
+GRANT EXECUTE ON mailroom.open_clean_content TO mailroom_content_worker, mailroom_extractor;

@@ -1,14 +1,12 @@
--- The next blobs that live documents need. One with no digest can only be checked for being there.
+-- The next blobs that live documents need.
 CREATE OR ALTER PROCEDURE mailroom.list_needed_blobs @p_after uniqueidentifier, @p_limit int
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   EXEC mailroom.enter_all_workspaces;
-  SELECT TOP (@p_limit) s.workspace_id, s.document_id, s.container, s.blob_id, b.sha256,
-    b.scanned_etag AS etag
+  SELECT TOP (@p_limit) s.workspace_id, s.document_id, s.container, s.blob_id, s.sha256, s.etag
   FROM mailroom.stored_blob s
   JOIN mailroom.document d ON d.id = s.document_id
-  LEFT JOIN mailroom.blob b ON b.id = s.blob_id
   WHERE s.blob_id > @p_after AND d.deleted_at IS NULL
   ORDER BY s.blob_id;
 END;

@@ -6,8 +6,11 @@ BEGIN
   -- Its jobs stay until they age out, so that a late message finds them ended, and is not poison.
   UPDATE job SET version_id = NULL, last_error_detail = NULL WHERE document_id = p_document_id;
 
-  DELETE FROM job_output
-  WHERE version_id IN (SELECT id FROM document_version WHERE document_id = p_document_id);
+  DELETE FROM job_output WHERE document_id = p_document_id;
+  DELETE FROM output_blob
+  WHERE workspace_id = p_workspace_id AND document_id = p_document_id;
+  DELETE FROM text_page WHERE document_id = p_document_id;
+  DELETE FROM text_word WHERE document_id = p_document_id;
   DELETE FROM document_version WHERE document_id = p_document_id;
   DELETE FROM blob WHERE workspace_id = p_workspace_id AND document_id = p_document_id;
   DELETE FROM document_tag WHERE document_id = p_document_id;

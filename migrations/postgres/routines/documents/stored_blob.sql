@@ -1,4 +1,8 @@
 -- Every blob that a row refers to, stored as <workspace_id>/<blob_id>. The purge deletes these, and
 -- the reconciler takes any other for an orphan, so a feature that writes blobs must add its own.
 CREATE OR REPLACE VIEW stored_blob AS
-SELECT workspace_id, document_id, 'mailroom-uploads'::text AS container, id AS blob_id FROM blob;
+SELECT workspace_id, document_id, 'mailroom-uploads'::text AS container, id AS blob_id, sha256,
+  scanned_etag AS etag
+FROM blob
+UNION ALL
+SELECT workspace_id, document_id, container::text, id, sha256, etag FROM output_blob;

@@ -11,7 +11,7 @@ BEGIN
   held := v_job.id IS NOT NULL;
   IF NOT held THEN RETURN; END IF;
 
-  DELETE FROM job_output WHERE version_id = v_job.version_id AND kind = v_job.kind;
+  PERFORM clear_output(v_job);
   INSERT INTO job_output
     (workspace_id, document_id, version_id, kind, body, skip_reason, handler_revision)
   VALUES (v_job.workspace_id, v_job.document_id, v_job.version_id, v_job.kind,
@@ -19,4 +19,4 @@ BEGIN
   PERFORM finish_job(v_job, 'succeeded');
 END $$;
 
-GRANT EXECUTE ON FUNCTION complete_job TO mailroom_content_worker;
+GRANT EXECUTE ON FUNCTION complete_job TO mailroom_content_worker, mailroom_text_worker, mailroom_extractor;

@@ -1,4 +1,4 @@
--- The next blobs that live documents need. One with no digest can only be checked for being there.
+-- The next blobs that live documents need.
 CREATE OR REPLACE FUNCTION list_needed_blobs(p_after uuid, p_limit integer)
 RETURNS TABLE (
   workspace_id uuid, document_id uuid, container text, blob_id uuid, sha256 varchar, etag varchar
@@ -6,10 +6,9 @@ RETURNS TABLE (
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 BEGIN
   PERFORM enter_all_workspaces();
-  RETURN QUERY SELECT s.workspace_id, s.document_id, s.container, s.blob_id, b.sha256, b.scanned_etag
+  RETURN QUERY SELECT s.workspace_id, s.document_id, s.container, s.blob_id, s.sha256, s.etag
   FROM stored_blob s
   JOIN document d ON d.id = s.document_id
-  LEFT JOIN blob b ON b.id = s.blob_id
   WHERE s.blob_id > p_after AND d.deleted_at IS NULL
   ORDER BY s.blob_id LIMIT p_limit;
 END $$;

@@ -16,8 +16,11 @@ export function wordsOf(text: string): string[] {
     .replaceAll('ς', 'σ')
     .normalize('NFC');
   const words = (folded.match(/\p{N}+|[\p{L}\p{M}]+/gu) ?? []).flatMap(splitUnspaced);
-  return [...new Set(words.map((word) => Array.from(word).slice(0, MAX_WORD_LENGTH).join('')))];
+  return [...new Set(words.map(shortened))];
 }
+
+const shortened = (word: string): string =>
+  word.length > MAX_WORD_LENGTH ? Array.from(word).slice(0, MAX_WORD_LENGTH).join('') : word;
 
 /**
  * The first text after every word that starts with `prefix`. Appending a highest character would

@@ -1,0 +1,36 @@
+-- Ends a job with the blob that it has just written. The container is the kind's, not the caller's
+-- choice. A blob that is never recorded here is an orphan.
+CREATE OR ALTER PROCEDURE mailroom.complete_with_file
+  @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_token uniqueidentifier,
+  @p_blob_id uniqueidentifier, @p_size bigint, @p_sha256 nvarchar(4000),
+  @p_content_type nvarchar(4000), @p_etag nvarchar(4000), @p_handler_revision int
+WITH EXECUTE AS OWNER AS
+BEGIN
+  SET NOCOUNT, XACT_ABORT ON;
+  DECLARE @held bit, @document_id uniqueidentifier, @version_id uniqueidentifier,
+    @kind nvarchar(40);
+  BEGIN TRANSACTION;
+  EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
+
+  IF @held = 1
+  BEGIN
+    SELECT @document_id = document_id, @version_id = version_id, @kind = kind
+    FROM mailroom.job WHERE id = @p_job_id;
+    EXEC mailroom.require_output @kind, 'file';
+
+    EXEC mailroom.clear_output @document_id, @version_id, @kind;
+    INSERT INTO mailroom.output_blob
+      (id, workspace_id, document_id, container, size, sha256, content_type, etag)
+    VALUES (@p_blob_id, @p_workspace_id, @document_id, CONCAT(N'mailroom-', @kind), @p_size,
+      @p_sha256, @p_content_type, @p_etag);
+    INSERT INTO mailroom.job_output
+      (workspace_id, document_id, version_id, kind, blob_id, handler_revision)
+    VALUES (@p_workspace_id, @document_id, @version_id, @kind, @p_blob_id, @p_handler_revision);
+    EXEC mailroom.finish_job @p_job_id, 'succeeded';
+  END;
+  COMMIT;
+  SELECT @held AS held;
+END;
+GO
+
+GRANT EXECUTE ON mailroom.complete_with_file TO mailroom_content_worker, mailroom_text_worker;

@@ -1,0 +1,22 @@
+-- A row for each page of the job's version, or one with no number if the gate gives none. No row
+-- without the lease.
+CREATE OR ALTER PROCEDURE mailroom.open_text
+  @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_token uniqueidentifier
+WITH EXECUTE AS OWNER AS
+BEGIN
+  SET NOCOUNT, XACT_ABORT ON;
+  DECLARE @held bit;
+  BEGIN TRANSACTION;
+  EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
+
+  SELECT g.gate, p.number, p.source, p.text
+  FROM mailroom.job j
+  LEFT JOIN mailroom.gated_version g ON g.id = j.version_id
+  LEFT JOIN mailroom.gated_text_page p ON p.version_id = j.version_id
+  WHERE j.id = @p_job_id AND @held = 1
+  ORDER BY p.number;
+  COMMIT;
+END;
+GO
+
+GRANT EXECUTE ON mailroom.open_text TO mailroom_text_worker;

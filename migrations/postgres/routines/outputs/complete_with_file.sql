@@ -1,0 +1,26 @@
+-- Ends a job with the blob that it has just written. The container is the kind's, not the caller's
+-- choice. A blob that is never recorded here is an orphan.
+CREATE OR REPLACE FUNCTION complete_with_file(
+  p_workspace_id uuid, p_job_id uuid, p_token uuid, p_blob_id uuid, p_size bigint, p_sha256 text,
+  p_content_type text, p_etag text, p_handler_revision integer, OUT held boolean
+)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
+DECLARE
+  v_job job := lock_leased_job(p_workspace_id, p_job_id, p_token);
+BEGIN
+  held := v_job.id IS NOT NULL;
+  IF NOT held THEN RETURN; END IF;
+  PERFORM require_output(v_job, 'file');
+
+  PERFORM clear_output(v_job);
+  INSERT INTO output_blob
+    (id, workspace_id, document_id, container, size, sha256, content_type, etag)
+  VALUES (p_blob_id, v_job.workspace_id, v_job.document_id, 'mailroom-' || v_job.kind,
+    p_size, p_sha256, p_content_type, p_etag);
+  INSERT INTO job_output (workspace_id, document_id, version_id, kind, blob_id, handler_revision)
+  VALUES (v_job.workspace_id, v_job.document_id, v_job.version_id, v_job.kind,
+    p_blob_id, p_handler_revision);
+  PERFORM finish_job(v_job, 'succeeded');
+END $$;
+
+GRANT EXECUTE ON FUNCTION complete_with_file TO mailroom_content_worker, mailroom_text_worker;

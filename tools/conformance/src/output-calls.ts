@@ -1,0 +1,52 @@
+import { randomUUID } from 'node:crypto';
+import { wordsOf } from '@mailroom/database';
+import type { LeaseKey } from '@mailroom/lease';
+import type { TestSystem } from '@mailroom/testing';
+import { outputRoutines } from '@mailroom/worker';
+import { RoutineCalls } from './routine-calls';
+
+export const EXTRACTOR = {
+  app: 'extract-worker',
+  roles: ['mailroom_extractor'],
+  containers: { uploads: ['read'] },
+  kinds: [{ kind: 'extract', subscribesTo: ['document_version.clean'] }],
+};
+
+/** Reads text, and writes a file. */
+export const SUMMARY_WORKER = {
+  app: 'summary-worker',
+  roles: ['mailroom_text_worker'],
+  containers: { summary: ['write'] },
+  kinds: [{ kind: 'summary', subscribesTo: ['document_version.text_extracted'], output: 'file' }],
+};
+
+export const OUTPUT_WORKERS = [EXTRACTOR, SUMMARY_WORKER];
+
+export const FILE = { size: 1, sha256: 'ab', contentType: 'text/plain', etag: '"0x2"' };
+
+/** The calls of those two workers, each on the oldest job that waits for it. */
+export class OutputCalls {
+  constructor(private readonly system: TestSystem) {}
+
+  async lease(kind: string): Promise<LeaseKey> {
+    const jobs = await this.system.tables.rows('job', { kind, status: 'queued' });
+    const [oldest] = jobs.sort((a, b) => Number(a.created_at) - Number(b.created_at));
+    return new RoutineCalls(this.system).lease(String(oldest?.id), kind);
+  }
+
+  async extract(text: string, lease?: LeaseKey): Promise<boolean> {
+    const worker = await this.system.as(EXTRACTOR.app);
+    const pages = [{ number: 1, source: 'ocr', text }];
+    const values = { pages, words: wordsOf(text), handlerRevision: 1 };
+    const key = lease ?? (await this.lease('extract'));
+    return (await worker.callOne(outputRoutines.completeWithText, { ...key, ...values })).held;
+  }
+
+  /** Returns the id of the file's blob. */
+  async summarize(): Promise<string> {
+    const [worker, blobId] = [await this.system.as(SUMMARY_WORKER.app), randomUUID()];
+    const values = { ...(await this.lease('summary')), ...FILE, blobId, handlerRevision: 1 };
+    await worker.call(outputRoutines.completeWithFile, values);
+    return blobId;
+  }
+}
