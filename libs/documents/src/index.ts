@@ -1,4 +1,5 @@
 export { passGate, type Download, type GateAnswer, type OpenContent } from './content-gate';
+export { sniffContentType } from './content-type';
 export { deletionRoutines } from './deletion';
 export { MAX_FIELDS_BYTES, editDocument, isObject, type DocumentPatch } from './edit';
 export {
