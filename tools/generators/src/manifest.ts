@@ -7,7 +7,8 @@ export function manifestOf({ kind, app, facts, output }: Request): object {
   return {
     app,
     roles: [
-      ...(content ? ['mailroom_content_worker'] : []),
+      // A worker on blocked versions alone needs it to end its jobs. The gate gives it nothing.
+      ...(content || !text ? ['mailroom_content_worker'] : []),
       ...(text ? ['mailroom_text_worker'] : []),
     ],
     containers: { ...(content && { uploads: ['read'] }), ...(file && { [kind]: ['write'] }) },

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import type { TextPage } from '@mailroom/worker';
 
 /** The version that a job is about. */
 export interface Input {
@@ -15,4 +16,11 @@ export interface Input {
 export async function contentOf({ file, content }: Input): Promise<Buffer | undefined> {
   if (file !== undefined) return readFile(file);
   return content === undefined ? undefined : Buffer.from(content);
+}
+
+export function pagesOf({ text }: Input): TextPage[] | undefined {
+  if (text === undefined) return undefined;
+  return [text]
+    .flat()
+    .map((page, index) => ({ number: index + 1, text: page, source: 'embedded' }));
 }

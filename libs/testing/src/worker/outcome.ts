@@ -1,7 +1,9 @@
+import { BlobServiceClient } from '@azure/storage-blob';
+import { blobName } from '@mailroom/storage';
 import type { Row } from '../tables';
 import type { TestSystem } from '../test-system';
 
-/** How a job ended. An output is JSON as it would be served, or a file's `{ contentType, bytes }`. */
+/** How a job ended. An output is JSON, a file's `{ contentType, bytes }`, or a text's `{ pages }`. */
 export type Outcome =
   | { outcome: 'succeeded'; output: unknown }
   | { outcome: 'skipped'; reason: string }
@@ -13,7 +15,24 @@ export async function storedOutcome(system: TestSystem, job: Row): Promise<Outco
   }
   // A handler with its own `commit` leaves none.
   const where = { version_id: job.version_id, kind: job.kind };
-  const [{ body, skip_reason: reason } = {}] = await system.tables.rows('job_output', where);
-  if (typeof reason === 'string') return { outcome: 'skipped', reason };
-  return { outcome: 'succeeded', output: typeof body === 'string' ? JSON.parse(body) : null };
+  const [row = {}] = await system.tables.rows('job_output', where);
+  if (typeof row.skip_reason === 'string') return { outcome: 'skipped', reason: row.skip_reason };
+  return { outcome: 'succeeded', output: await outputOf(system, row) };
+}
+
+async function outputOf({ tables, azurite }: TestSystem, row: Row): Promise<unknown> {
+  if (typeof row.body === 'string') return JSON.parse(row.body);
+  if (typeof row.blob_id === 'string') {
+    const file = await tables.row('output_blob', { id: row.blob_id });
+    const bytes = await BlobServiceClient.fromConnectionString(azurite.connectionString)
+      .getContainerClient(String(file.container))
+      .getBlobClient(blobName(String(row.workspace_id), row.blob_id))
+      .downloadToBuffer();
+    return { contentType: file.content_type, bytes };
+  }
+  if (typeof row.page_count !== 'number') return null;
+  const pages = (await tables.rows('text_page', { version_id: row.version_id }))
+    .map(({ number, text, source }) => ({ number: Number(number), text, source }))
+    .sort((a, b) => a.number - b.number);
+  return { pages };
 }

@@ -1,9 +1,17 @@
 import { claimJob, type Claim } from '@mailroom/job-truth';
 import { beginScan, commitVerdict, type Verdict } from '@mailroom/scanning';
+import { outputRoutines } from '@mailroom/worker';
 import type { TestSystem } from '../test-system';
-import { contentOf, type Input } from './input';
+import { contentOf, pagesOf, type Input } from './input';
 
 type Lease = Extract<Claim, { outcome: 'claimed' }>['lease'];
+
+/** Stands in for the app that extracts text, when the input brings its own. */
+export const EXTRACTOR = {
+  app: 'test-extraction-worker',
+  roles: ['mailroom_extractor'],
+  kinds: [{ kind: 'test-extraction', subscribesTo: ['document_version.clean'] }],
+};
 
 /** Publishes the input's facts through the routines that really do. Returns the document's id. */
 export async function publish(system: TestSystem, input: Input): Promise<string> {
@@ -18,7 +26,16 @@ export async function publish(system: TestSystem, input: Input): Promise<string>
     await lease.call(beginScan, {});
     await commitVerdict(lease, { verdict, engine, etag });
   });
-  return uploaded.documentId;
+
+  const [pages, { documentId }] = [pagesOf(input), uploaded];
+  if (pages && !input.blocked) {
+    const kind = 'test-extraction';
+    const job = await system.tables.row('job', { document_id: documentId, kind });
+    await asWorker(system, kind, String(job.id), (lease) =>
+      lease.call(outputRoutines.completeWithText, { pages, words: [], handlerRevision: 1 }),
+    );
+  }
+  return documentId;
 }
 
 async function asWorker(
