@@ -75,7 +75,9 @@ it('uploads behind an emptied queue reach their verdicts unaided, and the gauges
   expect(await reconcile()).toMatchObject({
     code: 0,
     findings: [],
-    containers: [{ blobs: UPLOADS }],
+    containers: expect.arrayContaining([
+      expect.objectContaining({ container: 'mailroom-uploads', blobs: UPLOADS }),
+    ]),
   });
 }, 600_000);
 
