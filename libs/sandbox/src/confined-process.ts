@@ -1,0 +1,89 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { promisify } from 'node:util';
+import { INPUT_FD, REPLY_FD } from './protocol';
+
+const MEBIBYTE = 1024 ** 2;
+const UNSHARE = ['/usr/bin/unshare', '--user', '--net'] as const;
+
+// A program that is stuck in a loop cannot notice that its parent has died. This shell can: its
+// standard input closes however the parent ends. It also reaps the program, which nothing else
+// would do in a container.
+const KEEPER = `
+  ulimit -c 0; ulimit -d "$1"; shift
+  echo 1000 >/proc/self/oom_score_adj
+  /usr/bin/env -i "$@" >/dev/null &
+  echo $!
+  exec >&- ${INPUT_FD}<&- ${REPLY_FD}>&-
+  read -r _
+  kill -9 $!
+  wait $!`;
+
+export interface ConfinedProcess {
+  pid: number;
+  input: Writable;
+  reply: Readable;
+  /** Kills the program if it still runs. Gives its exit status, or 128 plus the signal. */
+  end(): Promise<number | null>;
+}
+
+let isolation: Promise<boolean> | undefined;
+
+/** Whether programs get an empty network namespace. Most container runtimes forbid one. */
+export function isolatesNetwork(): Promise<boolean> {
+  const [command, ...flags] = UNSHARE;
+  isolation ??= promisify(execFile)(command, [...flags, '/bin/true'], { env: {} }).then(
+    () => true,
+    () => false,
+  );
+  return isolation;
+}
+
+/** Starts `main.cjs` of the folder. It may read that folder and `readable`, and write nothing. */
+export async function startConfined(
+  folder: string,
+  readable: readonly string[],
+  memoryBytes: number,
+): Promise<ConfinedProcess> {
+  const home = await realpath(folder);
+  const mebibytes = Math.ceil(memoryBytes / MEBIBYTE);
+  // The kernel's ceiling is for a burst between two looks at resident memory. It also counts pages
+  // that were never touched, so it stands well above the limit.
+  const ceilingKibibytes = (2 * mebibytes + 512) * 1024;
+  const command = [
+    ...((await isolatesNetwork()) ? UNSHARE : []),
+    process.execPath,
+    parseInt(process.versions.node) < 24 ? '--experimental-permission' : '--permission',
+    ...[join(home, '*'), ...readable].map((path) => `--allow-fs-read=${path}`),
+    '--disallow-code-generation-from-strings',
+    `--max-old-space-size=${mebibytes}`,
+    join(home, 'main.cjs'),
+  ];
+
+  const keeper = spawn('/bin/sh', ['-c', KEEPER, 'sandbox', String(ceilingKibibytes), ...command], {
+    cwd: home,
+    env: {},
+    stdio: ['pipe', 'pipe', 'ignore', 'pipe', 'pipe'],
+    // A signal to the worker's group must not cut a drain short, or kill the keeper alone.
+    detached: true,
+  });
+  await once(keeper, 'spawn');
+  const exited = new Promise<number | null>((resolve) => keeper.once('exit', resolve));
+  // A broken pipe only says that the program has ended. Its reply or its status says why.
+  const input = (keeper.stdio[INPUT_FD] as Writable).on('error', () => undefined);
+  const reply = keeper.stdio[REPLY_FD] as Readable;
+
+  return {
+    pid: Number(await text(keeper.stdout as Readable)),
+    input,
+    reply,
+    end: () => {
+      for (const pipe of keeper.stdio) pipe?.destroy();
+      return exited;
+    },
+  };
+}

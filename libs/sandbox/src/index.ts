@@ -1,0 +1,3 @@
+export { isolatesNetwork } from './confined-process';
+export type { Limits } from './protocol';
+export { runSandboxed, type SandboxOutcome, type SandboxRun } from './run-sandboxed';
