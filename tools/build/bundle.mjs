@@ -1,9 +1,10 @@
 // Bundles one project into dist/<project>, a folder that runs with `node main.js` and no checkout.
 import { existsSync } from 'node:fs';
 import { copyFile, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
+import { sandboxFiles } from './sandbox-files.mjs';
 import swcOptions from './swc-options.cjs';
 
 // Nest, TypeORM and pg look for these at run time, and work without them.
@@ -65,3 +66,13 @@ await writeFile(join(folder, 'package.json'), '{ "type": "commonjs" }\n');
 
 const manifest = join(project, 'manifest.json');
 if (existsSync(manifest)) await copyFile(manifest, join(folder, 'manifest.json'));
+
+// A sandboxed program gets a folder of its own, which is all that it may read.
+const sandboxed = join(project, 'src/sandboxed.ts');
+if (existsSync(sandboxed)) {
+  const outfile = join(folder, 'sandbox/main.cjs');
+  await build({ ...options, outdir: undefined, outfile, entryPoints: [sandboxed] });
+  for (const file of sandboxFiles(project)) {
+    await copyFile(file, join(folder, 'sandbox', basename(file)));
+  }
+}

@@ -1,0 +1,23 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+
+const readPackage = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+
+/** The WebAssembly and data that a project, or a lib that it names, lists as `sandboxFiles`. */
+export function sandboxFiles(project) {
+  const libs = Object.keys(readPackage(project).dependencies ?? {})
+    .filter((name) => name.startsWith('@mailroom/'))
+    .map((name) => join('node_modules', name));
+  return [project, ...libs].flatMap((owner) =>
+    (readPackage(owner).sandboxFiles ?? []).map((file) => locate(file, owner)),
+  );
+}
+
+// Not require.resolve: a package's `exports` seldom list such files.
+function locate(file, owner) {
+  const folders = createRequire(resolve(owner, 'package.json')).resolve.paths(file);
+  const path = folders.map((folder) => join(folder, file)).find((each) => existsSync(each));
+  if (path === undefined) throw new Error(`${owner} lists ${file}, which is not installed.`);
+  return path;
+}
