@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describeError } from '@mailroom/runtime';
 import { withContender } from './contenders/with-contender';
+import { measureExtraction } from './measurements/extraction';
 import { measureMemory } from './measurements/memory';
 import { measureSpeed } from './measurements/speed';
 import { USAGE, orderOf, readArguments, type Plan } from './plan';
@@ -55,6 +56,11 @@ async function measure(plan: Plan, directory: string, signal: AbortSignal): Prom
   } else if (bytes !== null) {
     console.error('Memory: mailroom…');
     results.memory = await withContender('mailroom', arena, (stack) => measureMemory(stack, bytes));
+  }
+
+  if (plan.scannedPages !== null) {
+    console.error('Extraction…');
+    results.extraction = await measureExtraction(plan.scannedPages, plan.rounds, signal);
   }
   return results;
 }

@@ -4,7 +4,7 @@ import type { Report } from './report';
 export function formatReport(report: Report): string {
   const { processor, cores, memoryGb, system, node } = report.hardware;
   const machine = `${cores} cores of ${processor}, ${memoryGb} GB, ${system}, Node.js ${node}.`;
-  return [machine, ...speeds(report), ...targets(report)].join('\n\n');
+  return [machine, ...speeds(report), ...targets(report), ...extraction(report)].join('\n\n');
 }
 
 function speeds({ plan, medians, rounds }: Report): string[] {
@@ -39,6 +39,17 @@ function targets({ plan, memory, targets }: Report): string[] {
     table(['Mailroom', 'Measured', 'Target', 'Result'], rows),
     ...(memory ? [`Memory is over the upload, scan and download of ${megabytes} MB.`] : []),
   ];
+}
+
+function extraction({ extraction }: Report): string[] {
+  if (extraction === undefined) return [];
+  const rows = extraction.map(({ document, pages, pagesPerSecond, peakMb }) => [
+    document,
+    String(pages),
+    pagesPerSecond.toFixed(2),
+    peakMb.toFixed(0),
+  ]);
+  return [table(['Extraction, one sandbox', 'Pages', 'Pages/s', 'Peak memory, MB'], rows)];
 }
 
 function table(header: string[], rows: string[][]): string {

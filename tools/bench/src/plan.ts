@@ -4,7 +4,7 @@ import { ConfigurationError } from '@mailroom/runtime';
 export const CONTENDERS = ['mailroom', 'graphile-worker', 'pg-boss'] as const;
 export type ContenderName = (typeof CONTENDERS)[number];
 
-const PARTS: readonly string[] = [...CONTENDERS, 'memory'];
+const PARTS: readonly string[] = [...CONTENDERS, 'memory', 'extraction'];
 
 export const USAGE = `Usage: npm run bench -- [--quick] [--only NAME,…] [--json]
 
@@ -24,11 +24,27 @@ export interface Plan {
   scanConcurrency: number;
   /** Null leaves the memory measurement out. */
   largeFileBytes: number | null;
+  /** Pages of the scanned PDF. Null leaves the extraction measurement out. */
+  scannedPages: number | null;
 }
 
 const LOAD = { fileBytes: 100_000, clients: 16, scanConcurrency: 8 };
-const FULL = { rounds: 3, warmUpCount: 300, loadCount: 500, idleCount: 15, largeFileBytes: 1e9 };
-const QUICK = { rounds: 1, warmUpCount: 32, loadCount: 96, idleCount: 5, largeFileBytes: 1e8 };
+const FULL = {
+  rounds: 3,
+  warmUpCount: 300,
+  loadCount: 500,
+  idleCount: 15,
+  largeFileBytes: 1e9,
+  scannedPages: 5,
+};
+const QUICK = {
+  rounds: 1,
+  warmUpCount: 32,
+  loadCount: 96,
+  idleCount: 5,
+  largeFileBytes: 1e8,
+  scannedPages: 1,
+};
 
 export function readArguments(args: string[]): { plan: Plan; json: boolean; help: boolean } {
   const flag = { type: 'boolean', default: false } as const;
@@ -47,6 +63,7 @@ export function readArguments(args: string[]): { plan: Plan; json: boolean; help
     ...size,
     contenders: CONTENDERS.filter((name) => parts.includes(name)),
     largeFileBytes: parts.includes('memory') ? size.largeFileBytes : null,
+    scannedPages: parts.includes('extraction') ? size.scannedPages : null,
   };
   return { plan, json: values.json, help: values.help };
 }

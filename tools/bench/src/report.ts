@@ -1,4 +1,5 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
+import type { ExtractionSpeed } from './measurements/extraction';
 import type { MemoryGrowth } from './measurements/memory';
 import type { Speed } from './measurements/speed';
 import { median } from './median';
@@ -9,6 +10,7 @@ type ContenderSpeed = Speed & { contender: ContenderName };
 export interface Results {
   rounds: ContenderSpeed[];
   memory: MemoryGrowth | null;
+  extraction?: ExtractionSpeed[];
 }
 
 export interface Target {
