@@ -122,7 +122,7 @@ test.each([
 test.each([
   ['application/zip', 10, 'unsupported_type'],
   [PDF, 100_000_001, 'too_large'],
-  ['text/plain', 10_000_001, 'too_large'],
+  ['text/plain', 10_000_001, 'text_too_large'],
 ])('%s of %i bytes is refused unread', async (contentType, bytes, reason) => {
   const file = { contentType, size: bytes, open: () => Promise.reject(new Error('It was read.')) };
 

@@ -2,6 +2,9 @@ services:
   ocr-worker:
     extends: { file: ../base.yaml, service: app }
     build: { args: { APP: ocr-worker } }
+    environment:
+      # Each job may take a core and OCR_MEMORY_MB.
+      WORKER_CONCURRENCY: '2'
     volumes:
       - type: volume
         source: secrets

@@ -40,7 +40,7 @@ export class Extractor {
 
     // Decoding characters parses nothing, so it is not worth a process.
     if (format === 'text') {
-      if (file.size > MAX_TEXT_BYTES) return { status: 'refused', reason: 'too_large' };
+      if (file.size > MAX_TEXT_BYTES) return { status: 'refused', reason: 'text_too_large' };
       const text = decodeText(await buffer(await file.open()));
       const pages = numbered([{ text, source: 'embedded' }]);
       return { status: 'extracted', pages, sandboxPeakBytes: 0 };
@@ -55,7 +55,7 @@ export class Extractor {
       signal,
     });
     if (outcome.status === 'refused') {
-      const reason = outcome.reason === 'result_too_large' ? 'too_large' : outcome.reason;
+      const reason = outcome.reason === 'result_too_large' ? 'text_too_large' : outcome.reason;
       return { status: 'refused', reason };
     }
     const { result, peakBytes } = outcome;

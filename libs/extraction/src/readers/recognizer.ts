@@ -57,7 +57,11 @@ export class Recognizer {
       (a, b) => Number(b === likely) - Number(a === likely),
     )) {
       if (this.api.SetImageFile(orientation, 0) !== 0) throw new Refusal('corrupt');
-      const text = this.api.GetUTF8Text().trim();
+      // Where Tesseract sees paragraphs varies with what it read before, so only lines are kept.
+      const text = this.api
+        .GetUTF8Text()
+        .replace(/\n\s*\n/g, '\n')
+        .trim();
       const confidence = text === '' ? 0 : this.api.MeanTextConf();
       // A few marks can read with confidence any way up, so little text earns less trust.
       const score = confidence * Math.min(1, 0.5 + text.length / 40);
