@@ -8,6 +8,7 @@ include:
   - compose/apps/api.yaml
   - compose/apps/automation-worker.yaml
   - compose/apps/dispatcher.yaml
+  - compose/apps/ocr-worker.yaml
   - compose/apps/purge-worker.yaml
   - compose/apps/reconciler.yaml
   - compose/apps/scan-worker.yaml

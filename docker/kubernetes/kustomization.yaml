@@ -3,6 +3,7 @@ resources:
   - apps/api
   - apps/automation-worker
   - apps/dispatcher
+  - apps/ocr-worker
   - apps/purge-worker
   - apps/reconciler
   - apps/scan-worker
