@@ -4,6 +4,9 @@ import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
 import { AccessGuard } from './access/access.guard';
 import { TokenVerifier } from './access/oidc/token-verifier';
+import { AutomationsController } from './automations/automations.controller';
+import { RunsController } from './automations/runs.controller';
+import { TrialsController } from './automations/trials.controller';
 import { ContentController } from './documents/content.controller';
 import { DocumentsController } from './documents/documents.controller';
 import { HealthController } from './health.controller';
@@ -22,6 +25,9 @@ import { UploadsController } from './uploads/uploads.controller';
     ContentController,
     JobsController,
     DiagnosisController,
+    AutomationsController,
+    TrialsController,
+    RunsController,
     HealthController,
   ],
   providers: [

@@ -1,7 +1,12 @@
+import { automationViews } from '@mailroom/automation';
 import { runApp } from '@mailroom/capability';
 import { documentViews } from '@mailroom/documents';
 import { jobSummaries } from '@mailroom/job-truth';
 import manifest from '../manifest.json';
 import { startApi } from './start-api';
 
-runApp({ manifest, views: [...Object.values(documentViews), jobSummaries], start: startApi });
+runApp({
+  manifest,
+  views: [...Object.values(documentViews), ...automationViews, jobSummaries],
+  start: startApi,
+});

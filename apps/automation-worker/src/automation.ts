@@ -1,10 +1,19 @@
-import { text } from 'node:stream/consumers';
-import { JobHandler, type CleanContentJob } from '@mailroom/worker';
+import { automationRoutines, planRuns, type Plan } from '@mailroom/automation';
+import { LeaseLost } from '@mailroom/lease';
+import { JobFailure, JobHandler, type Handler, type Job } from '@mailroom/worker';
 
 @JobHandler('automation')
-export class Automation {
-  async run(job: CleanContentJob): Promise<{ words: number }> {
-    const body = await text(await job.openContent());
-    return { words: body.split(/\s+/).filter(Boolean).length };
+export class Automation implements Handler<Plan> {
+  async run({ lease, signal }: Job): Promise<Plan> {
+    const subject = await lease.call(automationRoutines.begin, {});
+    if (subject === undefined) throw new LeaseLost();
+    return planRuns(subject, signal);
+  }
+
+  async commit({ lease }: Job, plan: Plan): Promise<boolean> {
+    const answer = await lease.call(automationRoutines.commit, plan);
+    // The job's next attempt plans afresh.
+    if (answer?.outcome === 'subject_changed') throw new JobFailure('subject_changed');
+    return answer?.outcome === 'committed';
   }
 }

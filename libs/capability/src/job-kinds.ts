@@ -8,6 +8,7 @@ export const registerJobKind = defineRoutine(
     roleName: 'text',
     onAbandon: 'text?',
     onRetry: 'text?',
+    onlyIf: 'text?',
     output: 'text?',
     facts: 'json',
     maxAttempts: 'integer?',

@@ -34,6 +34,8 @@ export interface KindManifest {
   onAbandon: string | null;
   /** The routine that makes a retried job's successor, where that is more than the same job again. */
   onRetry: string | null;
+  /** The routine that says, as a fact is published, whether it is worth a job. */
+  onlyIf: string | null;
   /** A ceiling of the kind's own, which JOB_MAX_ATTEMPTS does not change. */
   maxAttempts: number | null;
   /** At most one of its jobs holds a lease, across all replicas and workspaces. */
@@ -115,12 +117,13 @@ function parseKind(json: unknown, roles: string[]): KindManifest {
     'timeLimitSeconds',
     'onAbandon',
     'onRetry',
+    'onlyIf',
     'output',
     'maxAttempts',
     'oneAtATime',
   ]);
   const { timeLimitSeconds: limit = 300, onAbandon = null, onRetry = null } = given;
-  const { maxAttempts = null, oneAtATime = false } = given;
+  const { maxAttempts = null, oneAtATime = false, onlyIf = null } = given;
   if (typeof oneAtATime !== 'boolean') throw invalid('oneAtATime', 'true or false', oneAtATime);
   return {
     kind: word(given.kind, 'kind', KIND),
@@ -128,6 +131,7 @@ function parseKind(json: unknown, roles: string[]): KindManifest {
     timeLimitSeconds: count(limit, 'timeLimitSeconds', 86_400),
     onAbandon: onAbandon === null ? null : word(onAbandon, 'onAbandon', SQL_NAME),
     onRetry: onRetry === null ? null : word(onRetry, 'onRetry', SQL_NAME),
+    onlyIf: onlyIf === null ? null : word(onlyIf, 'onlyIf', SQL_NAME),
     output:
       (given.output ?? null) === null
         ? defaultOutput(roles)

@@ -4,6 +4,7 @@ import { documentRoutines } from './routines';
 import { fieldsOf, tagsOf, type Classification, type DocumentKey, type Fields } from './rows';
 
 export const MAX_FIELDS_BYTES = 32 * 1024;
+export const MAX_TAGS = 100;
 // Each lost race means that another edit was stored, so this many in a row is a flood.
 const MAX_RACES = 100;
 

@@ -1,7 +1,14 @@
 export { passGate, type Download, type GateAnswer, type OpenContent } from './content-gate';
 export { sniffContentType } from './content-type';
 export { deletionRoutines } from './deletion';
-export { MAX_FIELDS_BYTES, editDocument, isObject, type DocumentPatch } from './edit';
+export {
+  MAX_FIELDS_BYTES,
+  MAX_TAGS,
+  editDocument,
+  isObject,
+  mergePatch,
+  type DocumentPatch,
+} from './edit';
 export {
   acceptUpload,
   requestRescan,
@@ -20,3 +27,4 @@ export {
 export { documentRoutines } from './routines';
 export * from './rows';
 export { VerdictWatch } from './verdict-watch';
+export { versionJson } from './version-json';

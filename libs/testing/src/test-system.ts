@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { BlobServiceClient, type BlockBlobClient } from '@azure/storage-blob';
 import { QueueServiceClient, type QueueClient } from '@azure/storage-queue';
+import { automationViews } from '@mailroom/automation';
 import {
   parseManifest,
   provision,
@@ -111,7 +112,7 @@ export class TestSystem {
   connect(url: string): Promise<Database> {
     const known = this.logins.get(url);
     if (known) return known;
-    const views = [...Object.values(documentViews), jobSummaries];
+    const views = [...Object.values(documentViews), ...automationViews, jobSummaries];
     const database = Database.connect(url, { poolSize: 10, timeoutMs: 30_000, views });
     this.logins.set(url, database);
     this.onClose(() =>

@@ -7,6 +7,7 @@ import { claimOutbox } from '@mailroom/outbox';
 import { beginScan, recordVerdict } from '@mailroom/scanning';
 import { MIGRATIONS, WORD_COUNT_WORKER } from '@mailroom/testing';
 import { authenticateKey, createKey, listWorkspaces, revokeKey } from '@mailroom/workspaces';
+import { AutomationCalls, RULES_WORKER } from './automation-calls';
 import { eachDialect } from './each-dialect';
 import { OUTPUT_WORKERS, OutputCalls } from './output-calls';
 import { FAILURE, VERDICT } from './routine-calls';
@@ -23,7 +24,7 @@ const EVERY_WORKER = [
   'fail_job',
 ];
 const OUTPUT_WORKER = [...EVERY_WORKER, 'declare_revision', 'complete_job'];
-const WORKERS = [WORD_COUNT_WORKER, ...OUTPUT_WORKERS];
+const WORKERS = [WORD_COUNT_WORKER, ...OUTPUT_WORKERS, RULES_WORKER];
 
 // Written out by hand, so that a wrong GRANT cannot make its own test pass.
 const MAY_CALL = {
@@ -45,6 +46,9 @@ const MAY_CALL = {
     'count_open_jobs',
     'read_activity',
     'read_pipeline',
+    'save_automation',
+    'delete_automation',
+    'read_trial_facts',
   ],
   dispatcher: [
     ...EVERY_APP,
@@ -67,11 +71,14 @@ const MAY_CALL = {
     'confirm_orphan',
   ],
   'scan-worker': [...EVERY_WORKER, 'begin_scan', 'record_verdict'],
+  'automation-worker': [...EVERY_WORKER, 'begin_automation', 'commit_automation'],
   'word-count-worker': [...OUTPUT_WORKER, 'open_clean_content', 'complete_with_file'],
   'extract-worker': [...OUTPUT_WORKER, 'open_clean_content', 'complete_with_text'],
   'summary-worker': [...OUTPUT_WORKER, 'open_text', 'complete_with_file'],
 };
 const VIEWS = [
+  'automation_run_summary',
+  'automation_summary',
   'document_summary',
   'gated_version',
   'job_summary',
@@ -195,7 +202,9 @@ eachDialect((install) => {
       for (const workspaceId of [await system.createWorkspace(), await system.createWorkspace()]) {
         const upload = await system.upload('bytes', workspaceId);
         await createKey(system.owner, { workspaceId, role: 'admin' });
+        await new AutomationCalls(system).addRule(workspaceId);
         await calls.scan(upload.jobId);
+        await new AutomationCalls(system).run();
         const { id } = await tables.row('job', { kind: 'word-count', workspace_id: workspaceId });
         const output = { body: '1', skipReason: null, handlerRevision: 1 };
         await (

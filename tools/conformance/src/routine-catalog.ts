@@ -1,3 +1,4 @@
+import { automationRoutines } from '@mailroom/automation';
 import { listJobKinds, recordHeartbeat, registerJobKind } from '@mailroom/capability';
 import { describeSchema, sqlType, type Routine } from '@mailroom/database';
 import { deletionRoutines, documentRoutines, readOutput } from '@mailroom/documents';
@@ -26,6 +27,7 @@ export const ROUTINES: Routine[] = [
   ...[claimRoutine, renewLease, beginEffect, failJob, completeJob, openCleanContent],
   ...[claimOutbox, renewOutboxClaim, finalizeOutbox, beginScan, recordVerdict],
   ...[cancelJob, retryJob, findJobs, pauseJobKind],
+  ...Object.values(automationRoutines),
   ...Object.values(diagnosisRoutines),
   ...Object.values(deletionRoutines),
   ...Object.values(documentRoutines),

@@ -1,3 +1,10 @@
+import {
+  automationViews,
+  findAutomation,
+  findRun,
+  listAutomations,
+  listRuns,
+} from '@mailroom/automation';
 import type { Database } from '@mailroom/database';
 import { documentViews, findVersion, listDocuments, listVersions } from '@mailroom/documents';
 import { findJob, jobSummaries, listJobs } from '@mailroom/job-truth';
@@ -8,7 +15,11 @@ const key = { workspaceId: id, id };
 const page = { limit: 10, after: { createdAt: new Date(0), id } };
 
 /** Every view that TypeScript describes. A test holds this list against the source. */
-export const VIEWS = [...Object.values(documentViews), jobSummaries] as EntitySchema[];
+export const VIEWS = [
+  ...Object.values(documentViews),
+  ...automationViews,
+  jobSummaries,
+] as EntitySchema[];
 
 /** Every read through TypeORM, with every filter set. A test holds this against the source too. */
 export const VIEW_READS: Record<string, (database: Database) => Promise<unknown>> = {
@@ -32,5 +43,16 @@ export const VIEW_READS: Record<string, (database: Database) => Promise<unknown>
     };
     return listJobs(database, id, filter, page);
   },
+  listAutomations: (database) => listAutomations(database, id, page),
+  findAutomation: (database) => findAutomation(database, id, id),
+  listRuns: (database) => {
+    const filter: Required<Parameters<typeof listRuns>[2]> = {
+      automationId: id,
+      documentId: id,
+      status: 'failed',
+    };
+    return listRuns(database, id, filter, page);
+  },
+  findRun: (database) => findRun(database, id, id),
   findJob: (database) => findJob(database, id, id),
 };

@@ -3,9 +3,9 @@ import {
   SECURITY_STATUSES,
   fieldsOf,
   tagsOf,
+  versionJson,
   type DocumentSummary,
   type Fields,
-  type VersionFacts,
 } from '@mailroom/documents';
 import { ApiProperty, ApiSchema } from '@nestjs/swagger';
 import type { Response } from 'express';
@@ -50,19 +50,6 @@ export class DocumentJson {
   @ApiProperty({ type: 'integer', nullable: true, description: 'The highest that is served.' })
   latestCleanVersion!: number | null;
   @ApiProperty({ description: 'The highest, whatever its verdict.' }) currentVersion!: VersionJson;
-}
-
-export function versionJson(version: VersionFacts & { id: string }): VersionJson {
-  const { id, number, origin, size, sha256, contentType, jobId } = version;
-  const { securityStatus, reason, signature, scannedAt, engineName, signatureVersion } = version;
-  return {
-    ...{ id, number, origin, size, sha256, contentType, jobId },
-    ...{ securityStatus, reason, signature, scannedAt },
-    engine:
-      engineName === null
-        ? null
-        : { name: engineName, version: version.engineVersion, signatureVersion },
-  };
 }
 
 export function documentJson(document: DocumentSummary): DocumentJson {

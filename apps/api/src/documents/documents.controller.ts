@@ -8,6 +8,7 @@ import {
   findVersion,
   listDocuments,
   listVersions,
+  versionJson,
 } from '@mailroom/documents';
 import { Log } from '@mailroom/runtime';
 import { Controller, Delete, Get, HttpCode, Param, Patch, Query, Req, Res } from '@nestjs/common';
@@ -37,13 +38,7 @@ import {
 } from '../http/paging';
 import { Problem, notFound } from '../http/problem';
 import { bodyOf } from '../http/request-body';
-import {
-  DocumentJson,
-  VersionJson,
-  documentJson,
-  sendDocument,
-  versionJson,
-} from './document-json';
+import { DocumentJson, VersionJson, documentJson, sendDocument } from './document-json';
 import { DocumentListQuery, DocumentPatchBody, WaitQuery } from './inputs';
 
 const PATCH_TYPES = ['application/merge-patch+json', 'application/json'];

@@ -1,8 +1,7 @@
-import { MAX_FIELDS_BYTES, isObject } from '@mailroom/documents';
+import { MAX_FIELDS_BYTES, MAX_TAGS, isObject } from '@mailroom/documents';
 import { isISO8601 } from 'class-validator';
 import type { Rule } from '../http/input';
 
-const MAX_TAGS = 100;
 const MAX_FIELD_DEPTH = 8;
 // Besides controls: half a surrogate pair, and the overrides that make "fdp.exe" read "exe.pdf".
 const CONTROL_CHARACTER = /[\p{Cc}\p{Cs}\u202d\u202e]/u;

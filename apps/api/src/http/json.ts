@@ -1,9 +1,21 @@
 import { buffer } from 'node:stream/consumers';
 import { isObject } from '@mailroom/documents';
 import { describeError } from '@mailroom/runtime';
+import type { Request } from 'express';
 import type { BodyLimits } from './body-limits';
 import { Problem } from './problem';
-import { atMost } from './request-body';
+import { atMost, bodyOf } from './request-body';
+
+/** The body, whatever type it claims: `curl -d` calls JSON a form. */
+export async function readJsonObject(
+  request: Request,
+  limits: BodyLimits,
+): Promise<Record<string, unknown>> {
+  return parseJsonObject(
+    await readJsonText(bodyOf(request, limits), 'The body', limits),
+    'The body',
+  );
+}
 
 export async function readJsonText(
   chunks: AsyncIterable<Buffer>,

@@ -30,6 +30,7 @@ export const PROBLEM_STATUS = {
   edit_conflict: 409,
   job_not_cancellable: 409,
   job_not_retryable: 409,
+  too_many_rules: 409,
   content_changed: 412,
   revision_mismatch: 412,
   too_large: 413,

@@ -37,6 +37,7 @@ const CAUSES = new Map([
   ['interrupted', 'its worker was shut down'],
   ['scanner_error', 'the scanner answered with an error'],
   ['handler_error', 'its worker met an unexpected error'],
+  ['subject_changed', 'the document or its rules changed meanwhile'],
   ['blob_missing', 'the stored file is gone'],
   ['integrity_mismatch', 'the stored file is not the one that was uploaded'],
   ['outcome_unknown', 'it began something that is unsafe to repeat, and reported no outcome'],

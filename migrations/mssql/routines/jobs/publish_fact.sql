@@ -5,7 +5,7 @@ AS
 BEGIN
   DECLARE @workspace_id uniqueidentifier, @document_id uniqueidentifier,
     @version_id uniqueidentifier, @correlation_id uniqueidentifier, @job_id uniqueidentifier,
-    @fires_rules bit, @kind nvarchar(40) = N'';
+    @fires_rules bit, @only_if nvarchar(300), @wanted bit, @kind nvarchar(40) = N'';
   SELECT @workspace_id = workspace_id, @document_id = document_id, @version_id = version_id,
     @correlation_id = correlation_id, @fires_rules = fires_rules
   FROM mailroom.job WHERE id = @p_source_id;
@@ -16,6 +16,11 @@ BEGIN
       SELECT MIN(s.kind) FROM mailroom.subscription s JOIN mailroom.job_kind k ON k.kind = s.kind
       WHERE s.fact = @p_fact AND k.state <> 'disabled' AND s.kind > @kind);
     IF @kind IS NULL BREAK;
+
+    SELECT @only_if = N'mailroom.' + QUOTENAME(only_if), @wanted = 1
+    FROM mailroom.job_kind WHERE kind = @kind;
+    IF @only_if IS NOT NULL EXEC @only_if @p_source_id, @p_fact, @wanted OUTPUT;
+    IF @wanted = 0 CONTINUE;
 
     SET @job_id = NEWID();
     EXEC mailroom.enqueue_job @workspace_id, @job_id, @kind, @p_fact, @document_id, @version_id,

@@ -3,12 +3,19 @@ CREATE OR REPLACE FUNCTION publish_fact(p_source job, p_fact text) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
   v_kind text;
+  v_only_if text;
+  v_wanted boolean;
   v_job_id uuid;
 BEGIN
-  FOR v_kind IN
-    SELECT s.kind FROM subscription s JOIN job_kind k ON k.kind = s.kind
+  FOR v_kind, v_only_if IN
+    SELECT s.kind, k.only_if FROM subscription s JOIN job_kind k ON k.kind = s.kind
     WHERE s.fact = p_fact AND k.state <> 'disabled'
   LOOP
+    IF v_only_if IS NOT NULL THEN
+      EXECUTE format('SELECT mailroom.%I($1, $2)', v_only_if) INTO v_wanted USING p_source, p_fact;
+      CONTINUE WHEN NOT v_wanted;
+    END IF;
+
     v_job_id := gen_random_uuid();
     PERFORM enqueue_job(p_source.workspace_id, v_job_id, v_kind, p_fact,
       p_source.document_id, p_source.version_id, p_source.correlation_id, NULL);

@@ -1,0 +1,96 @@
+import {
+  RUN_STATUSES,
+  STEP_REASONS,
+  TRIGGERS,
+  ruleOf,
+  type AutomationSummary,
+  type Conditions,
+  type RunSummary,
+  type Step,
+} from '@mailroom/automation';
+import { ApiProperty, ApiPropertyOptional, ApiSchema, PickType } from '@nestjs/swagger';
+import { DocumentJson } from '../documents/document-json';
+import { ConditionsBody } from './rule-inputs';
+import { STEP_SCHEMA } from './step-inputs';
+
+const ID = { format: 'uuid' };
+
+@ApiSchema({ name: 'Automation' })
+export class AutomationJson {
+  @ApiProperty(ID) id!: string;
+  @ApiProperty() name!: string;
+  @ApiProperty({ enum: TRIGGERS }) trigger!: string;
+  @ApiProperty({ type: ConditionsBody }) when!: Conditions;
+  @ApiProperty({ type: 'array', items: STEP_SCHEMA }) steps!: Step[];
+  @ApiProperty() enabled!: boolean;
+  @ApiProperty() includeRescans!: boolean;
+  @ApiProperty({ type: 'integer', description: 'Also the ETag.' }) revision!: number;
+  @ApiProperty() createdAt!: Date;
+  @ApiProperty() updatedAt!: Date;
+}
+
+@ApiSchema({ name: 'StepOutcome' })
+class StepOutcomeJson {
+  @ApiProperty(STEP_SCHEMA) step!: Step;
+  @ApiProperty({ enum: ['applied', 'unchanged', 'skipped', 'failed'] }) outcome!: string;
+  @ApiPropertyOptional({ enum: STEP_REASONS }) reason?: string;
+  @ApiPropertyOptional({ description: 'What a pattern found.' }) value?: string;
+  @ApiPropertyOptional(ID) deliveryId?: string;
+}
+
+@ApiSchema({ name: 'AutomationRun' })
+export class RunJson {
+  @ApiProperty(ID) id!: string;
+  @ApiProperty(ID) automationId!: string;
+  @ApiProperty() automationName!: string;
+  @ApiProperty({ type: 'integer' }) automationRevision!: number;
+  @ApiProperty(ID) documentId!: string;
+  @ApiProperty(ID) versionId!: string;
+  @ApiProperty({ type: 'integer' }) versionNumber!: number;
+  @ApiProperty({ enum: TRIGGERS }) trigger!: string;
+  @ApiProperty({ enum: RUN_STATUSES, description: 'Failed if any step did.' }) status!: string;
+  @ApiProperty({ type: [StepOutcomeJson] }) steps!: StepOutcomeJson[];
+  @ApiProperty({ ...ID, description: 'The job may have aged out.' }) jobId!: string;
+  @ApiProperty(ID) correlationId!: string;
+  @ApiProperty() createdAt!: Date;
+}
+
+@ApiSchema({ name: 'TrialDocument' })
+class LabelsJson extends PickType(DocumentJson, ['classification', 'tags', 'fields']) {}
+
+@ApiSchema({ name: 'TrialDelivery' })
+class TrialDeliveryJson {
+  @ApiProperty(ID) destinationId!: string;
+  @ApiProperty({ type: 'object', additionalProperties: true }) body!: unknown;
+}
+
+@ApiSchema({ name: 'Trial' })
+export class TrialJson {
+  @ApiProperty() matches!: boolean;
+
+  @ApiProperty({
+    isArray: true,
+    enum: ['trigger', 'nameMatches', 'contentType', 'textContains', 'hasTag'],
+    description: 'Why it does not match. `trigger`: that has not happened to the current version.',
+  })
+  unmet!: string[];
+
+  @ApiProperty({ type: [StepOutcomeJson] }) steps!: StepOutcomeJson[];
+  @ApiProperty({ description: 'As the steps would leave it.' }) document!: LabelsJson;
+  @ApiProperty({ type: [TrialDeliveryJson] }) deliveries!: TrialDeliveryJson[];
+}
+
+export function automationJson(row: AutomationSummary): AutomationJson {
+  const { id, revision, createdAt, updatedAt } = row;
+  return { id, ...ruleOf(row), revision, createdAt, updatedAt };
+}
+
+export function runJson(run: RunSummary): RunJson {
+  const { id, automationId, automationName, automationRevision, documentId, versionId } = run;
+  const { versionNumber, fact: trigger, status, jobId, correlationId, createdAt } = run;
+  return {
+    ...{ id, automationId, automationName, automationRevision, documentId, versionId },
+    ...{ versionNumber, trigger, status, jobId, correlationId, createdAt },
+    steps: JSON.parse(run.steps) as StepOutcomeJson[],
+  };
+}

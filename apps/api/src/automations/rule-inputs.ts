@@ -1,0 +1,115 @@
+import {
+  MAX_STEPS,
+  TRIGGERS,
+  globFlaw,
+  readsText,
+  type Conditions,
+  type Rule,
+  type Trigger,
+} from '@mailroom/automation';
+import { isObject } from '@mailroom/documents';
+import { ApiProperty, ApiPropertyOptional, ApiSchema, PartialType } from '@nestjs/swagger';
+import { IsBoolean, IsIn, IsObject, IsOptional } from 'class-validator';
+import { canonical, canonicalTag, tagRule, textRule } from '../documents/rules';
+import { Follows, validated } from '../http/input';
+import { Problem } from '../http/problem';
+import { IfGiven, IsId, STEP_SCHEMA, parseStep, within } from './step-inputs';
+
+const MEDIA_TYPE = /^[\w.+*-]{1,63}\/[\w.+*-]{1,127}$/;
+
+@ApiSchema({ name: 'AutomationConditions', description: 'All that are given must hold.' })
+export class ConditionsBody {
+  @ApiPropertyOptional({ description: 'A glob for the whole name, in any case.' })
+  @IfGiven()
+  @Follows((value) => textRule(255)(value) ?? globFlaw(canonical(value as string)))
+  nameMatches?: string;
+
+  @ApiPropertyOptional({ description: 'Such as `application/pdf` or `image/*`.' })
+  @IfGiven()
+  @Follows((value) =>
+    typeof value === 'string' && MEDIA_TYPE.test(value)
+      ? undefined
+      : 'must be a media type, such as application/pdf or image/*',
+  )
+  contentType?: string;
+
+  @ApiPropertyOptional({ description: 'A phrase, in any case and across line breaks.' })
+  @IfGiven()
+  @Follows(textRule(255))
+  textContains?: string;
+
+  @ApiPropertyOptional()
+  @IfGiven()
+  @Follows(tagRule)
+  hasTag?: string;
+
+  conditions(): Conditions {
+    const { nameMatches, contentType, textContains, hasTag } = this;
+    return {
+      nameMatches: nameMatches && canonical(nameMatches),
+      contentType,
+      textContains,
+      hasTag: hasTag && canonicalTag(hasTag),
+    };
+  }
+}
+
+@ApiSchema({ name: 'NewAutomation' })
+export class RuleBody {
+  @ApiProperty() @Follows(textRule(255)) name!: string;
+  @ApiProperty({ type: String, enum: TRIGGERS }) @IsIn(TRIGGERS) trigger!: Trigger;
+  @ApiPropertyOptional({ type: ConditionsBody }) @IsOptional() @IsObject() when?: object | null;
+
+  @ApiProperty({ type: 'array', items: STEP_SCHEMA, minItems: 1, maxItems: MAX_STEPS })
+  @Follows((value) =>
+    Array.isArray(value) && value.length > 0 && value.length <= MAX_STEPS
+      ? undefined
+      : `must be a list of 1 to ${MAX_STEPS} steps`,
+  )
+  steps!: unknown[];
+
+  @ApiPropertyOptional({ description: 'True unless given.' })
+  @IfGiven()
+  @IsBoolean()
+  enabled?: boolean;
+
+  @ApiPropertyOptional({ description: 'Also run for a rescan of bytes that were already clean.' })
+  @IfGiven()
+  @IsBoolean()
+  includeRescans?: boolean;
+}
+
+@ApiSchema({ name: 'AutomationPatch' })
+export class RulePatchBody extends PartialType(RuleBody) {}
+
+@ApiSchema({ name: 'TrialRequest' })
+export class TrialBody {
+  @ApiProperty({ format: 'uuid' }) @IsId() documentId!: string;
+}
+
+@ApiSchema({ name: 'UnsavedTrialRequest' })
+export class UnsavedTrialBody extends TrialBody {
+  @ApiProperty({ type: RuleBody })
+  @Follows((value) => (isObject(value) ? undefined : 'must be a rule, as it would be saved'))
+  automation!: object;
+}
+
+export function parseRule(given: object): Rule {
+  const body = validated(RuleBody, given, 'A rule');
+  const rule = {
+    name: canonical(body.name),
+    trigger: body.trigger,
+    when: within('when', () => validated(ConditionsBody, body.when ?? {}, 'It').conditions()),
+    steps: body.steps.map(parseStep),
+    enabled: body.enabled ?? true,
+    includeRescans: body.includeRescans ?? false,
+  };
+  if (readsText(rule) && rule.trigger !== 'document_version.text_extracted') {
+    throw new Problem(
+      'invalid_request',
+      `${rule.trigger} comes with no text. For textContains or a pattern, use the trigger ` +
+        'document_version.text_extracted.',
+    );
+  }
+  return rule;
+}

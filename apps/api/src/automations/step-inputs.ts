@@ -1,0 +1,107 @@
+import { patternFlaw, type Step } from '@mailroom/automation';
+import { isUuid } from '@mailroom/database';
+import { CLASSIFICATIONS, isObject, type Classification } from '@mailroom/documents';
+import type { Type } from '@nestjs/common';
+import { ApiProperty, ApiPropertyOptional, ApiSchema, getSchemaPath } from '@nestjs/swagger';
+import { Allow, IsIn, ValidateIf } from 'class-validator';
+import { canonical, canonicalTag, fieldsRule, tagRule, textRule } from '../documents/rules';
+import { Follows, validated } from '../http/input';
+import { Problem } from '../http/problem';
+
+/** Unlike IsOptional, it lets no null through. */
+export const IfGiven = (): PropertyDecorator => ValidateIf((_, value) => value !== undefined);
+
+@ApiSchema({ name: 'AddTagStep' })
+class AddTag {
+  @ApiProperty({ type: String, enum: ['add_tag'] }) @Allow() type!: 'add_tag';
+  @ApiProperty() @Follows(tagRule) tag!: string;
+
+  step(): Step {
+    return { type: this.type, tag: canonicalTag(this.tag) };
+  }
+}
+
+@ApiSchema({ name: 'SetFieldStep', description: 'Has either `value` or `pattern`.' })
+class SetField {
+  @ApiProperty({ type: String, enum: ['set_field'] }) @Allow() type!: 'set_field';
+  @ApiProperty() @Follows(textRule(255)) field!: string;
+
+  @ApiPropertyOptional({
+    description: 'Any JSON, merged as a patch would be. Null removes the field.',
+    nullable: true,
+    oneOf: [
+      ...[{ type: 'string' }, { type: 'number' }, { type: 'boolean' }],
+      { type: 'array', items: {} },
+      { type: 'object', additionalProperties: true },
+    ],
+  })
+  @Follows((value) => fieldsRule({ value }))
+  value?: unknown;
+
+  @ApiPropertyOptional({ description: 'RE2. The first group of its first match in the text.' })
+  @IfGiven()
+  @Follows((value) => textRule(500)(value) ?? patternFlaw(canonical(value as string)))
+  pattern?: string;
+
+  step(): Step {
+    const { type, field, value, pattern } = this;
+    if ((value === undefined) === (pattern === undefined)) {
+      throw new Problem('invalid_request', 'set_field takes either value or pattern.');
+    }
+    return { type, field, ...(pattern ? { pattern: canonical(pattern) } : { value }) };
+  }
+}
+
+@ApiSchema({ name: 'ClassifyStep' })
+class Classify {
+  @ApiProperty({ type: String, enum: ['classify'] }) @Allow() type!: 'classify';
+
+  @ApiProperty({ type: String, enum: CLASSIFICATIONS })
+  @IsIn(CLASSIFICATIONS)
+  classification!: Classification;
+
+  step(): Step {
+    return { type: this.type, classification: this.classification };
+  }
+}
+
+export const IsId = (): PropertyDecorator =>
+  Follows((value) => (isUuid(value) ? undefined : 'must be a UUID'));
+
+@ApiSchema({ name: 'DeliverStep' })
+class Deliver {
+  @ApiProperty({ type: String, enum: ['deliver'] }) @Allow() type!: 'deliver';
+  @ApiProperty({ format: 'uuid', description: 'A webhook.' }) @IsId() destinationId!: string;
+
+  step(): Step {
+    return { type: this.type, destinationId: this.destinationId.toLowerCase() };
+  }
+}
+
+const STEP_TYPES = new Map<unknown, Type<{ step(): Step }>>([
+  ['add_tag', AddTag],
+  ['set_field', SetField],
+  ['classify', Classify],
+  ['deliver', Deliver],
+]);
+
+export const STEP_MODELS = [...STEP_TYPES.values()];
+export const STEP_SCHEMA = { oneOf: STEP_MODELS.map((model) => ({ $ref: getSchemaPath(model) })) };
+
+export function parseStep(given: unknown, index: number): Step {
+  return within(`steps[${index}]`, () => {
+    const type = isObject(given) ? STEP_TYPES.get(given.type) : undefined;
+    if (type) return validated(type, given as object, 'This step').step();
+    const types = [...STEP_TYPES.keys()].join(', ');
+    throw new Problem('invalid_request', `a step is an object whose type is one of ${types}.`);
+  });
+}
+
+/** Says in which part of a body the problem lies. */
+export function within<Result>(place: string, parse: () => Result): Result {
+  try {
+    return parse();
+  } catch (error) {
+    throw error instanceof Problem ? new Problem(error.code, `${place}: ${error.detail}`) : error;
+  }
+}

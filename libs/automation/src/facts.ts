@@ -1,0 +1,72 @@
+import type { Classification, Fields, VersionFacts } from '@mailroom/documents';
+import type { Conditions, Step } from './rule';
+
+/** What a rule may change. */
+export interface Labels {
+  classification: Classification;
+  tags: string[];
+  fields: Fields;
+}
+
+export interface DueRule {
+  id: string;
+  revision: number;
+  when: Conditions;
+  steps: Step[];
+}
+
+/** Everything that a plan is made from. */
+export interface Facts {
+  workspaceId: string;
+  documentId: string;
+  externalId: string | null;
+  name: string;
+  labels: Labels;
+  version: VersionFacts & { id: string };
+  gate: 'open' | 'pending' | 'blocked';
+  /** A later upload is clean, so what this version's text says is out of date. */
+  superseded: boolean;
+  /** Null unless it has been extracted, the gate is open, and a rule reads it. */
+  text: string | null;
+  /** The ids of the webhooks that take deliveries. */
+  destinations: string[];
+  rules: DueRule[];
+}
+
+/** As automation_facts writes it. SQL Server has null for an empty list. */
+interface Payload
+  extends
+    Omit<Facts, 'labels' | 'version' | 'destinations' | 'rules'>,
+    Omit<VersionFacts, 'scannedAt'> {
+  versionId: string;
+  scannedAt: string | null;
+  classification: Classification;
+  tags: string;
+  fields: string;
+  destinations: { id: string }[] | null;
+  rules: { id: string; revision: number; conditions: string; steps: string }[] | null;
+}
+
+export function parseFacts(json: string): Facts {
+  const payload = JSON.parse(json) as Payload;
+  const { workspaceId, documentId, externalId, name, gate, superseded, text, scannedAt } = payload;
+  return {
+    ...{ workspaceId, documentId, externalId, name, gate, superseded, text },
+    labels: {
+      classification: payload.classification,
+      tags: JSON.parse(payload.tags) as string[],
+      fields: JSON.parse(payload.fields) as Fields,
+    },
+    version: {
+      ...payload,
+      id: payload.versionId,
+      scannedAt: scannedAt === null ? null : new Date(scannedAt),
+    },
+    destinations: (payload.destinations ?? []).map(({ id }) => id),
+    rules: (payload.rules ?? []).map(({ id, revision, conditions, steps }) => ({
+      ...{ id, revision },
+      when: JSON.parse(conditions) as Conditions,
+      steps: JSON.parse(steps) as Step[],
+    })),
+  };
+}

@@ -1,0 +1,68 @@
+import { globFlaw, matchesGlob } from './glob';
+import { TextSearch, patternFlaw } from './text-search';
+
+const search = (text, limitMs?) => new TextSearch(text, new AbortController().signal, limitMs);
+
+test.each([
+  ['*.pdf', 'SCAN 001.PDF', true],
+  ['*.pdf', 'a.pdf.exe', false],
+  ['*.pdf', 'apdf', false],
+  ['*', '.hidden', true],
+  ['*.{png,jp*g}', 'photo.jpeg', true],
+  ['scan-[0-9]?.tif', 'scan-1😀.tif', true],
+  ['[!a]*', 'Apple', false],
+  ['Rechnung (März)+*', 'RECHNUNG (MÄRZ)+1', true],
+  ['\\[draft\\] {x} [*', '[draft] {x} [1', true],
+])('the glob %s on %s gives %s', (glob, name, expected) => {
+  expect(matchesGlob(glob, name)).toBe(expected);
+});
+
+test('a glob that backtracking would never finish ends', () => {
+  expect(matchesGlob(`${'*a'.repeat(120)}[bc]`, 'a'.repeat(255))).toBe(false);
+});
+
+test('a glob or pattern that cannot work is refused with its cause', () => {
+  expect(globFlaw('[z-a]')).toMatch('range');
+  expect(patternFlaw('INV-\\d+')).toMatch('needs a group');
+  expect(patternFlaw('(\\d+')).toMatch('missing closing )');
+  expect(patternFlaw('(?<=No )(\\d+)')).toMatch('lookaround');
+  expect(patternFlaw('(a{1,900}b{1,900})')).toMatch('too complex');
+  expect(patternFlaw('(?i)invoice (?:no|number)[.:]?\\s*(\\S{4,30})')).toBeUndefined();
+});
+
+test('a phrase is found in any case, across lines and ligatures', () => {
+  expect(search('the ﬁnal\r\n  NOTICE').contains('Final notice')).toBe(true);
+  expect(search('final, notice').contains('final notice')).toBe(false);
+});
+
+test('a match is the same wherever the windows fall', async () => {
+  for (let at = 3980; at < 4010; at += 1) {
+    const text = `${'x'.repeat(at)}No 1\nNo 12345\n${'x'.repeat(2000)}`;
+    expect(await search(text).capture('^No (\\d+)$')).toEqual({ outcome: 'found', value: '12345' });
+  }
+  expect(await search(`${'x'.repeat(9000)}y`).capture('(x)$')).toEqual({ outcome: 'no_match' });
+  expect(await search('x'.repeat(9000)).capture('(x+)')).toEqual({ outcome: 'match_too_long' });
+});
+
+test('a pattern that backtracking would never finish ends, and lets other work run', async () => {
+  let turns = 0;
+  let next = setImmediate(function count() {
+    turns += 1;
+    next = setImmediate(count);
+  });
+
+  const found = await search(`${'a'.repeat(20_000)}!`, 60_000).capture('(a+)+[bc]$');
+  clearImmediate(next);
+
+  expect(found.outcome).toBe('no_match');
+  expect(turns).toBeGreaterThan(4);
+});
+
+test("an event's patterns share one time limit, and stop when the job is aborted", async () => {
+  const spent = search('a'.repeat(100_000), Number.MIN_VALUE);
+  expect(await spent.capture('(b)')).toEqual({ outcome: 'time_limit' });
+  expect(await spent.capture('(a)')).toEqual({ outcome: 'time_limit' });
+
+  const aborted = new TextSearch('a', AbortSignal.abort(new Error('stop')));
+  await expect(aborted.capture('(a)')).rejects.toThrow('stop');
+});

@@ -1,0 +1,72 @@
+import { MAX_FIELDS_BYTES, MAX_TAGS } from '@mailroom/documents';
+import { planRuns } from './plan';
+
+/** Plans the rules, each given as its steps or as `{ when, steps }`, on a plain document. */
+async function plan(rules, { tags = [], fields = {}, text = null } = {}) {
+  const facts = JSON.stringify({
+    ...{ name: 'a.png', contentType: 'image/png', classification: 'Internal', scannedAt: null },
+    ...{ tags: JSON.stringify(tags), fields: JSON.stringify(fields), text, destinations: null },
+    rules: rules.map((rule, id) => ({
+      id,
+      conditions: JSON.stringify(rule.when ?? {}),
+      steps: JSON.stringify(rule.steps ?? rule),
+    })),
+  });
+  const planned = await planRuns({ facts }, new AbortController().signal);
+  const outcomes = planned.runs.map(({ steps }) =>
+    JSON.parse(steps).map(({ outcome, reason }) => reason ?? outcome),
+  );
+  return { ...planned, outcomes };
+}
+const tag = (tag) => ({ type: 'add_tag', tag });
+const set = (field, value) => ({ type: 'set_field', field, value });
+
+test('every condition must hold, and a rule sees the edits of older rules', async () => {
+  const { tags } = await plan([
+    { when: { hasTag: 'image' }, steps: [tag('too early')] },
+    { when: { contentType: 'image/*' }, steps: [tag('image')] },
+    { when: { hasTag: 'image', nameMatches: '*.pdf' }, steps: [tag('half')] },
+    { when: { hasTag: 'image', nameMatches: '*.png' }, steps: [tag('both')] },
+  ]);
+
+  expect(tags).toEqual(['image', 'both']);
+});
+
+test('steps that change nothing leave the revision alone', async () => {
+  const steps = [tag('a'), set('n', 1), { type: 'set_field', field: 'n', pattern: '(\\d)' }];
+
+  expect(await plan([steps], { tags: ['a'], fields: { n: 1 }, text: 'none' })).toMatchObject({
+    fields: null,
+    outcomes: [['unchanged', 'unchanged', 'no_match']],
+    runs: [{ status: 'succeeded' }],
+  });
+});
+
+test("a step that would pass a patch's limits fails alone", async () => {
+  const tags = Array.from({ length: MAX_TAGS - 1 }, (_, n) => `tag ${n}`);
+  const fields = { big: 'x'.repeat(MAX_FIELDS_BYTES - '{"big":"","a":1}'.length) };
+  const steps = [tag('last'), tag('over'), set('a', 10), set('a', 1)];
+
+  const planned = await plan([[{ type: 'deliver', destinationId: 'x' }, ...steps]], {
+    tags,
+    fields,
+  });
+
+  expect(planned).toMatchObject({
+    tags: [...tags, 'last'],
+    fields: JSON.stringify({ ...fields, a: 1 }),
+    outcomes: [
+      ['destination_unavailable', 'applied', 'too_many_tags', 'fields_too_large', 'applied'],
+    ],
+    runs: [{ status: 'failed' }],
+    deliveries: [],
+  });
+});
+
+test('a field is set as a patch would set it, whatever its name', async () => {
+  const { fields } = await plan([[set('__proto__', 'x'), set('old', null)]], {
+    fields: { old: 1 },
+  });
+
+  expect(fields).toBe('{"__proto__":"x"}');
+});

@@ -1,0 +1,55 @@
+import { defineRoutine } from '@mailroom/database';
+import { LEASE_KEY } from '@mailroom/lease';
+import { TRIGGERS } from './rule';
+
+export const automationRoutines = {
+  save: defineRoutine(
+    'save_automation',
+    {
+      workspaceId: 'uuid',
+      automationId: 'uuid',
+      revision: 'integer?',
+      name: 'text',
+      fact: TRIGGERS,
+      conditions: 'text',
+      steps: 'text',
+      readsText: 'boolean',
+      enabled: 'boolean',
+      includeRescans: 'boolean',
+      destinationIds: 'json',
+      maxRules: 'integer',
+    },
+    { outcome: ['saved', 'stale', 'too_many', 'unknown_destination'] },
+  ),
+  delete: defineRoutine(
+    'delete_automation',
+    { workspaceId: 'uuid', automationId: 'uuid' },
+    { deleted: 'boolean' },
+  ),
+  readTrialFacts: defineRoutine(
+    'read_trial_facts',
+    { workspaceId: 'uuid', documentId: 'uuid', withText: 'boolean' },
+    { facts: 'text' },
+  ),
+  begin: defineRoutine('begin_automation', LEASE_KEY, {
+    fact: TRIGGERS,
+    occurredAt: 'timestamp',
+    facts: 'text',
+    revision: 'integer',
+    digest: 'text',
+  }),
+  commit: defineRoutine(
+    'commit_automation',
+    {
+      ...LEASE_KEY,
+      revision: 'integer',
+      digest: 'text',
+      classification: 'text?',
+      tags: 'json?',
+      fields: 'text?',
+      runs: 'json',
+      deliveries: 'json',
+    },
+    { outcome: ['committed', 'subject_changed', 'lease_lost'] },
+  ),
+};

@@ -1,0 +1,56 @@
+import type { Database } from '@mailroom/database';
+import type { DocumentKey } from '@mailroom/documents';
+import { Draft } from './draft';
+import { parseFacts, type Facts, type Labels } from './facts';
+import { automationRoutines } from './routines';
+import type { Conditions, Rule, StepRecord, Trigger } from './rule';
+
+export interface Trial {
+  matches: boolean;
+  unmet: ('trigger' | keyof Conditions)[];
+  steps: StepRecord[];
+  document: Labels;
+  deliveries: { destinationId: string; body: unknown }[];
+}
+
+/** What the rule would do to the document's current version. Undefined if there is no document. */
+export async function tryRule(
+  database: Database,
+  { workspaceId, id: documentId }: DocumentKey,
+  { trigger, when, steps }: Rule,
+  signal: AbortSignal,
+): Promise<Trial | undefined> {
+  const withText = trigger === 'document_version.text_extracted';
+  const [row] = await database.call(automationRoutines.readTrialFacts, {
+    workspaceId,
+    documentId,
+    withText,
+  });
+  if (row === undefined) return undefined;
+
+  const facts = parseFacts(row.facts);
+  const draft = new Draft(facts, { trigger, occurredAt: new Date() }, signal);
+  const unmet: Trial['unmet'] = hasHappened(trigger, facts) ? draft.unmet(when) : ['trigger'];
+  const records = unmet.length === 0 ? await draft.apply(steps) : [];
+  return {
+    matches: unmet.length === 0,
+    unmet,
+    steps: records.map((record) => ({ ...record, deliveryId: undefined })),
+    document: draft.labels,
+    deliveries: draft.deliveries.map(({ destinationId, body }) => ({
+      destinationId,
+      body: JSON.parse(body) as unknown,
+    })),
+  };
+}
+
+function hasHappened(trigger: Trigger, { gate, text }: Facts): boolean {
+  switch (trigger) {
+    case 'document_version.clean':
+      return gate === 'open';
+    case 'document_version.blocked':
+      return gate === 'blocked';
+    case 'document_version.text_extracted':
+      return text !== null;
+  }
+}

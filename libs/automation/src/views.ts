@@ -1,0 +1,4 @@
+import { runSummaries } from './runs';
+import { automationSummaries } from './stored-rules';
+
+export const automationViews = [automationSummaries, runSummaries];

@@ -1,0 +1,40 @@
+-- All that a plan is made from, as one JSON text, with the rules that are due on @p_fact. The same
+-- state always gives the same text, so its digest is a fence. Null for a deleted document.
+CREATE OR ALTER PROCEDURE mailroom.automation_facts
+  @p_version_id uniqueidentifier, @p_fact nvarchar(100), @p_with_text bit,
+  @p_facts nvarchar(max) OUTPUT
+AS
+BEGIN
+  DECLARE @text nvarchar(max);
+  IF @p_with_text = 1 OR (@p_fact = 'document_version.text_extracted' AND EXISTS (
+    SELECT 1 FROM mailroom.due_automation
+    WHERE version_id = @p_version_id AND fact = @p_fact AND reads_text = 1))
+    SET @text = (
+      SELECT STRING_AGG(p.text, NCHAR(10)) WITHIN GROUP (ORDER BY p.number)
+      FROM mailroom.gated_text_page p WHERE p.version_id = @p_version_id);
+
+  -- FOR JSON would write ids in upper case, and times with no zone.
+  SET @p_facts = (
+    SELECT LOWER(CAST(d.workspace_id AS nvarchar(36))) AS workspaceId,
+      LOWER(CAST(d.id AS nvarchar(36))) AS documentId, d.external_id AS externalId,
+      d.name, d.classification, d.tags, d.fields,
+      LOWER(CAST(g.id AS nvarchar(36))) AS versionId, g.number, g.origin, g.size, g.sha256,
+      g.content_type AS contentType, LOWER(CAST(g.job_id AS nvarchar(36))) AS jobId,
+      g.security_status AS securityStatus, g.reason, g.signature,
+      CONVERT(nvarchar(23), g.scanned_at, 126) + N'Z' AS scannedAt, g.engine_name AS engineName,
+      g.engine_version AS engineVersion, g.signature_version AS signatureVersion, g.gate,
+      CAST(IIF(EXISTS (
+        SELECT 1 FROM mailroom.gated_version later
+        WHERE later.document_id = g.document_id AND later.number > g.number
+          AND later.gate = 'open' AND later.blob_id <> g.blob_id), 1, 0) AS bit) AS superseded,
+      @text AS text,
+      (SELECT LOWER(CAST(w.id AS nvarchar(36))) AS id FROM mailroom.destination w
+        WHERE w.workspace_id = g.workspace_id AND w.type = 'webhook' AND w.approved = 1
+        ORDER BY w.id FOR JSON PATH) AS destinations,
+      (SELECT LOWER(CAST(a.id AS nvarchar(36))) AS id, a.revision, a.conditions, a.steps
+        FROM mailroom.due_automation a WHERE a.version_id = @p_version_id AND a.fact = @p_fact
+        ORDER BY a.created_at, a.id FOR JSON PATH) AS rules
+    FROM mailroom.gated_version g JOIN mailroom.document_summary d ON d.id = g.document_id
+    WHERE g.id = @p_version_id
+    FOR JSON PATH, INCLUDE_NULL_VALUES, WITHOUT_ARRAY_WRAPPER);
+END;

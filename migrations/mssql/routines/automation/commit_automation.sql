@@ -1,0 +1,66 @@
+-- One event's edits, runs and deliveries, and the end of its job: all of them, or none if the facts
+-- are no longer those that the plan was made from. Null @p_fields says that nothing was edited.
+CREATE OR ALTER PROCEDURE mailroom.commit_automation
+  @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_token uniqueidentifier,
+  @p_revision int, @p_digest nvarchar(4000), @p_classification nvarchar(4000),
+  @p_tags nvarchar(max), @p_fields nvarchar(max), @p_runs nvarchar(max),
+  @p_deliveries nvarchar(max)
+WITH EXECUTE AS OWNER AS
+BEGIN
+  SET NOCOUNT, XACT_ABORT ON;
+  DECLARE @outcome nvarchar(16) = 'lease_lost', @held bit, @document_id uniqueidentifier,
+    @version_id uniqueidentifier, @fact nvarchar(100), @correlation_id uniqueidentifier,
+    @facts nvarchar(max), @revision int, @digest nvarchar(64), @delivery_id uniqueidentifier,
+    @destination_id uniqueidentifier, @body nvarchar(max);
+  DECLARE @deliveries TABLE
+    (id uniqueidentifier PRIMARY KEY, destination_id uniqueidentifier, body nvarchar(max));
+  BEGIN TRANSACTION;
+  EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
+
+  SELECT @document_id = document_id, @version_id = version_id, @fact = event_type,
+    @correlation_id = correlation_id
+  FROM mailroom.job WHERE id = @p_job_id AND kind = 'automation' AND @held = 1;
+  IF @fact IS NOT NULL
+  BEGIN
+    EXEC mailroom.automation_subject @p_job_id, @facts OUTPUT, @revision OUTPUT, @digest OUTPUT;
+    SET @outcome =
+      IIF(@revision = @p_revision AND @digest = @p_digest, 'committed', 'subject_changed');
+  END;
+
+  IF @outcome = 'committed'
+  BEGIN
+    IF @p_fields IS NOT NULL
+    BEGIN
+      UPDATE mailroom.document SET classification = @p_classification, fields = @p_fields,
+        revision = revision + 1, updated_at = SYSUTCDATETIME()
+      WHERE id = @document_id;
+      EXEC mailroom.set_tags_and_words @p_workspace_id, @document_id, @p_tags, NULL;
+    END;
+
+    INSERT INTO mailroom.automation_run (id, workspace_id, automation_id, automation_revision,
+      document_id, version_id, fact, status, steps, job_id, correlation_id)
+    SELECT r.id, @p_workspace_id, r.automationId, r.automationRevision, @document_id, @version_id,
+      @fact, r.status, r.steps, @p_job_id, @correlation_id
+    FROM OPENJSON(@p_runs) WITH (id uniqueidentifier, automationId uniqueidentifier,
+      automationRevision int, status nvarchar(4000), steps nvarchar(max)) r;
+
+    INSERT INTO @deliveries (id, destination_id, body)
+    SELECT d.id, d.destinationId, d.body FROM OPENJSON(@p_deliveries)
+      WITH (id uniqueidentifier, destinationId uniqueidentifier, body nvarchar(max)) d;
+    WHILE EXISTS (SELECT 1 FROM @deliveries)
+    BEGIN
+      SELECT TOP (1) @delivery_id = id, @destination_id = destination_id, @body = body
+      FROM @deliveries ORDER BY id;
+      EXEC mailroom.enqueue_delivery @p_workspace_id, @delivery_id, @destination_id, @document_id,
+        @version_id, @fact, @body, @correlation_id;
+      DELETE FROM @deliveries WHERE id = @delivery_id;
+    END;
+
+    EXEC mailroom.finish_job @p_job_id, 'succeeded';
+  END;
+  COMMIT;
+  SELECT @outcome AS outcome;
+END;
+GO
+
+GRANT EXECUTE ON mailroom.commit_automation TO mailroom_automator;

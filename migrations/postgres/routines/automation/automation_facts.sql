@@ -1,0 +1,31 @@
+-- All that a plan is made from, as one JSON text, with the rules that are due on p_fact. The same
+-- state always gives the same text, so its digest is a fence. Null for a deleted document.
+CREATE OR REPLACE FUNCTION automation_facts(p_version_id uuid, p_fact text, p_with_text boolean)
+RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  v_with_text boolean := p_with_text OR (p_fact = 'document_version.text_extracted' AND EXISTS (
+    SELECT FROM due_automation WHERE version_id = p_version_id AND fact = p_fact AND reads_text));
+BEGIN
+  RETURN (SELECT row_to_json(facts)::text FROM (
+    SELECT d.workspace_id AS "workspaceId", d.id AS "documentId", d.external_id AS "externalId",
+      d.name, d.classification, d.tags, d.fields,
+      g.id AS "versionId", g.number, g.origin, g.size, g.sha256, g.content_type AS "contentType",
+      g.job_id AS "jobId", g.security_status AS "securityStatus", g.reason, g.signature,
+      g.scanned_at AS "scannedAt", g.engine_name AS "engineName",
+      g.engine_version AS "engineVersion", g.signature_version AS "signatureVersion", g.gate,
+      EXISTS (
+        SELECT FROM gated_version later
+        WHERE later.document_id = g.document_id AND later.number > g.number
+          AND later.gate = 'open' AND later.blob_id <> g.blob_id) AS superseded,
+      (SELECT string_agg(p.text, chr(10) ORDER BY p.number) FROM gated_text_page p
+        WHERE p.version_id = g.id AND v_with_text) AS text,
+      (SELECT json_agg(w ORDER BY w.id) FROM (
+        SELECT id FROM destination
+        WHERE workspace_id = g.workspace_id AND type = 'webhook' AND approved) w) AS destinations,
+      (SELECT json_agg(a ORDER BY a.created_at, a.id) FROM (
+        SELECT id, revision, conditions, steps, created_at FROM due_automation
+        WHERE version_id = p_version_id AND fact = p_fact) a) AS rules
+    FROM gated_version g JOIN document_summary d ON d.id = g.document_id
+    WHERE g.id = p_version_id) facts);
+END $$;

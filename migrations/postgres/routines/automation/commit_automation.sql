@@ -1,0 +1,47 @@
+-- One event's edits, runs and deliveries, and the end of its job: all of them, or none if the facts
+-- are no longer those that the plan was made from. Null p_fields says that nothing was edited.
+CREATE OR REPLACE FUNCTION commit_automation(
+  p_workspace_id uuid, p_job_id uuid, p_token uuid, p_revision integer, p_digest text,
+  p_classification text, p_tags json, p_fields text, p_runs json, p_deliveries json,
+  OUT outcome text
+)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
+DECLARE
+  v_job job := lock_leased_job(p_workspace_id, p_job_id, p_token);
+  v_document document;
+BEGIN
+  IF v_job.kind IS DISTINCT FROM 'automation' THEN
+    outcome := 'lease_lost';
+    RETURN;
+  END IF;
+  IF NOT EXISTS (
+    SELECT FROM automation_subject(v_job) s WHERE s.revision = p_revision AND s.digest = p_digest
+  ) THEN
+    outcome := 'subject_changed';
+    RETURN;
+  END IF;
+
+  IF p_fields IS NOT NULL THEN
+    UPDATE document SET classification = p_classification, fields = p_fields,
+      revision = revision + 1, updated_at = now()
+    WHERE id = v_job.document_id
+    RETURNING * INTO v_document;
+    PERFORM set_tags_and_words(v_document, p_tags, NULL);
+  END IF;
+
+  INSERT INTO automation_run (id, workspace_id, automation_id, automation_revision, document_id,
+    version_id, fact, status, steps, job_id, correlation_id)
+  SELECT r.id, v_job.workspace_id, r."automationId", r."automationRevision", v_job.document_id,
+    v_job.version_id, v_job.event_type, r.status, r.steps, v_job.id, v_job.correlation_id
+  FROM json_to_recordset(p_runs)
+    AS r (id uuid, "automationId" uuid, "automationRevision" integer, status text, steps text);
+
+  PERFORM enqueue_delivery(v_job.workspace_id, d.id, d."destinationId", v_job.document_id,
+    v_job.version_id, v_job.event_type, d.body, v_job.correlation_id)
+  FROM json_to_recordset(p_deliveries) AS d (id uuid, "destinationId" uuid, body text);
+
+  PERFORM finish_job(v_job, 'succeeded');
+  outcome := 'committed';
+END $$;
+
+GRANT EXECUTE ON FUNCTION commit_automation TO mailroom_automator;

@@ -1,0 +1,12 @@
+CREATE OR REPLACE FUNCTION delete_automation(
+  p_workspace_id uuid, p_automation_id uuid, OUT deleted boolean
+)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
+BEGIN
+  PERFORM enter_workspace(p_workspace_id);
+  UPDATE automation SET deleted_at = now(), enabled = false, conditions = '{}', steps = '[]'
+  WHERE id = p_automation_id AND deleted_at IS NULL;
+  deleted := FOUND;
+END $$;
+
+GRANT EXECUTE ON FUNCTION delete_automation TO mailroom_api;

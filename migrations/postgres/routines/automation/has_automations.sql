@@ -1,0 +1,7 @@
+-- The automation kind's only_if. With no rule on the fact, this index probe is all that it costs.
+CREATE OR REPLACE FUNCTION has_automations(p_source job, p_fact text) RETURNS boolean
+LANGUAGE plpgsql AS $$
+BEGIN
+  RETURN p_source.fires_rules AND EXISTS (
+    SELECT FROM automation WHERE fact = p_fact AND workspace_id = p_source.workspace_id AND enabled);
+END $$;

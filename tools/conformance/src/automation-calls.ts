@@ -1,0 +1,60 @@
+import { randomUUID } from 'node:crypto';
+import {
+  TRIGGERS,
+  automationRoutines,
+  planRuns,
+  saveAutomation,
+  type Plan,
+  type Rule,
+} from '@mailroom/automation';
+import type { LeaseKey } from '@mailroom/lease';
+import type { TestSystem } from '@mailroom/testing';
+import { RoutineCalls } from './routine-calls';
+
+/** automation-worker's part that runs rules. */
+export const RULES_WORKER = {
+  app: 'automation-worker',
+  roles: ['mailroom_automator'],
+  kinds: [{ kind: 'automation', subscribesTo: TRIGGERS, onlyIf: 'has_automations' }],
+};
+
+/** The API's and that worker's calls, with the real planner between them. */
+export class AutomationCalls {
+  constructor(private readonly system: TestSystem) {}
+
+  /** Unless told otherwise, it tags every clean version. */
+  async addRule(workspaceId: string, rule: Partial<Rule> = {}): Promise<string> {
+    const key = { workspaceId, id: randomUUID(), revision: null };
+    const outcome = await saveAutomation(await this.system.as('api'), key, {
+      ...{ name: 'Rule', trigger: 'document_version.clean', enabled: true, includeRescans: false },
+      ...{ when: {}, steps: [{ type: 'add_tag', tag: 'seen' }], ...rule },
+    });
+    if (outcome !== 'saved') throw new Error(outcome);
+    return key.id;
+  }
+
+  /** Claims the one waiting job that fits, and plans it. */
+  async plan(where: object = {}): Promise<LeaseKey & Plan> {
+    const job = await this.system.tables.row('job', {
+      kind: 'automation',
+      status: 'queued',
+      ...where,
+    });
+    return this.planUnder(await new RoutineCalls(this.system).lease(String(job.id), 'automation'));
+  }
+
+  async planUnder({ workspaceId, jobId, token }: LeaseKey): Promise<LeaseKey & Plan> {
+    const [worker, lease] = [await this.system.as(RULES_WORKER.app), { workspaceId, jobId, token }];
+    const subject = await worker.callOne(automationRoutines.begin, lease);
+    return { ...lease, ...(await planRuns(subject, new AbortController().signal)) };
+  }
+
+  async commit(plan: LeaseKey & Plan): Promise<string> {
+    const worker = await this.system.as(RULES_WORKER.app);
+    return (await worker.callOne(automationRoutines.commit, plan)).outcome;
+  }
+
+  async run(where: object = {}): Promise<string> {
+    return this.commit(await this.plan(where));
+  }
+}
