@@ -3,6 +3,8 @@
 
 CREATE ROLE mailroom_api NOLOGIN;
 
+CREATE ROLE mailroom_automator NOLOGIN;
+
 CREATE ROLE mailroom_background NOLOGIN;
 
 CREATE ROLE mailroom_content_worker NOLOGIN;
@@ -54,6 +56,57 @@ CREATE POLICY own_workspace ON api_key AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 CREATE POLICY presented_key ON api_key AS PERMISSIVE FOR SELECT TO public
   USING ((key_hash)::text = ( SELECT current_setting('mailroom.key_hash'::text, true) AS current_setting));
+
+CREATE TABLE automation (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  name character varying(255) NOT NULL,
+  fact character varying(100) NOT NULL,
+  conditions text NOT NULL,
+  steps text NOT NULL,
+  reads_text boolean NOT NULL,
+  enabled boolean NOT NULL,
+  include_rescans boolean NOT NULL,
+  revision integer DEFAULT 1 NOT NULL,
+  created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  updated_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  deleted_at timestamp(3) with time zone,
+  CONSTRAINT a_deleted_rule_is_off CHECK (deleted_at IS NULL OR NOT enabled),
+  CONSTRAINT automation_pkey PRIMARY KEY (id),
+  CONSTRAINT automation_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES workspace(id),
+  CONSTRAINT automation_workspace_id_id_key UNIQUE (workspace_id, id)
+);
+ALTER TABLE automation ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX automation_enabled ON automation USING btree (fact, workspace_id) WHERE enabled;
+CREATE INDEX automation_newest ON automation USING btree (workspace_id, created_at, id) WHERE deleted_at IS NULL;
+CREATE POLICY own_workspace ON automation AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE automation_run (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  automation_id uuid NOT NULL,
+  automation_revision integer NOT NULL,
+  document_id uuid NOT NULL,
+  version_id uuid NOT NULL,
+  fact character varying(100) NOT NULL,
+  status character varying(16) NOT NULL,
+  steps text NOT NULL,
+  job_id uuid NOT NULL,
+  correlation_id uuid NOT NULL,
+  created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT automation_run_pkey PRIMARY KEY (id),
+  CONSTRAINT automation_run_status_check CHECK (status::text = ANY (ARRAY['succeeded'::character varying, 'failed'::character varying]::text[])),
+  CONSTRAINT automation_run_workspace_id_automation_id_fkey FOREIGN KEY (workspace_id, automation_id) REFERENCES automation(workspace_id, id),
+  CONSTRAINT automation_run_workspace_id_document_id_version_id_fkey FOREIGN KEY (workspace_id, document_id, version_id) REFERENCES document_version(workspace_id, document_id, id),
+  CONSTRAINT one_run_per_event_and_rule UNIQUE (document_id, version_id, fact, automation_id, workspace_id)
+);
+ALTER TABLE automation_run ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX automation_run_failed ON automation_run USING btree (workspace_id, created_at, id) WHERE status::text = 'failed'::text;
+CREATE INDEX automation_run_newest ON automation_run USING btree (workspace_id, created_at, id);
+CREATE INDEX automation_run_of_rule ON automation_run USING btree (automation_id, created_at, id);
+CREATE POLICY own_workspace ON automation_run AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
 CREATE TABLE blob (
   id uuid NOT NULL,
@@ -350,6 +403,7 @@ CREATE TABLE job_kind (
   on_retry character varying(63),
   output character varying(16),
   handler_revision integer,
+  only_if character varying(63),
   CONSTRAINT job_kind_dispatch_window_check CHECK (dispatch_window > 0),
   CONSTRAINT job_kind_max_attempts_check CHECK (max_attempts > 0),
   CONSTRAINT job_kind_output_check CHECK (output::text = ANY (ARRAY['json'::character varying, 'file'::character varying, 'text'::character varying]::text[])),
@@ -522,6 +576,39 @@ CREATE VIEW anomaly (
   since timestamp with time zone
 );
 
+CREATE VIEW automation_run_summary (
+  id uuid,
+  workspace_id uuid,
+  automation_id uuid,
+  automation_name character varying(255),
+  automation_revision integer,
+  document_id uuid,
+  version_id uuid,
+  version_number integer,
+  fact character varying(100),
+  status character varying(16),
+  steps text,
+  job_id uuid,
+  correlation_id uuid,
+  created_at timestamp(3) with time zone
+);
+GRANT SELECT ON automation_run_summary TO mailroom_api;
+
+CREATE VIEW automation_summary (
+  id uuid,
+  workspace_id uuid,
+  name character varying(255),
+  fact character varying(100),
+  conditions text,
+  steps text,
+  enabled boolean,
+  include_rescans boolean,
+  revision integer,
+  created_at timestamp(3) with time zone,
+  updated_at timestamp(3) with time zone
+);
+GRANT SELECT ON automation_summary TO mailroom_api;
+
 CREATE VIEW document_summary (
   id uuid,
   workspace_id uuid,
@@ -550,6 +637,17 @@ CREATE VIEW document_summary (
   content_type character varying(128)
 );
 GRANT SELECT ON document_summary TO mailroom_api;
+
+CREATE VIEW due_automation (
+  version_id uuid,
+  id uuid,
+  fact character varying(100),
+  revision integer,
+  conditions text,
+  steps text,
+  reads_text boolean,
+  created_at timestamp(3) with time zone
+);
 
 CREATE VIEW gated_text_page (
   workspace_id uuid,
@@ -653,6 +751,14 @@ CREATE VIEW searchable_word (
 );
 GRANT SELECT ON searchable_word TO mailroom_api;
 
+CREATE VIEW standing_fact (
+  workspace_id uuid,
+  document_id uuid,
+  version_id uuid,
+  gate text,
+  fact text
+);
+
 CREATE VIEW stored_blob (
   workspace_id uuid,
   document_id uuid,
@@ -701,6 +807,21 @@ CREATE FUNCTION authenticate_key(p_key_hash text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION authenticate_key TO mailroom_api;
 
+CREATE FUNCTION automation_facts(p_version_id uuid, p_fact text, p_with_text boolean)
+  RETURNS text;
+
+CREATE FUNCTION automation_subject(p_job job, OUT facts text, OUT revision integer, OUT digest text)
+  RETURNS record;
+
+CREATE FUNCTION backfill_documents(p_kind text, p_workspace_id uuid, p_revision integer, p_fires_rules boolean, p_dry_run boolean, p_correlation_id uuid, p_after uuid, p_limit integer, OUT last_id uuid, OUT started integer, OUT busy integer, OUT failed integer)
+  RETURNS record
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan SET jit=off;
+
+CREATE FUNCTION begin_automation(p_workspace_id uuid, p_job_id uuid, p_token uuid)
+  RETURNS TABLE(fact text, occurred_at timestamp with time zone, facts text, revision integer, digest text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION begin_automation TO mailroom_automator;
+
 CREATE FUNCTION begin_effect(p_workspace_id uuid, p_job_id uuid, p_token uuid, OUT held boolean)
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -741,6 +862,11 @@ CREATE FUNCTION clear_output(p_job job)
 
 CREATE FUNCTION close_wake_up(p_job job)
   RETURNS void;
+
+CREATE FUNCTION commit_automation(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_revision integer, p_digest text, p_classification text, p_tags json, p_fields text, p_runs json, p_deliveries json, OUT outcome text)
+  RETURNS text
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION commit_automation TO mailroom_automator;
 
 CREATE FUNCTION commit_lazily()
   RETURNS void;
@@ -788,10 +914,19 @@ GRANT EXECUTE ON FUNCTION declare_revision TO mailroom_content_worker;
 GRANT EXECUTE ON FUNCTION declare_revision TO mailroom_extractor;
 GRANT EXECUTE ON FUNCTION declare_revision TO mailroom_text_worker;
 
+CREATE FUNCTION delete_automation(p_workspace_id uuid, p_automation_id uuid, OUT deleted boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION delete_automation TO mailroom_api;
+
 CREATE FUNCTION delete_document(p_workspace_id uuid, p_document_id uuid, p_correlation_id uuid)
   RETURNS TABLE(job_id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION delete_document TO mailroom_api;
+
+CREATE FUNCTION describe_job_kind(p_kind text)
+  RETURNS TABLE(state character varying, output character varying, handler_revision integer)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
 CREATE FUNCTION describe_schema()
   RETURNS TABLE(type character varying, name character varying, grantees character varying)
@@ -865,6 +1000,9 @@ CREATE FUNCTION give_up_job(p_job job)
 
 CREATE FUNCTION guard_document_version()
   RETURNS trigger;
+
+CREATE FUNCTION has_automations(p_source job, p_fact text)
+  RETURNS boolean;
 
 CREATE FUNCTION lift_shields(p_container text, p_name text, OUT lifted integer)
   RETURNS integer
@@ -964,6 +1102,11 @@ CREATE FUNCTION read_pipeline()
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION read_pipeline TO mailroom_api;
 
+CREATE FUNCTION read_trial_facts(p_workspace_id uuid, p_document_id uuid, p_with_text boolean)
+  RETURNS TABLE(facts text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION read_trial_facts TO mailroom_api;
+
 CREATE FUNCTION record_heartbeat(p_instance_id uuid, p_app text, p_status text, p_waiting_for text, p_engine text)
   RETURNS void
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -979,7 +1122,7 @@ CREATE FUNCTION redispatch_jobs(p_grace_seconds integer, p_depths json, p_limit 
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION redispatch_jobs TO mailroom_repairer;
 
-CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_on_retry text, p_output text, p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text, p_one_at_a_time boolean)
+CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_on_retry text, p_output text, p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text, p_one_at_a_time boolean, p_only_if text)
   RETURNS void
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
@@ -1022,6 +1165,11 @@ CREATE FUNCTION retry_scan(p_job job, p_correlation_id uuid, OUT outcome text, O
 CREATE FUNCTION revoke_key(p_key_id uuid)
   RETURNS TABLE(id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION save_automation(p_workspace_id uuid, p_automation_id uuid, p_revision integer, p_name text, p_fact text, p_conditions text, p_steps text, p_reads_text boolean, p_enabled boolean, p_include_rescans boolean, p_destination_ids json, p_max_rules integer, OUT outcome text)
+  RETURNS text
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION save_automation TO mailroom_api;
 
 CREATE FUNCTION set_tags_and_words(p_document document, p_tags json, p_words json)
   RETURNS void;

@@ -15,6 +15,7 @@ import { QueryPipe } from './http/input';
 import { ProblemFilter } from './http/problem.filter';
 import { DiagnosisController } from './jobs/diagnosis.controller';
 import { JobsController } from './jobs/jobs.controller';
+import { OutputsController } from './outputs/outputs.controller';
 import { StorageWatch } from './storage-watch';
 import { UploadsController } from './uploads/uploads.controller';
 
@@ -23,6 +24,7 @@ import { UploadsController } from './uploads/uploads.controller';
     UploadsController,
     DocumentsController,
     ContentController,
+    OutputsController,
     JobsController,
     DiagnosisController,
     AutomationsController,

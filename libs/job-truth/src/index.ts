@@ -1,3 +1,4 @@
+export * from './backfill';
 export * from './claim';
 export * from './diagnosis/checklist';
 export * from './diagnosis/explain';

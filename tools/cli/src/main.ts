@@ -1,5 +1,6 @@
 import { describeError } from '@mailroom/runtime';
 import { Command, CommanderError } from 'commander';
+import { addBackfill } from './commands/backfill';
 import { addExplain } from './commands/explain';
 import { addJobs } from './commands/jobs';
 import { addDoctor } from './commands/doctor';
@@ -35,6 +36,7 @@ for (const add of [
   addKey,
   addDoctor,
   addRescan,
+  addBackfill,
   addRestored,
   addShields,
   addExplain,

@@ -3,6 +3,7 @@ import { listJobKinds, recordHeartbeat, registerJobKind } from '@mailroom/capabi
 import { describeSchema, sqlType, type Routine } from '@mailroom/database';
 import { deletionRoutines, documentRoutines, readOutput } from '@mailroom/documents';
 import {
+  backfillRoutines,
   beginEffect,
   cancelJob,
   claimRoutine,
@@ -28,6 +29,7 @@ export const ROUTINES: Routine[] = [
   ...[claimOutbox, renewOutboxClaim, finalizeOutbox, beginScan, recordVerdict],
   ...[cancelJob, retryJob, findJobs, pauseJobKind],
   ...Object.values(automationRoutines),
+  ...Object.values(backfillRoutines),
   ...Object.values(diagnosisRoutines),
   ...Object.values(deletionRoutines),
   ...Object.values(documentRoutines),

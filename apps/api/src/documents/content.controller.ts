@@ -6,8 +6,8 @@ import { ApiBearerAuth, ApiHeader, ApiOperation, ApiResponse } from '@nestjs/swa
 import type { Response } from 'express';
 import { KeyHolder, type Caller } from '../access/access';
 import { IdPipe, VersionNumberPipe } from '../http/input';
-import { Problem, contentBlocked, notFound } from '../http/problem';
 import { sendAttachment } from './attachment';
+import { gateProblem } from './gate-problem';
 
 function ApiDownload(summary: string): MethodDecorator {
   const content = { '*/*': { schema: { type: 'string', format: 'binary' } } };
@@ -53,18 +53,7 @@ export class ContentController {
 
   private async download(response: Response, key: DocumentKey, number?: number): Promise<void> {
     const gate = await passGate(this.database, key, number);
-    switch (gate.outcome) {
-      case 'open':
-        return sendAttachment(response, gate, this.storage);
-      case 'pending':
-        throw new Problem(
-          'content_pending',
-          'The scan is not finished. Wait for it with ?wait= on the document.',
-        );
-      case 'blocked':
-        throw contentBlocked(gate.reason);
-      case 'not_found':
-        throw notFound(number === undefined ? 'document' : 'version');
-    }
+    if (gate.outcome !== 'open') throw gateProblem(gate, number);
+    return sendAttachment(response, gate, this.storage);
   }
 }

@@ -65,7 +65,7 @@ export class DocumentListQuery extends PageQuery {
   @Follows(timeRule)
   updatedSince?: string;
 
-  @ApiPropertyOptional({ description: 'Each word must begin a word of the name.' })
+  @ApiPropertyOptional({ description: 'Each word must begin a word of the name or the text.' })
   @IsOptional()
   @MaxLength(255)
   q?: string;

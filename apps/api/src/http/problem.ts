@@ -31,12 +31,16 @@ export const PROBLEM_STATUS = {
   job_not_cancellable: 409,
   job_not_retryable: 409,
   too_many_rules: 409,
+  output_pending: 409,
+  text_pending: 409,
   content_changed: 412,
   revision_mismatch: 412,
   too_large: 413,
   unsupported_media_type: 415,
   range_not_satisfiable: 416,
   idempotency_key_reused: 422,
+  output_unavailable: 422,
+  text_unavailable: 422,
   head_too_large: 431,
   internal_error: 500,
   database_unavailable: 503,
@@ -75,7 +79,7 @@ export class ProblemJson {
   @ApiPropertyOptional({
     type: String,
     nullable: true,
-    description: 'Why content is blocked, or a job refused.',
+    description: 'Why content is blocked, an output missing, or a job refused.',
   })
   reason?: string | null;
   @ApiProperty({ format: 'uuid' }) correlationId!: string;

@@ -1,0 +1,106 @@
+import { Database } from '@mailroom/database';
+import { findOutput, type DocumentKey } from '@mailroom/documents';
+import { Storage } from '@mailroom/storage';
+import { Controller, Get, Param, Res, applyDecorators, type PipeTransform } from '@nestjs/common';
+import { ApiBearerAuth, ApiHeader, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import type { Response } from 'express';
+import { KeyHolder, type Caller } from '../access/access';
+import { IdPipe, VersionNumberPipe } from '../http/input';
+import { sendOutput, unknownKind } from './send-output';
+import { TextJson } from './text-json';
+
+const refusals = (what: string): string =>
+  `Gated like the content. 409 \`${what}_pending\` while work is due, and 422 ` +
+  `\`${what}_unavailable\` with a \`reason\` if it was skipped, failed or never scheduled.`;
+
+function ApiText(summary: string): MethodDecorator {
+  return applyDecorators(
+    ApiOperation({ summary, description: refusals('text') }),
+    ApiResponse({ status: 200, description: 'The pages, in order.', type: TextJson }),
+  );
+}
+
+function ApiOutput(summary: string): MethodDecorator {
+  const file = { '*/*': { schema: { type: 'string', format: 'binary' } } };
+  return applyDecorators(
+    ApiOperation({ summary, description: refusals('output') }),
+    ApiHeader({ name: 'Range', required: false }),
+    ApiResponse({
+      status: 200,
+      description: "The handler's JSON, or its file as an attachment.",
+      content: { 'application/json': { schema: {} }, ...file },
+    }),
+    ApiResponse({ status: 206, description: 'The range of a file.', content: file }),
+  );
+}
+
+// Checked here, since SQL refuses a NUL, and SQL Server would match another case.
+const KindPipe: PipeTransform<string, string> = {
+  transform(value) {
+    if (/^[a-z0-9-]{1,40}$/.test(value)) return value;
+    throw unknownKind();
+  },
+};
+
+@Controller('v1/documents/:id')
+@ApiBearerAuth()
+export class OutputsController {
+  constructor(
+    private readonly database: Database,
+    private readonly storage: Storage,
+  ) {}
+
+  @Get('text')
+  @ApiText("Read the current version's text")
+  readText(
+    @KeyHolder() { workspaceId }: Caller,
+    @Param('id', IdPipe) id: string,
+    @Res() response: Response,
+  ): Promise<void> {
+    return this.send(response, { workspaceId, id }, null);
+  }
+
+  @Get('versions/:number/text')
+  @ApiText("Read a version's text")
+  readVersionText(
+    @KeyHolder() { workspaceId }: Caller,
+    @Param('id', IdPipe) id: string,
+    @Param('number', VersionNumberPipe) number: number,
+    @Res() response: Response,
+  ): Promise<void> {
+    return this.send(response, { workspaceId, id }, null, number);
+  }
+
+  @Get('outputs/:kind')
+  @ApiOutput('Read what a worker made of the current version')
+  readOutput(
+    @KeyHolder() { workspaceId }: Caller,
+    @Param('id', IdPipe) id: string,
+    @Param('kind', KindPipe) kind: string,
+    @Res() response: Response,
+  ): Promise<void> {
+    return this.send(response, { workspaceId, id }, kind);
+  }
+
+  @Get('versions/:number/outputs/:kind')
+  @ApiOutput('Read what a worker made of a version')
+  readVersionOutput(
+    @KeyHolder() { workspaceId }: Caller,
+    @Param('id', IdPipe) id: string,
+    @Param('number', VersionNumberPipe) number: number,
+    @Param('kind', KindPipe) kind: string,
+    @Res() response: Response,
+  ): Promise<void> {
+    return this.send(response, { workspaceId, id }, kind, number);
+  }
+
+  private async send(
+    response: Response,
+    key: DocumentKey,
+    kind: string | null,
+    number?: number,
+  ): Promise<void> {
+    const answer = await findOutput(this.database, key, kind, number);
+    return sendOutput(response, answer, this.storage, { what: kind ? 'output' : 'text', number });
+  }
+}

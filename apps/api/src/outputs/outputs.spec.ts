@@ -1,0 +1,176 @@
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { ContainerClient } from '@azure/storage-blob';
+import { parseManifest } from '@mailroom/capability';
+import { Dispatcher } from '@mailroom/outbox';
+import { LONG_AGO, until } from '@mailroom/testing';
+import { FileOutput, JobHandler, SkipJob, TextOutput, startWorker } from '@mailroom/worker';
+import { Module } from '@nestjs/common';
+import { Client, problem } from '../fixtures/client';
+import { useInstallation } from '../fixtures/installation';
+import { MALICIOUS } from '../fixtures/workspace';
+
+const [CLEAN, EXTRACTED] = ['document_version.clean', 'document_version.text_extracted'];
+const MANIFESTS = [
+  {
+    app: 'reader',
+    roles: ['mailroom_extractor'],
+    containers: { uploads: ['read'] },
+    kinds: [{ kind: 'read', subscribesTo: [CLEAN] }],
+  },
+  {
+    app: 'writer',
+    roles: ['mailroom_text_worker'],
+    containers: { page: ['write'] },
+    kinds: [
+      { kind: 'page', subscribesTo: [EXTRACTED], output: 'file' },
+      { kind: 'length', subscribesTo: [EXTRACTED] },
+    ],
+  },
+];
+
+@JobHandler('read')
+class Read {
+  async run(job) {
+    if ((await job.describeContent()).size === 1) throw new SkipJob('too_short');
+    const pages = JSON.parse(await text(await job.openContent()));
+    return new TextOutput(pages.map((text, n) => ({ number: n + 1, text, source: 'embedded' })));
+  }
+}
+
+@JobHandler('page')
+class Page {
+  async run(job) {
+    const { text } = await job.openText();
+    if (text === 'json') return {};
+    if (text === 'slow' && job.attempt === 1) {
+      await installation.system.tables.update('job', { lease_until: LONG_AGO }, { id: job.id });
+      await installation.system
+        .queue('mailroom-page')
+        .sendMessage(JSON.stringify(await installation.system.wakeUp(job.id)));
+    }
+    return new FileOutput(Readable.from(['<p>', text]), 'text/html');
+  }
+}
+
+@JobHandler('length')
+class Length {
+  async run(job) {
+    return { pages: (await job.openText()).pages.length };
+  }
+}
+
+@Module({ providers: [Read, Page, Length] })
+class Handlers {}
+
+const installation = useInstallation();
+let api, workspace, member, admin;
+
+beforeAll(async () => {
+  const { system } = installation;
+  system.manifests.push(...MANIFESTS.map(parseManifest));
+  await system.provision();
+  api = await installation.startApi();
+  for (const { app } of MANIFESTS)
+    system.onClose(await startWorker(await system.context(app), Handlers));
+  const stopping = new AbortController();
+  const dispatching = new Dispatcher(await system.context('dispatcher')).run(stopping.signal);
+  system.onClose(() => (stopping.abort(), dispatching));
+});
+beforeEach(async () => ({ member, admin } = workspace = await installation.workspace(api)));
+
+const upload = (...pages) => workspace.uploadClean(JSON.stringify(pages), 'Invoice.txt');
+const get = ({ id }, path, headers?) => member.get(`/v1/documents/${id}/${path}`, headers);
+const settled = (document, path) =>
+  until(async () => {
+    const answer = await get(document, path);
+    return answer.status !== 409 && answer;
+  });
+const files = () =>
+  new ContainerClient(installation.system.azurite.connectionString, 'mailroom-page');
+
+it('text with NUL, half a surrogate pair and any script is served and found', async () => {
+  const document = await upload('total\0due \ud800 😀', 'счёт 請求書');
+
+  expect((await settled(document, 'text')).json).toEqual({
+    pages: [
+      { number: 1, text: 'total due \ufffd 😀', source: 'embedded' },
+      { number: 2, text: 'счёт 請求書', source: 'embedded' },
+    ],
+  });
+  expect((await settled(document, 'versions/1/outputs/length')).json).toEqual({ pages: 2 });
+  expect(await member.ids('/v1/documents?q=due+СЧЁТ')).toEqual([document.id]);
+});
+
+it('a file is an attachment that no browser runs, and only ever the recorded bytes', async () => {
+  const document = await upload('hello');
+
+  const { bytes, headers } = await settled(document, 'outputs/page');
+  expect(String(bytes)).toBe('<p>hello');
+  expect(headers).toMatchObject({
+    'content-type': 'text/html',
+    'content-disposition': 'attachment; filename="Invoice-page.bin"',
+    'content-security-policy': "default-src 'none'; sandbox",
+    'x-content-type-options': 'nosniff',
+  });
+  expect(String((await get(document, 'outputs/page', { range: 'bytes=3-' })).bytes)).toBe('hello');
+  const older = new Client(installation.api.url, member.key);
+  expect(await older.get(`/v1/documents/${document.id}/outputs/page`)).toMatchObject(
+    problem(503, 'storage_unavailable'),
+  );
+
+  const { id } = await installation.system.tables.row('output_blob', { document_id: document.id });
+  await files().uploadBlockBlob(`${workspace.id}/${id}`, '<p>other', 8);
+  expect(await get(document, 'outputs/page')).toMatchObject(
+    problem(403, 'content_blocked', { reason: 'integrity_mismatch' }),
+  );
+});
+
+it('an attempt that lost its lease leaves a blob that no row names, and nothing else', async () => {
+  const document = await upload('slow');
+
+  expect(String((await settled(document, 'outputs/page')).bytes)).toBe('<p>slow');
+
+  const names = [];
+  for await (const { name } of files().listBlobsFlat({ prefix: workspace.id })) names.push(name);
+  expect(names).toHaveLength(2);
+  expect(
+    await installation.system.tables.rows('output_blob', { document_id: document.id }),
+  ).toHaveLength(1);
+});
+
+it('what is missing says why', async () => {
+  const [skipped, failed] = [await workspace.uploadClean('x'), await upload('json')];
+  const unavailable = (reason) => problem(422, 'output_unavailable', { reason });
+
+  expect(await settled(skipped, 'text')).toMatchObject(
+    problem(422, 'text_unavailable', { reason: 'too_short' }),
+  );
+  expect(await get(skipped, 'outputs/page')).toMatchObject(unavailable('not_scheduled'));
+  expect(await settled(failed, 'outputs/page')).toMatchObject(unavailable('invalid_output'));
+  for (const path of ['outputs/other', 'outputs/scan', 'outputs/%00', 'versions/2/text']) {
+    expect(await get(failed, path)).toMatchObject(problem(404, 'not_found'));
+  }
+  const stranger = (await installation.workspace(api)).admin;
+  expect((await stranger.get(`/v1/documents/${failed.id}/text`)).status).toBe(404);
+});
+
+it('the answer follows the scan, the job and a later finding of malware', async () => {
+  const { tables } = installation.system;
+  const document = await member.upload('["words"]');
+  expect(await get(document, 'text')).toMatchObject(problem(409, 'content_pending'));
+  await tables.update('job_kind', { state: 'paused' }, { kind: 'read' });
+  await workspace.scan(document);
+  expect(await get(document, 'text')).toMatchObject(problem(409, 'text_pending'));
+  expect(await get(document, 'outputs/page')).toMatchObject(problem(409, 'output_pending'));
+  await tables.update('job_kind', { state: 'enabled' }, { kind: 'read' });
+  expect((await settled(document, 'outputs/page')).status).toBe(200);
+
+  await workspace.scan((await admin.post(`/v1/documents/${document.id}/rescan`)).json, MALICIOUS);
+
+  for (const path of ['text', 'versions/1/text', 'versions/1/outputs/page']) {
+    expect(await get(document, path)).toMatchObject(
+      problem(403, 'content_blocked', { reason: 'malware_found' }),
+    );
+  }
+});

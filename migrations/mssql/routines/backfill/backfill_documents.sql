@@ -1,0 +1,77 @@
+-- Looks at the next @p_limit live documents, and starts a job for each version that has one of the
+-- kind's facts and no output of at least @p_revision. A version is passed over while such a job is
+-- open, or awaits an operator. last_id is null once no document is left.
+CREATE OR ALTER PROCEDURE mailroom.backfill_documents
+  @p_kind nvarchar(4000), @p_workspace_id uniqueidentifier, @p_revision int, @p_fires_rules bit,
+  @p_dry_run bit, @p_correlation_id uniqueidentifier, @p_after uniqueidentifier, @p_limit int
+WITH EXECUTE AS OWNER AS
+BEGIN
+  SET NOCOUNT, XACT_ABORT ON;
+  DECLARE @locked uniqueidentifier, @workspace_id uniqueidentifier, @document_id uniqueidentifier,
+    @version_id uniqueidentifier, @fact nvarchar(100), @job_id uniqueidentifier, @started int,
+    @busy int, @failed int;
+  DECLARE @documents TABLE (id uniqueidentifier NOT NULL PRIMARY KEY);
+  DECLARE @versions TABLE (
+    workspace_id uniqueidentifier NOT NULL, document_id uniqueidentifier NOT NULL,
+    version_id uniqueidentifier NOT NULL PRIMARY KEY, fact nvarchar(100) NOT NULL,
+    outcome nvarchar(16) NOT NULL);
+  EXEC mailroom.enter_all_workspaces;
+
+  INSERT INTO @documents (id)
+  SELECT TOP (@p_limit) id FROM mailroom.document
+  WHERE deleted_at IS NULL AND (@p_after IS NULL OR id > @p_after)
+    AND (@p_workspace_id IS NULL OR workspace_id = @p_workspace_id)
+  ORDER BY id
+  -- A cached plan could not use an index for a condition that may be absent.
+  OPTION (RECOMPILE);
+
+  BEGIN TRANSACTION;
+  -- The locks keep out a delete, and a second backfill until this one's jobs can be seen.
+  SELECT @locked = d.id FROM @documents b
+  INNER LOOP JOIN mailroom.document d WITH (UPDLOCK, INDEX (document_pkey)) ON d.id = b.id;
+
+  INSERT INTO @versions (workspace_id, document_id, version_id, fact, outcome)
+  SELECT v.workspace_id, v.document_id, v.version_id, v.fact,
+    CASE
+      WHEN EXISTS (SELECT 1 FROM mailroom.job j
+        WHERE j.document_id = v.document_id AND j.version_id = v.version_id AND j.kind = @p_kind
+          AND j.status IN ('queued', 'running')) THEN 'busy'
+      WHEN EXISTS (SELECT 1 FROM mailroom.job j
+        WHERE j.document_id = v.document_id AND j.version_id = v.version_id AND j.kind = @p_kind
+          AND ((j.status = 'needs_attention' AND j.resolved_at IS NULL)
+            OR (j.status <> 'succeeded' AND j.effect_started_at IS NOT NULL))) THEN 'failed'
+      ELSE 'started'
+    END
+  FROM (
+    SELECT f.workspace_id, f.document_id, f.version_id, MIN(f.fact) AS fact
+    FROM @documents b
+    JOIN mailroom.standing_fact f ON f.document_id = b.id
+    JOIN mailroom.subscription s ON s.fact = f.fact AND s.kind = @p_kind
+    WHERE NOT EXISTS (
+      SELECT 1 FROM mailroom.job_output o
+      WHERE o.version_id = f.version_id AND o.kind = @p_kind
+        AND (@p_revision IS NULL OR o.handler_revision >= @p_revision)
+        -- A job that met a closed gate says nothing about bytes that have been cleared since.
+        AND (o.skip_reason IS NULL OR o.skip_reason <> 'content_blocked' OR f.gate <> 'open'))
+    GROUP BY f.workspace_id, f.document_id, f.version_id
+  ) v;
+  SELECT @started = COUNT(*) FROM @versions WHERE outcome = 'started';
+  SELECT @busy = COUNT(*) FROM @versions WHERE outcome = 'busy';
+  SELECT @failed = COUNT(*) FROM @versions WHERE outcome = 'failed';
+  DELETE FROM @versions WHERE outcome <> 'started' OR @p_dry_run = 1;
+
+  WHILE EXISTS (SELECT 1 FROM @versions)
+  BEGIN
+    SELECT TOP (1) @workspace_id = workspace_id, @document_id = document_id,
+      @version_id = version_id, @fact = fact
+    FROM @versions;
+    SET @job_id = NEWID();
+    EXEC mailroom.enqueue_job @workspace_id, @job_id, @p_kind, @fact, @document_id, @version_id,
+      @p_correlation_id, NULL;
+    UPDATE mailroom.job SET fires_rules = @p_fires_rules WHERE id = @job_id;
+    DELETE FROM @versions WHERE version_id = @version_id;
+  END;
+  COMMIT;
+  SELECT (SELECT TOP (1) id FROM @documents ORDER BY id DESC) AS last_id, @started AS started,
+    @busy AS busy, @failed AS failed;
+END;

@@ -1,0 +1,12 @@
+-- The facts that were published about a version and still hold.
+CREATE OR ALTER VIEW mailroom.standing_fact AS
+SELECT g.workspace_id, g.document_id, g.id AS version_id, g.gate, f.fact
+FROM mailroom.gated_version g
+JOIN (VALUES
+  (N'document_version.clean'), (N'document_version.blocked'), (N'document_version.text_extracted')
+) f (fact) ON
+  (f.fact = 'document_version.clean' AND g.gate = 'open')
+  OR (f.fact = 'document_version.blocked'
+    AND g.security_status NOT IN ('pending', 'scanning', 'clean'))
+  OR (f.fact = 'document_version.text_extracted' AND g.gate = 'open'
+    AND EXISTS (SELECT 1 FROM mailroom.text_page p WHERE p.version_id = g.id));

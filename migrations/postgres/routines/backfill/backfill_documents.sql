@@ -1,0 +1,58 @@
+-- Looks at the next p_limit live documents, and starts a job for each version that has one of the
+-- kind's facts and no output of at least p_revision. A version is passed over while such a job is
+-- open, or awaits an operator. last_id is null once no document is left.
+CREATE OR REPLACE FUNCTION backfill_documents(
+  p_kind text, p_workspace_id uuid, p_revision integer, p_fires_rules boolean, p_dry_run boolean,
+  p_correlation_id uuid, p_after uuid, p_limit integer,
+  OUT last_id uuid, OUT started integer, OUT busy integer, OUT failed integer
+)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp
+-- A generic plan could not use an index for a condition that may be absent.
+SET plan_cache_mode = force_custom_plan SET jit = off AS $$
+DECLARE
+  v_ids uuid[];
+  v_version record;
+  v_job_id uuid;
+BEGIN
+  PERFORM enter_all_workspaces();
+  -- The locks keep out a delete, and a second backfill until this one's jobs can be seen.
+  v_ids := ARRAY(
+    SELECT id FROM document
+    WHERE deleted_at IS NULL AND (p_after IS NULL OR id > p_after)
+      AND (p_workspace_id IS NULL OR workspace_id = p_workspace_id)
+    ORDER BY id LIMIT p_limit FOR NO KEY UPDATE);
+  last_id := v_ids[cardinality(v_ids)];
+  SELECT 0, 0, 0 INTO started, busy, failed;
+
+  FOR v_version IN
+    SELECT f.workspace_id, f.document_id, f.version_id, min(f.fact) AS fact,
+      EXISTS (SELECT FROM job j
+        WHERE j.document_id = f.document_id AND j.version_id = f.version_id AND j.kind = p_kind
+          AND j.status IN ('queued', 'running')) AS is_busy,
+      EXISTS (SELECT FROM job j
+        WHERE j.document_id = f.document_id AND j.version_id = f.version_id AND j.kind = p_kind
+          AND ((j.status = 'needs_attention' AND j.resolved_at IS NULL)
+            OR (j.status <> 'succeeded' AND j.effect_started_at IS NOT NULL))) AS has_failed
+    FROM standing_fact f JOIN subscription s ON s.fact = f.fact AND s.kind = p_kind
+    WHERE f.document_id = ANY (v_ids) AND NOT EXISTS (
+      SELECT FROM job_output o
+      WHERE o.version_id = f.version_id AND o.kind = p_kind
+        AND (p_revision IS NULL OR o.handler_revision >= p_revision)
+        -- A job that met a closed gate says nothing about bytes that have been cleared since.
+        AND (o.skip_reason IS DISTINCT FROM 'content_blocked' OR f.gate <> 'open'))
+    GROUP BY f.workspace_id, f.document_id, f.version_id
+  LOOP
+    IF v_version.is_busy THEN
+      busy := busy + 1;
+    ELSIF v_version.has_failed THEN
+      failed := failed + 1;
+    ELSE
+      started := started + 1;
+      CONTINUE WHEN p_dry_run;
+      v_job_id := gen_random_uuid();
+      PERFORM enqueue_job(v_version.workspace_id, v_job_id, p_kind, v_version.fact,
+        v_version.document_id, v_version.version_id, p_correlation_id, NULL);
+      UPDATE job SET fires_rules = p_fires_rules WHERE id = v_job_id;
+    END IF;
+  END LOOP;
+END $$;

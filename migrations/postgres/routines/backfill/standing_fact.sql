@@ -1,0 +1,12 @@
+-- The facts that were published about a version and still hold.
+CREATE OR REPLACE VIEW standing_fact AS
+SELECT g.workspace_id, g.document_id, g.id AS version_id, g.gate, f.fact
+FROM gated_version g
+JOIN (VALUES
+  ('document_version.clean'), ('document_version.blocked'), ('document_version.text_extracted')
+) f (fact) ON
+  (f.fact = 'document_version.clean' AND g.gate = 'open')
+  OR (f.fact = 'document_version.blocked'
+    AND g.security_status NOT IN ('pending', 'scanning', 'clean'))
+  OR (f.fact = 'document_version.text_extracted' AND g.gate = 'open'
+    AND (SELECT min(p.number) FROM text_page p WHERE p.version_id = g.id) IS NOT NULL);

@@ -1,0 +1,233 @@
+import { randomUUID } from 'node:crypto';
+import { deletionRoutines, findOutput, listDocuments, requestRescan } from '@mailroom/documents';
+import { backfill, completeJob, retryJob } from '@mailroom/job-truth';
+import { restoreRoutines } from '@mailroom/restore';
+import { outputRoutines } from '@mailroom/worker';
+import { eachDialect } from './each-dialect';
+import { FILE, OUTPUT_WORKERS, OutputCalls } from './output-calls';
+
+const REQUEST = { workspaceId: null, outdated: false, firesRules: false, dryRun: false };
+const BLOCKED = { outcome: 'blocked', reason: 'malware_found' };
+
+eachDialect((install) => {
+  async function installed(options = {}) {
+    const { system, tables, calls } = await install({ workers: OUTPUT_WORKERS, ...options });
+    const [api, outputs] = [await system.as('api'), new OutputCalls(system)];
+    const keyOf = ({ workspaceId, documentId }) => ({ workspaceId, id: documentId });
+    return {
+      ...{ system, tables, calls, api, outputs },
+      async scanned(status = 'clean', workspaceId = undefined) {
+        const upload = await system.upload('bytes', workspaceId);
+        await calls.scan(upload.jobId, status);
+        return upload;
+      },
+      async rescan(upload, status) {
+        const { jobId } = await requestRescan(api, keyOf(upload), { correlationId: randomUUID() });
+        await calls.scan(jobId, status);
+      },
+      read: (upload, kind = null, number = undefined) =>
+        findOutput(api, keyOf(upload), kind, number),
+      async search({ workspaceId }, q) {
+        const { rows } = await listDocuments(api, workspaceId, { q }, { limit: 10 });
+        return rows.map(({ id }) => id);
+      },
+      fill: (kind, request = {}) =>
+        backfill(system.owner, {
+          ...REQUEST,
+          kind,
+          correlationId: randomUUID(),
+          batchSize: 2,
+          ...request,
+        }),
+      declare: async (handlerRevision) =>
+        (await system.as('extract-worker')).call(outputRoutines.declareRevision, {
+          kind: 'extract',
+          handlerRevision,
+        }),
+    };
+  }
+
+  test('text is due, then commits once with its words and its fact, in its workspace', async () => {
+    const { system, tables, outputs, scanned, read, search } = await installed();
+    const upload = await scanned();
+    expect([await read(upload), await read(upload, 'summary')]).toEqual([
+      { outcome: 'due' },
+      { outcome: 'due' },
+    ]);
+    const lease = await outputs.lease('extract');
+
+    expect(await outputs.extract('Überweisung 4711 請求書', lease)).toBe(true);
+    expect(await outputs.extract('duplicate', lease)).toBe(false);
+
+    expect(JSON.parse((await read(upload)).body)).toEqual({
+      pages: [{ number: 1, text: 'Überweisung 4711 請求書', source: 'ocr' }],
+    });
+    expect(await tables.row('job', { kind: 'summary' })).toMatchObject({ fires_rules: true });
+    for (const q of ['uberw', 'file 4711', '請求'])
+      expect(await search(upload, q)).toEqual([upload.documentId]);
+    expect(await search(upload, '4711 duplicate')).toEqual([]);
+    expect(await search({ workspaceId: await system.createWorkspace() }, '4711')).toEqual([]);
+  });
+
+  test('a rescan that finds malware closes text, search and outputs at once', async () => {
+    const { system, tables, outputs, scanned, rescan, read, search } = await installed();
+    const upload = await scanned();
+    await outputs.extract('invoice');
+    await outputs.summarize();
+    await rescan(upload, 'clean');
+    await outputs.extract('invoice');
+    const reading = await outputs.lease('summary');
+    const openText = async () =>
+      (await system.as('summary-worker')).call(outputRoutines.openText, reading);
+    expect(await openText()).toEqual([{ gate: 'open', number: 1, source: 'ocr', text: 'invoice' }]);
+
+    // The mark alone, with the version that was read still current.
+    await tables.update('blob', { found_malicious_at: new Date().toISOString() });
+    expect(await search(upload, 'invoice')).toEqual([]);
+    await tables.update('blob', { found_malicious_at: null });
+    expect(await search(upload, 'invoice')).toHaveLength(1);
+    await rescan(upload, 'malicious');
+
+    expect([await read(upload, null, 1), await read(upload, 'summary', 1)]).toEqual([
+      BLOCKED,
+      BLOCKED,
+    ]);
+    expect(await search(upload, 'invoice')).toEqual([]);
+    expect(await openText()).toEqual([{ gate: 'blocked', number: null, source: null, text: null }]);
+  });
+
+  test('a version that is read late displaces no words, and once blocked publishes nothing', async () => {
+    const { tables, outputs, scanned, rescan, search } = await installed();
+    const upload = await scanned();
+    const first = await outputs.lease('extract');
+    await rescan(upload, 'clean');
+    const second = await outputs.lease('extract');
+    await rescan(upload, 'clean');
+    await outputs.extract('current');
+
+    await outputs.extract('stale', first);
+    expect([await search(upload, 'current'), await search(upload, 'stale')]).toEqual([
+      [upload.documentId],
+      [],
+    ]);
+
+    await rescan(upload, 'malicious');
+    await outputs.extract('blocked', second);
+    expect(await tables.rows('job', { kind: 'summary' })).toHaveLength(2);
+  });
+
+  test('a replaced file is checked by a restore, and purged with the text', async () => {
+    const { system, tables, calls, api, outputs, scanned, fill, declare } = await installed();
+    const upload = await scanned();
+    await outputs.extract('a secret');
+    const replaced = await outputs.summarize();
+    await declare(2);
+    await fill('extract', { outdated: true });
+    await outputs.extract('a secret again');
+    const files = [replaced, await outputs.summarize()].map((blobId) => ({
+      container: 'mailroom-summary',
+      blobId,
+    }));
+
+    const renew = (sha256) =>
+      system.owner.callOne(restoreRoutines.renewEtag, {
+        ...upload,
+        blobId: replaced,
+        sha256,
+        etag: 'copy',
+      });
+    expect([await renew('other'), await renew(FILE.sha256)]).toEqual([
+      { renewed: false },
+      { renewed: true },
+    ]);
+    const after = '00000000-0000-0000-0000-000000000000';
+    expect(await system.owner.call(restoreRoutines.listNeeded, { after, limit: 9 })).toContainEqual(
+      expect.objectContaining({ ...files[0], sha256: FILE.sha256, etag: 'copy' }),
+    );
+
+    const [{ jobId }] = await api.call(deletionRoutines.deleteDocument, {
+      ...upload,
+      correlationId: randomUUID(),
+    });
+    const [purger, lease] = [await system.as('purge-worker'), await calls.lease(jobId, 'purge')];
+    expect(await purger.call(deletionRoutines.beginPurge, lease)).toEqual(
+      expect.arrayContaining(files),
+    );
+    await purger.call(deletionRoutines.finishPurge, lease);
+    expect(Object.keys(await tables.mentioning(upload.documentId)).sort()).toEqual([
+      'document',
+      'job',
+    ]);
+  });
+
+  describe('a backfill', () => {
+    test('gives each version with the fact one job, even when two run at once', async () => {
+      const { system, tables, scanned, read, fill } = await installed({ disable: ['extract'] });
+      const other = await system.createWorkspace();
+      const clean = [await scanned(), await scanned(), await scanned('clean', other)];
+      await scanned('malicious');
+      await system.upload();
+      expect(await read(clean[0])).toEqual({ outcome: 'unavailable', reason: 'not_scheduled' });
+      await expect(fill('extract')).rejects.toThrow('disabled');
+      await expect(fill('scan')).rejects.toThrow('no output');
+      await system.provision({ enable: ['extract'] });
+      await expect(fill('extract', { outdated: true })).rejects.toThrow('revision is not known');
+      expect(await fill('extract', { dryRun: true, workspaceId: other })).toMatchObject({
+        started: 1,
+      });
+
+      const runs = await Promise.all([fill('extract'), fill('extract')]);
+
+      expect([runs[0].started + runs[1].started, runs[0].busy + runs[1].busy]).toEqual([3, 3]);
+      const jobs = await tables.rows('job', { kind: 'extract' });
+      expect(jobs.map((job) => job.document_id).sort()).toEqual(
+        clean.map(({ documentId }) => documentId).sort(),
+      );
+      expect(await fill('summary')).toMatchObject({ started: 0 });
+    });
+
+    test('redoes only what is outdated, and a skip then takes the old text away', async () => {
+      const { system, outputs, scanned, read, search, fill, declare, tables } = await installed();
+      const upload = await scanned();
+      await outputs.extract('old');
+      await declare(1);
+      expect(await fill('extract', { outdated: true })).toMatchObject({ started: 0, revision: 1 });
+      await declare(2);
+      expect(await fill('extract')).toMatchObject({ started: 0 });
+      expect(await fill('extract', { outdated: true, firesRules: true })).toMatchObject({
+        started: 1,
+      });
+      expect((await tables.row('job', { kind: 'extract', status: 'queued' })).fires_rules).toBe(
+        true,
+      );
+      expect((await read(upload)).outcome).toBe('json');
+
+      const skip = { body: null, skipReason: 'encrypted', handlerRevision: 2 };
+      await (
+        await system.as('extract-worker')
+      ).call(completeJob, { ...(await outputs.lease('extract')), ...skip });
+
+      expect(await read(upload)).toEqual({ outcome: 'unavailable', reason: 'encrypted' });
+      expect(await search(upload, 'old')).toEqual([]);
+      expect(await fill('extract', { outdated: true })).toMatchObject({ started: 0 });
+    });
+
+    test('leaves a failure to the operator, and fires no rules through a retry or a fact', async () => {
+      const { system, tables, calls, api, outputs, scanned, read, fill } = await installed({
+        disable: ['extract'],
+      });
+      const upload = await scanned();
+      await system.provision({ enable: ['extract'] });
+      await fill('extract');
+      const lease = await outputs.lease('extract');
+      await calls.fail(lease, { retryInMs: null }, 'extract-worker');
+      expect(await read(upload)).toEqual({ outcome: 'unavailable', reason: 'test_error' });
+      expect(await fill('extract')).toMatchObject({ started: 0, failed: 1 });
+
+      await api.call(retryJob, { ...lease, correlationId: randomUUID() });
+      await outputs.extract('text');
+
+      expect(await tables.row('job', { kind: 'summary' })).toMatchObject({ fires_rules: false });
+    });
+  });
+});
