@@ -14,7 +14,7 @@ BEGIN
   DECLARE @versions TABLE (
     workspace_id uniqueidentifier NOT NULL, document_id uniqueidentifier NOT NULL,
     version_id uniqueidentifier NOT NULL PRIMARY KEY, fact nvarchar(100) NOT NULL,
-    outcome nvarchar(16) NOT NULL);
+    is_busy bit NOT NULL, has_failed bit NOT NULL);
   EXEC mailroom.enter_all_workspaces;
 
   INSERT INTO @documents (id)
@@ -30,18 +30,15 @@ BEGIN
   SELECT @locked = d.id FROM @documents b
   INNER LOOP JOIN mailroom.document d WITH (UPDLOCK, INDEX (document_pkey)) ON d.id = b.id;
 
-  INSERT INTO @versions (workspace_id, document_id, version_id, fact, outcome)
+  INSERT INTO @versions (workspace_id, document_id, version_id, fact, is_busy, has_failed)
   SELECT v.workspace_id, v.document_id, v.version_id, v.fact,
-    CASE
-      WHEN EXISTS (SELECT 1 FROM mailroom.job j
+    CASE WHEN EXISTS (SELECT 1 FROM mailroom.job j
         WHERE j.document_id = v.document_id AND j.version_id = v.version_id AND j.kind = @p_kind
-          AND j.status IN ('queued', 'running')) THEN 'busy'
-      WHEN EXISTS (SELECT 1 FROM mailroom.job j
+          AND j.status IN ('queued', 'running')) THEN 1 ELSE 0 END,
+    CASE WHEN EXISTS (SELECT 1 FROM mailroom.job j
         WHERE j.document_id = v.document_id AND j.version_id = v.version_id AND j.kind = @p_kind
           AND ((j.status = 'needs_attention' AND j.resolved_at IS NULL)
-            OR (j.status <> 'succeeded' AND j.effect_started_at IS NOT NULL))) THEN 'failed'
-      ELSE 'started'
-    END
+            OR (j.status <> 'succeeded' AND j.effect_started_at IS NOT NULL))) THEN 1 ELSE 0 END
   FROM (
     SELECT f.workspace_id, f.document_id, f.version_id, MIN(f.fact) AS fact
     FROM @documents b
@@ -55,10 +52,10 @@ BEGIN
         AND (o.skip_reason IS NULL OR o.skip_reason <> 'content_blocked' OR f.gate <> 'open'))
     GROUP BY f.workspace_id, f.document_id, f.version_id
   ) v;
-  SELECT @started = COUNT(*) FROM @versions WHERE outcome = 'started';
-  SELECT @busy = COUNT(*) FROM @versions WHERE outcome = 'busy';
-  SELECT @failed = COUNT(*) FROM @versions WHERE outcome = 'failed';
-  DELETE FROM @versions WHERE outcome <> 'started' OR @p_dry_run = 1;
+  SELECT @started = COUNT(*) FROM @versions WHERE is_busy = 0 AND has_failed = 0;
+  SELECT @busy = COUNT(*) FROM @versions WHERE is_busy = 1;
+  SELECT @failed = COUNT(*) FROM @versions WHERE is_busy = 0 AND has_failed = 1;
+  DELETE FROM @versions WHERE is_busy = 1 OR has_failed = 1 OR @p_dry_run = 1;
 
   WHILE EXISTS (SELECT 1 FROM @versions)
   BEGIN
