@@ -112,6 +112,7 @@ test.each([
   ['UTF-8', Buffer.from(NOTE)],
   ['UTF-8 with a mark', Buffer.from(`\ufeff${NOTE}`)],
   ['UTF-8, decomposed and with NULs', Buffer.from(`${NOTE.normalize('NFD')}\0\0`)],
+  ['UTF-8 with terminal colours', Buffer.from(`\x1b[1;32m${NOTE}\x1b[0m`)],
   ['UTF-16LE', Buffer.from(`\ufeff${NOTE}`, 'utf16le')],
   ['UTF-16BE', Buffer.from(`\ufeff${NOTE}`, 'utf16le').swap16()],
   ['Windows-1252', Buffer.from('\x93Caf\xe9\x94 \x805\r\nend\r\n', 'latin1')],
@@ -145,6 +146,16 @@ test.each([
   [DOCX, () => zip({ 'word/document.xml': part(paragraph(TEXT)) })],
 ])('half of a %s is refused as corrupt', async (contentType, build) => {
   expect(await extract(contentType, half(await build()))).toBe('corrupt');
+});
+
+test('a TIFF whose pixels lie past its end is corrupt, not blank', async () => {
+  const tiff = await picture()
+    .tiff({ compression: 'deflate', tile: true, tileWidth: 1024, tileHeight: 256 })
+    .toBuffer();
+  const tileOffset = tiff.lastIndexOf(Buffer.from('4401040001000000', 'hex')) + 8;
+  tiff.writeUInt32LE(tiff.length, tileOffset);
+
+  expect(await extract(TIFF, tiff)).toBe('corrupt');
 });
 
 test('too many pages or pixels are refused', async () => {

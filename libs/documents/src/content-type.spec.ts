@@ -71,6 +71,8 @@ it.each([
   ['a note that begins like a bitmap', 'BMW invoices;2026\r\n', 'text/plain'],
   ['UTF-16 text', Buffer.from('\uFEFFnotes', 'utf16le'), 'text/plain'],
   ['Latin-1 text', Buffer.from('café', 'latin1'), 'text/plain'],
+  ['text with a stray NUL', 'notes\0 of the meeting', 'text/plain'],
+  ['a letter among NULs', 'a\0\0\0', 'application/octet-stream'],
   ['unknown bytes', Buffer.of(7, 0, 1, 2), 'application/octet-stream'],
   ['an empty file', '', 'application/octet-stream'],
 ])('%s has its own type', async (_, bytes, type) => {

@@ -6,6 +6,8 @@ export const SNIFFED_BYTES = 256 * 1024;
 
 const ZIP = 'application/zip';
 const TEXT_SAMPLE_BYTES = 8192;
+// Exports and logs hold a stray NUL. A file of no known format stays text with up to this share.
+const STRAY_NUL_SHARE = 0.1;
 // Formats that are made of text, and so may be believed of a sample that reads as text.
 const TEXT_FORMAT = /^(text\/|application\/(pdf|rtf|xml|postscript|eps)$)/;
 // Every control character but tab, and line and page breaks.
@@ -18,7 +20,7 @@ export async function sniffContentType(head: Buffer): Promise<string> {
   if (isZip(head) && (detected ?? ZIP) === ZIP) {
     return (head.length >= SNIFFED_BYTES ? officeTypeOf(head) : undefined) ?? ZIP;
   }
-  const text = asText(head.subarray(0, TEXT_SAMPLE_BYTES));
+  const text = asText(head.subarray(0, TEXT_SAMPLE_BYTES), detected ? 0 : STRAY_NUL_SHARE);
   if (text === undefined) return detected ?? 'application/octet-stream';
 
   const markup = text.replace(/^(\s|<\?xml[^>]*>|<!--.*?-->)+/s, '');
@@ -28,12 +30,13 @@ export async function sniffContentType(head: Buffer): Promise<string> {
   return detected !== undefined && TEXT_FORMAT.test(detected) ? detected : 'text/plain';
 }
 
-function asText(sample: Buffer): string | undefined {
+function asText(sample: Buffer, nulShare: number): string | undefined {
   const mark = sample.toString('hex', 0, 2);
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8';
-  if (encoding === 'utf-8' && sample.includes(0)) return undefined;
   // Bytes of a legacy code page decode to U+FFFD, which is not a control character.
-  const text = new TextDecoder(encoding).decode(sample);
+  const decoded = new TextDecoder(encoding).decode(sample);
+  const text = decoded.replaceAll('\0', '');
+  if (decoded.length - text.length > decoded.length * nulShare) return undefined;
   // Terminal logs hold escapes, and DOS files end with U+001A.
   const printable = text.replaceAll('\u001b', '').replaceAll('\u001a', '');
   return text === '' || BINARY_CHARACTER.test(printable) ? undefined : text;

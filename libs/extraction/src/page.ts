@@ -7,9 +7,13 @@ export interface Page {
 
 export type PageText = Omit<Page, 'number'>;
 
+// eslint-disable-next-line no-control-regex -- A terminal's colour code starts with an escape.
+const TERMINAL_CODE = /\u001b\[[\d;?]{0,32}[A-Za-z]/g;
+
 /** One spelling for the same text, whatever saved it: NFC, LF, and no control characters. */
 export function tidy(text: string): string {
   return text
+    .replace(TERMINAL_CODE, '')
     .replace(/\r\n?|[\v\f\u0085]/g, '\n')
     .replace(/[^\t\n\P{Cc}]/gu, '')
     .normalize('NFC')

@@ -35,7 +35,7 @@ const FULL = {
   loadCount: 500,
   idleCount: 15,
   largeFileBytes: 1e9,
-  scannedPages: 5,
+  scannedPages: 3,
 };
 const QUICK = {
   rounds: 1,

@@ -6,6 +6,11 @@ import { Recognizer, grayImage } from './recognizer';
 
 const BIG_TIFF = 43;
 const TAG = { kind: 254, width: 256, height: 257, compression: 259, tileWidth: 322 };
+// The tags of the offsets and of the lengths, for strips and for tiles.
+const EXTENTS = [
+  [273, 279],
+  [324, 325],
+] as const;
 const THUMBNAIL = 1;
 // Tesseract's own libtiff reads strips that are raw, or in a fax coding, LZW or PackBits.
 const BUILT_IN = [1, 2, 3, 4, 5, 32773];
@@ -21,6 +26,8 @@ export async function readTiff(task: Task<ReadOptions>): Promise<PageText[]> {
   for (const { tags } of pages) {
     const [width = 0, height = 0] = [...numbers(tags, TAG.width), ...numbers(tags, TAG.height)];
     task.allowance.checkPixels(width, height);
+    // utif2 would give a blank page for data that is missing.
+    if (!fitsIn(task.bytes.length, tags)) throw new Refusal('corrupt');
   }
 
   const recognizer = await Recognizer.start(task.options.languageFiles);
@@ -67,6 +74,14 @@ class TiffFile {
     if (tags === undefined) throw new Refusal('corrupt');
     return tags;
   }
+}
+
+function fitsIn(fileBytes: number, page: IFD): boolean {
+  return EXTENTS.every(([offsets, lengths]) =>
+    numbers(page, offsets).every(
+      (offset, at) => offset + (numbers(page, lengths)[at] ?? 0) <= fileBytes,
+    ),
+  );
 }
 
 function onWhite(rgba: Uint8Array): Uint8Array {
