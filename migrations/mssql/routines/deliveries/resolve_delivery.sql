@@ -1,0 +1,25 @@
+-- An admin's decision on a delivery that is unknown. One that has failed may be resent too.
+CREATE OR ALTER PROCEDURE mailroom.resolve_delivery
+  @p_workspace_id uniqueidentifier, @p_delivery_id uniqueidentifier, @p_decision nvarchar(4000),
+  @p_correlation_id uniqueidentifier
+WITH EXECUTE AS OWNER AS
+BEGIN
+  SET NOCOUNT, XACT_ABORT ON;
+  DECLARE @outcome nvarchar(32) = 'resolved', @status nvarchar(16), @job_id uniqueidentifier;
+  BEGIN TRANSACTION;
+  EXEC mailroom.lock_delivery @p_workspace_id, @p_delivery_id, @status OUTPUT;
+
+  IF @status IS NULL
+    SET @outcome = 'not_found';
+  ELSE IF @p_decision = 'resend' AND @status IN ('unknown', 'failed')
+    EXEC mailroom.resend_delivery @p_delivery_id, @p_correlation_id, @job_id OUTPUT;
+  ELSE IF @p_decision IN ('delivered', 'failed') AND @status = 'unknown'
+    EXEC mailroom.set_delivery_status @p_delivery_id, @p_decision, NULL, 'admin';
+  ELSE IF @p_decision <> @status
+    SET @outcome = 'not_held';
+  COMMIT;
+  SELECT @outcome AS outcome;
+END;
+GO
+
+GRANT EXECUTE ON mailroom.resolve_delivery TO mailroom_api;

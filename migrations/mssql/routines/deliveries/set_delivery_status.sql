@@ -1,0 +1,16 @@
+-- The one way in which a locked delivery's status changes. Its checks end, as does the alert of a
+-- job that has already ended. Their budget stays spent.
+CREATE OR ALTER PROCEDURE mailroom.set_delivery_status
+  @p_delivery_id uniqueidentifier, @p_status nvarchar(4000), @p_reason nvarchar(4000),
+  @p_settled_by nvarchar(4000)
+AS
+BEGIN
+  UPDATE mailroom.delivery
+  SET status = @p_status, reason = @p_reason, settled_by = @p_settled_by, updated_at = SYSUTCDATETIME()
+  WHERE id = @p_delivery_id;
+  UPDATE mailroom.delivery_check SET in_background = 0, job_id = NULL
+  WHERE delivery_id = @p_delivery_id;
+  UPDATE mailroom.job SET resolved_at = SYSUTCDATETIME()
+  WHERE id = (SELECT job_id FROM mailroom.delivery WHERE id = @p_delivery_id)
+    AND status IN ('needs_attention', 'cancelled') AND resolved_at IS NULL;
+END;

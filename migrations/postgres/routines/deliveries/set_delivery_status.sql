@@ -1,0 +1,15 @@
+-- The one way in which a locked delivery's status changes. Its checks end, as does the alert of a
+-- job that has already ended. Their budget stays spent.
+CREATE OR REPLACE FUNCTION set_delivery_status(
+  p_delivery_id uuid, p_status text, p_reason text, p_settled_by text
+) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+  UPDATE delivery
+  SET status = p_status, reason = p_reason, settled_by = p_settled_by, updated_at = now()
+  WHERE id = p_delivery_id;
+  UPDATE delivery_check SET in_background = false, job_id = NULL WHERE delivery_id = p_delivery_id;
+  UPDATE job SET resolved_at = now()
+  WHERE id = (SELECT job_id FROM delivery WHERE id = p_delivery_id)
+    AND status IN ('needs_attention', 'cancelled') AND resolved_at IS NULL;
+END $$;
