@@ -1,0 +1,21 @@
+import { AddressGuard, SecretBox } from '@mailroom/deliveries';
+import { Settings } from '@mailroom/runtime';
+import { Module } from '@nestjs/common';
+import { BodyLimits } from '../http/body-limits';
+import { ChecksController } from './checks.controller';
+import { DeliveriesController } from './deliveries.controller';
+import { DestinationsController } from './destinations.controller';
+import { InboundController } from './inbound.controller';
+
+@Module({
+  controllers: [DestinationsController, DeliveriesController, ChecksController, InboundController],
+  providers: [
+    BodyLimits,
+    ...[AddressGuard, SecretBox].map((type) => ({
+      provide: type,
+      useFactory: (settings: Settings) => new type(settings),
+      inject: [Settings],
+    })),
+  ],
+})
+export class DeliveriesModule {}

@@ -1,0 +1,83 @@
+import {
+  CHECK_REFUSALS,
+  DELIVERY_STATUSES,
+  OBSERVATIONS,
+  type DeliverySummary,
+} from '@mailroom/deliveries';
+import { ApiProperty, ApiSchema } from '@nestjs/swagger';
+
+const ID = { format: 'uuid' };
+const TEXT_OR_NULL = { type: String, nullable: true };
+const TIME_OR_NULL = { type: Date, nullable: true };
+
+@ApiSchema({ name: 'BackgroundCheck' })
+class BackgroundCheckJson {
+  @ApiProperty() enabled!: boolean;
+  @ApiProperty({ type: 'integer', maximum: 3 }) checksLeft!: number;
+  @ApiProperty(TIME_OR_NULL) dueAt!: Date | null;
+}
+
+@ApiSchema({ name: 'DeliveryCheck' })
+class CheckJson {
+  @ApiProperty({
+    ...TEXT_OR_NULL,
+    enum: OBSERVATIONS,
+    description: 'What the last check saw. It settles nothing.',
+  })
+  observation!: string | null;
+  @ApiProperty(TIME_OR_NULL) observedAt!: Date | null;
+  @ApiProperty({ ...TEXT_OR_NULL, ...ID, description: 'The check that is under way.' }) jobId!:
+    string | null;
+  @ApiProperty(TIME_OR_NULL) cooldownUntil!: Date | null;
+  @ApiProperty({ ...TEXT_OR_NULL, enum: CHECK_REFUSALS, description: 'Why it cannot be checked.' })
+  refusal!: string | null;
+  @ApiProperty() background!: BackgroundCheckJson;
+}
+
+@ApiSchema({ name: 'Delivery' })
+export class DeliveryJson {
+  @ApiProperty({ ...ID, description: 'Also its `webhook-id`.' }) id!: string;
+  @ApiProperty({ example: 'document_version.clean' }) type!: string;
+  @ApiProperty({ enum: DELIVERY_STATUSES }) status!: string;
+  @ApiProperty({ ...TEXT_OR_NULL, description: 'Why its job was given up.' }) reason!:
+    string | null;
+  @ApiProperty({ ...TEXT_OR_NULL, enum: ['worker', 'receipt', 'admin'] }) settledBy!: string | null;
+  @ApiProperty({ type: 'integer', description: 'Of its newest job.' }) attempts!: number;
+  @ApiProperty({ type: 'integer', nullable: true, description: 'The answer to the last request.' })
+  responseStatus!: number | null;
+  @ApiProperty(ID) destinationId!: string;
+  @ApiProperty(ID) documentId!: string;
+  @ApiProperty({ ...TEXT_OR_NULL, ...ID }) versionId!: string | null;
+  @ApiProperty(ID) jobId!: string;
+  @ApiProperty(ID) correlationId!: string;
+  @ApiProperty({ type: 'object', additionalProperties: true }) body!: object;
+  @ApiProperty() check!: CheckJson;
+  @ApiProperty() createdAt!: Date;
+  @ApiProperty() updatedAt!: Date;
+}
+
+export function deliveryJson(delivery: DeliverySummary): DeliveryJson {
+  const { id, eventType: type, status, reason, settledBy, attempts, responseStatus } = delivery;
+  const { destinationId, documentId, versionId, jobId, correlationId, createdAt, updatedAt } =
+    delivery;
+  return {
+    ...{ id, type, status, reason, settledBy, attempts, responseStatus },
+    ...{ destinationId, documentId, versionId, jobId, correlationId },
+    body: JSON.parse(delivery.body) as object,
+    check: checkJson(delivery),
+    ...{ createdAt, updatedAt },
+  };
+}
+
+function checkJson(delivery: DeliverySummary): CheckJson {
+  const {
+    observation,
+    observedAt,
+    checkJobId: jobId,
+    cooldownUntil,
+    checkRefusal: refusal,
+  } = delivery;
+  const { inBackground: enabled, backgroundChecksLeft: checksLeft, backgroundDueAt } = delivery;
+  const background = { enabled, checksLeft, dueAt: enabled ? backgroundDueAt : null };
+  return { observation, observedAt, jobId, cooldownUntil, refusal, background };
+}

@@ -1,0 +1,108 @@
+import { DESTINATION_TYPES, type Destination } from '@mailroom/deliveries';
+import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
+import { IsBoolean, IsIn, IsOptional, ValidateIf } from 'class-validator';
+import { canonical, textRule } from '../documents/rules';
+import { Follows, type Rule } from '../http/input';
+import { Problem } from '../http/problem';
+
+const MAX_URL_LENGTH = 2000;
+
+const urlRule: Rule = (value) => {
+  const url = typeof value === 'string' && URL.canParse(value) ? new URL(value) : undefined;
+  if (url?.protocol !== 'https:' && url?.protocol !== 'http:')
+    return 'must be an https or http URL';
+  if (url.username || url.password) return 'must not hold a user name or password';
+  if (url.port === '0') return 'must not have the port 0';
+  return url.href.length > MAX_URL_LENGTH
+    ? `must have at most ${MAX_URL_LENGTH} characters`
+    : undefined;
+};
+
+/** Unlike IsOptional, it lets no null through. */
+const IfGiven = (): PropertyDecorator => ValidateIf((_, value) => value !== undefined);
+
+class SharedFields {
+  @ApiPropertyOptional({ format: 'uri', description: 'A webhook needs it.' })
+  @IfGiven()
+  @Follows(urlRule)
+  url?: string;
+
+  @ApiPropertyOptional({
+    type: String,
+    format: 'uri',
+    nullable: true,
+    description: 'What a check reads.',
+  })
+  @IsOptional()
+  @Follows(urlRule)
+  checkUrl?: string | null;
+
+  @ApiPropertyOptional({
+    description: 'Whether it is safe to send it a delivery twice. A webhook needs it.',
+  })
+  @IfGiven()
+  @IsBoolean()
+  idempotent?: boolean;
+
+  @ApiPropertyOptional({
+    description: 'Nothing is sent to a destination that is not. True at first.',
+  })
+  @IfGiven()
+  @IsBoolean()
+  approved?: boolean;
+}
+
+@ApiSchema({ name: 'NewDestination' })
+export class DestinationBody extends SharedFields {
+  @ApiProperty({ maxLength: 200 }) @Follows(textRule(200)) name!: string;
+
+  @ApiProperty({ type: String, enum: DESTINATION_TYPES })
+  @IsIn(DESTINATION_TYPES)
+  type!: Destination['type'];
+}
+
+@ApiSchema({ name: 'DestinationPatch' })
+export class DestinationPatchBody extends SharedFields {
+  @ApiPropertyOptional({ maxLength: 200 }) @IfGiven() @Follows(textRule(200)) name?: string;
+
+  @ApiPropertyOptional({ description: "Replace the webhook's secret, and show the new one once." })
+  @IfGiven()
+  @IsBoolean()
+  rotateSecret?: boolean;
+}
+
+export type DestinationFields = Pick<
+  Destination,
+  'name' | 'url' | 'checkUrl' | 'idempotent' | 'approved'
+>;
+
+export const NO_FIELDS: DestinationFields = {
+  name: '',
+  url: null,
+  checkUrl: null,
+  idempotent: null,
+  approved: true,
+};
+
+/** The fields after a creation or a patch, provided that they suit the type. */
+export function applyFields(
+  type: Destination['type'],
+  before: DestinationFields,
+  given: DestinationPatchBody,
+): DestinationFields {
+  const { name = before.name, url = before.url, checkUrl = before.checkUrl } = given;
+  const { idempotent = before.idempotent, approved = before.approved } = given;
+  const refuse = (detail: string): Problem => new Problem('invalid_request', detail);
+
+  if (type !== 'webhook') {
+    if ((url ?? checkUrl ?? idempotent ?? given.rotateSecret) !== undefined) {
+      throw refuse('Only a webhook has a url, a checkUrl, idempotent or a secret.');
+    }
+  } else if (url === null) {
+    throw refuse('A webhook needs a url.');
+  } else if (idempotent === null) {
+    throw refuse('A webhook needs idempotent: true if it may get a delivery twice, or else false.');
+  }
+  const href = (text: string | null): string | null => text && new URL(text).href;
+  return { name: canonical(name), url: href(url), checkUrl: href(checkUrl), idempotent, approved };
+}

@@ -1,0 +1,173 @@
+import { randomUUID } from 'node:crypto';
+import { Database } from '@mailroom/database';
+import {
+  AddressGuard,
+  SecretBox,
+  destinationRoutines,
+  findDestination,
+  listDestinations,
+  newSecret,
+} from '@mailroom/deliveries';
+import { Log } from '@mailroom/runtime';
+import { Controller, Get, Param, Patch, Post, Query, Req, Res } from '@nestjs/common';
+import {
+  ApiBearerAuth,
+  ApiBody,
+  ApiCreatedResponse,
+  ApiHeader,
+  ApiOkResponse,
+  ApiOperation,
+} from '@nestjs/swagger';
+import type { Request, Response } from 'express';
+import { KeyHolder, requireAdmin, type Caller } from '../access/access';
+import { BodyLimits } from '../http/body-limits';
+import { ifMatch } from '../http/if-match';
+import { IdPipe, validated } from '../http/input';
+import { readJsonObject } from '../http/json';
+import { ApiPageResponse, BY_CREATION, PageQuery, pageOf, type PageJson } from '../http/paging';
+import { Problem, notFound } from '../http/problem';
+import {
+  DestinationBody,
+  DestinationPatchBody,
+  NO_FIELDS,
+  applyFields,
+} from './destination-inputs';
+import { DestinationJson, destinationJson } from './destination-json';
+
+@Controller('v1/destinations')
+@ApiBearerAuth()
+export class DestinationsController {
+  constructor(
+    private readonly database: Database,
+    private readonly limits: BodyLimits,
+    private readonly secrets: SecretBox,
+    private readonly guard: AddressGuard,
+    private readonly log: Log,
+  ) {}
+
+  @Post()
+  @ApiOperation({ summary: 'Add a destination (admin)' })
+  @ApiBody({ type: DestinationBody })
+  @ApiCreatedResponse({
+    type: DestinationJson,
+    description: "It holds a webhook's secret, this once.",
+  })
+  async createDestination(
+    @KeyHolder() caller: Caller,
+    @Req() request: Request,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<DestinationJson> {
+    requireAdmin(caller, 'add a destination');
+    const body = validated(
+      DestinationBody,
+      await readJsonObject(request, this.limits),
+      'A destination',
+    );
+    const fields = applyFields(body.type, NO_FIELDS, body);
+    this.checkAddresses(body);
+
+    const key = { workspaceId: caller.workspaceId, id: randomUUID() };
+    const secret = body.type === 'webhook' ? newSecret() : undefined;
+    const sealedSecret = secret ? this.secrets.seal(secret, key.id) : null;
+    await this.database.call(destinationRoutines.create, {
+      ...key,
+      ...fields,
+      type: body.type,
+      sealedSecret,
+    });
+    this.log.info({ ...key, by: caller.principal }, 'destination added');
+    response.location(`/v1/destinations/${key.id}`);
+    return { ...(await this.getDestination(caller, key.id, response)), secret };
+  }
+
+  @Get()
+  @ApiOperation({ summary: 'List destinations (admin)' })
+  @ApiPageResponse(DestinationJson)
+  listDestinations(
+    @KeyHolder() caller: Caller,
+    @Query() query: PageQuery,
+  ): Promise<PageJson<DestinationJson>> {
+    requireAdmin(caller, 'read destinations');
+    return pageOf(
+      query,
+      BY_CREATION,
+      (page) => listDestinations(this.database, caller.workspaceId, page),
+      destinationJson,
+    );
+  }
+
+  @Get(':id')
+  @ApiOperation({ summary: 'Read a destination (admin)' })
+  @ApiOkResponse({
+    type: DestinationJson,
+    description: 'The destination. Its ETag is its revision.',
+  })
+  async getDestination(
+    @KeyHolder() caller: Caller,
+    @Param('id', IdPipe) id: string,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<DestinationJson> {
+    requireAdmin(caller, 'read destinations');
+    const destination = await findDestination(this.database, caller.workspaceId, id);
+    if (destination === null) throw notFound('destination');
+    response.setHeader('ETag', `"${destination.revision}"`);
+    return destinationJson(destination);
+  }
+
+  @Patch(':id')
+  @ApiOperation({ summary: 'Edit a destination, or replace its secret (admin)' })
+  @ApiBody({ type: DestinationPatchBody })
+  @ApiHeader({ name: 'If-Match', required: false, description: 'The ETag that was last read.' })
+  @ApiOkResponse({ type: DestinationJson, description: 'The destination after the edit.' })
+  async editDestination(
+    @KeyHolder() caller: Caller,
+    @Param('id', IdPipe) id: string,
+    @Req() request: Request,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<DestinationJson> {
+    requireAdmin(caller, 'edit a destination');
+    const patch = validated(
+      DestinationPatchBody,
+      await readJsonObject(request, this.limits),
+      'A patch',
+    );
+    const before = await findDestination(this.database, caller.workspaceId, id);
+    if (before === null) throw notFound('destination');
+    if (!ifMatch(request)(before.revision)) {
+      throw new Problem(
+        'revision_mismatch',
+        'The destination has changed since that ETag. Read it again.',
+      );
+    }
+    const after = { ...before, ...applyFields(before.type, before, patch) };
+    this.checkAddresses(patch);
+
+    const secret = patch.rotateSecret ? newSecret() : undefined;
+    // A new revision ends background checks, so an edit that changes nothing makes none.
+    if (secret ?? JSON.stringify(after) !== JSON.stringify(before)) {
+      const sealedSecret = secret ? this.secrets.seal(secret, id) : null;
+      const { updated } = await this.database.callOne(destinationRoutines.update, {
+        ...after,
+        sealedSecret,
+      });
+      if (!updated) throw new Problem('edit_conflict', 'Another edit came first. Try again.');
+      this.log.info(
+        { workspaceId: caller.workspaceId, id, by: caller.principal },
+        'destination edited',
+      );
+    }
+    return { ...(await this.getDestination(caller, id, response)), secret };
+  }
+
+  /** Only to say so early. What a name resolves to is the worker's to judge, as it connects. */
+  private checkAddresses({ url, checkUrl }: DestinationPatchBody): void {
+    for (const [field, text] of Object.entries({ url, checkUrl })) {
+      if (text && !this.guard.permitsAsWritten(new URL(text))) {
+        throw new Problem(
+          'address_refused',
+          `${field} has an address that is not public. The operator can allow it in DESTINATION_ALLOWED_HOSTS.`,
+        );
+      }
+    }
+  }
+}
