@@ -1,0 +1,186 @@
+import { randomUUID } from 'node:crypto';
+import { parseManifest } from '@mailroom/capability';
+import { checkRoutines, deliveryRoutines } from '@mailroom/deliveries';
+import { claimJob, failJob } from '@mailroom/job-truth';
+import { DELIVERY_WORKER, plantDelivery, until } from '@mailroom/testing';
+import { Webhook } from 'standardwebhooks';
+import { problem } from '../fixtures/client';
+import { useInstallation } from '../fixtures/installation';
+
+// No worker runs, so no URL here is ever called.
+const installation = useInstallation();
+const WEBHOOK = {
+  name: 'Books',
+  type: 'webhook',
+  url: 'https://hooks.example/in',
+  idempotent: false,
+};
+
+beforeAll(async () => {
+  installation.system.manifests.push(parseManifest(DELIVERY_WORKER));
+  await installation.system.provision();
+});
+
+const send = (client, method, path, body?, headers?) =>
+  client.send(method, `/v1${path}`, JSON.stringify(body), headers);
+
+async function asWorker(jobId, kind, work) {
+  const { system } = installation;
+  const request = { ...(await system.wakeUp(jobId)), kind, jobId, leaseSeconds: 600, alone: true };
+  const { lease } = await claimJob(await system.as(DELIVERY_WORKER.app), request);
+  await work(lease).finally(() => lease.release());
+}
+
+async function unknownDelivery(fields = {}) {
+  const { id: workspaceId, admin, member } = await installation.workspace();
+  const { json: destination } = await send(admin, 'POST', '/destinations', {
+    ...WEBHOOK,
+    ...fields,
+  });
+  const { id: documentId } = await member.upload();
+  const planted = await plantDelivery(
+    installation.system,
+    { workspaceId, documentId },
+    destination.id,
+  );
+  await asWorker(planted.jobId, 'delivery', async (lease) => {
+    await lease.call(deliveryRoutines.begin, { revision: 1 });
+    await lease.call(failJob, {
+      category: 'no_answer',
+      detail: null,
+      unanswered: false,
+      retryInMs: 0,
+    });
+  });
+  return { ...planted, admin, member, destination, path: `/deliveries/${planted.deliveryId}` };
+}
+
+test('a destination shows its secret once, and each real edit advances its revision', async () => {
+  const { admin } = await installation.workspace();
+  const created = await send(admin, 'POST', '/destinations', WEBHOOK);
+  const { secret, ...destination } = created.json;
+  const edit = (patch, headers?) =>
+    send(admin, 'PATCH', `/destinations/${destination.id}`, patch, headers);
+
+  expect(created).toMatchObject({ status: 201, json: { ...WEBHOOK, approved: true, revision: 1 } });
+  expect(secret).toMatch(/^whsec_/);
+  expect((await admin.get('/v1/destinations')).json.items).toEqual([destination]);
+  expect((await edit({ name: 'Books' })).json).toEqual(destination);
+  expect((await edit({ approved: false })).json).toMatchObject({ approved: false, revision: 2 });
+  expect(await edit({ name: 'x' }, { 'if-match': '"1"' })).toMatchObject(
+    problem(412, 'revision_mismatch'),
+  );
+  expect((await edit({ rotateSecret: true })).json.secret).toMatch(/^whsec_/);
+  expect(await edit({ url: null })).toMatchObject(problem(400, 'invalid_request'));
+  const store = await send(admin, 'POST', '/destinations', {
+    name: 'Store',
+    type: 'workspace-store',
+  });
+  expect([store.status, store.json.secret]).toEqual([201, undefined]);
+  expect(installation.api.output).not.toContain('whsec_');
+});
+
+test.each([
+  [{ idempotent: undefined }, 'invalid_request', 'idempotent'],
+  [{ idempotent: 'false' }, 'invalid_request', 'idempotent'],
+  [{ url: undefined }, 'invalid_request', 'url'],
+  [{ url: 'ftp://hooks.example' }, 'invalid_request', 'url'],
+  [{ url: 'https://a:b@hooks.example' }, 'invalid_request', 'password'],
+  [{ checkUrl: 'http://0x7f.1/' }, 'address_refused', 'checkUrl'],
+  [{ type: 'workspace-store' }, 'invalid_request', 'Only a webhook'],
+  [{ name: 'a\u0000' }, 'invalid_request', 'name'],
+])('a destination with %j is refused as %s', async (fields, code, cause) => {
+  const { admin } = await installation.workspace();
+
+  expect(await send(admin, 'POST', '/destinations', { ...WEBHOOK, ...fields })).toMatchObject(
+    problem(400, code, { detail: expect.stringContaining(cause) }),
+  );
+});
+
+test("every route needs an admin, and another workspace's ids are unknown", async () => {
+  const { member, path, destinationId } = await unknownDelivery();
+  const stranger = (await installation.workspace()).admin;
+  const routes = [
+    ['GET', path],
+    ['POST', `${path}/check`],
+    ['PUT', `${path}/background-check`, { enabled: true }],
+    ['POST', `${path}/resolve`, { outcome: 'resend' }],
+    ['GET', `/destinations/${destinationId}`],
+    ['PATCH', `/destinations/${destinationId}`, {}],
+  ];
+
+  for (const route of routes)
+    expect(await send(stranger, ...route)).toMatchObject(problem(404, 'not_found'));
+  for (const route of [
+    ...routes,
+    ['GET', '/deliveries'],
+    ['GET', '/destinations'],
+    ['POST', '/destinations', WEBHOOK],
+  ]) {
+    expect(await send(member, ...route)).toMatchObject(problem(403, 'admin_required'));
+  }
+});
+
+test('only a fresh, signed receipt settles a delivery, and only once', async () => {
+  const { admin, destination, deliveryId, path } = await unknownDelivery();
+  const body = JSON.stringify({ deliveryId, outcome: 'delivered' }, null, 1);
+  const signed = (at = new Date()) => ({
+    authorization: '',
+    'webhook-id': 'msg_1',
+    'webhook-timestamp': String(Math.floor(at / 1000)),
+    'webhook-signature': `v1,old ${new Webhook(destination.secret).sign('msg_1', at, body)}`,
+  });
+  const post = (headers, text = body, id = destination.id) =>
+    admin.post(`/v1/inbound/${id}`, text, headers);
+
+  expect(await post({})).toMatchObject(problem(401, 'signature_missing'));
+  expect(await post(signed(), `${body} `)).toMatchObject(problem(401, 'signature_invalid'));
+  for (const offset of [-600_000, 600_000]) {
+    expect(await post(signed(new Date(Date.now() + offset)))).toMatchObject(
+      problem(401, 'signature_expired'),
+    );
+  }
+  expect(await post(signed(), body, randomUUID())).toMatchObject(problem(404, 'not_found'));
+  expect(await admin.ids('/v1/deliveries?status=unknown')).toEqual([deliveryId]);
+
+  expect(await post(signed())).toMatchObject({ status: 200, json: { duplicate: false } });
+  expect(await post(signed())).toMatchObject({ status: 200, json: { duplicate: true } });
+  expect(await send(admin, 'POST', `${path}/resolve`, { outcome: 'resend' })).toMatchObject(
+    problem(409, 'delivery_not_resolvable', { reason: 'delivered' }),
+  );
+});
+
+test('a manual check waits for its job, and a second one must wait out the cooldown', async () => {
+  const { admin, path, destinationId, documentId, jobId } = await unknownDelivery();
+  const check = () => send(admin, 'POST', `${path}/check`);
+  expect(await check()).toMatchObject(
+    problem(409, 'delivery_not_checkable', { reason: 'no_check_url' }),
+  );
+  await send(admin, 'PATCH', `/destinations/${destinationId}`, {
+    checkUrl: 'https://hooks.example/seen',
+  });
+
+  const checking = check();
+  const checkJob = async () => (await send(admin, 'GET', path)).json.check.jobId;
+  await until(checkJob);
+  await asWorker(await checkJob(), 'delivery-check', (lease) =>
+    lease.call(checkRoutines.record, { observation: 'absent' }),
+  );
+
+  expect(await checking).toMatchObject({
+    status: 200,
+    json: { status: 'unknown', check: { observation: 'absent' } },
+  });
+  const early = await check();
+  expect(early).toMatchObject(problem(429, 'check_cooling_down'));
+  expect(Number(early.headers['retry-after'])).toBeGreaterThan(0);
+  const enrolled = await send(admin, 'PUT', `${path}/background-check`, { enabled: true });
+  expect(enrolled.json.check.background).toMatchObject({ enabled: true, checksLeft: 3 });
+  expect((await admin.get(`/v1/documents/${documentId}/explain`)).bytes.toString()).toContain(
+    `/v1/deliveries?jobId=${jobId}`,
+  );
+  expect((await send(admin, 'POST', `${path}/resolve`, { outcome: 'resend' })).json).toMatchObject({
+    status: 'pending',
+    check: { background: { enabled: false } },
+  });
+});
