@@ -609,6 +609,50 @@ CREATE VIEW automation_summary (
 );
 GRANT SELECT ON automation_summary TO mailroom_api;
 
+CREATE VIEW delivery_summary (
+  id uuid,
+  workspace_id uuid,
+  destination_id uuid,
+  document_id uuid,
+  version_id uuid,
+  job_id uuid,
+  event_type character varying(100),
+  body text,
+  status character varying(16),
+  reason character varying(64),
+  settled_by character varying(16),
+  response_status integer,
+  created_at timestamp(3) with time zone,
+  updated_at timestamp(3) with time zone,
+  attempts integer,
+  correlation_id uuid,
+  destination_revision integer,
+  check_refusal text,
+  check_job_id uuid,
+  cooldown_until timestamp with time zone,
+  observation character varying(32),
+  observed_at timestamp(3) with time zone,
+  background_due_at timestamp with time zone,
+  in_background boolean,
+  background_checks_left integer
+);
+GRANT SELECT ON delivery_summary TO mailroom_api;
+
+CREATE VIEW destination_summary (
+  id uuid,
+  workspace_id uuid,
+  name character varying(200),
+  type character varying(16),
+  url character varying(2000),
+  check_url character varying(2000),
+  idempotent boolean,
+  approved boolean,
+  revision integer,
+  created_at timestamp(3) with time zone,
+  updated_at timestamp(3) with time zone
+);
+GRANT SELECT ON destination_summary TO mailroom_api;
+
 CREATE VIEW document_summary (
   id uuid,
   workspace_id uuid,
@@ -785,11 +829,22 @@ CREATE VIEW unsent_outbox (
   since timestamp with time zone
 );
 
+CREATE FUNCTION abandon_delivery(p_job job)
+  RETURNS void;
+
+CREATE FUNCTION abandon_delivery_check(p_job job)
+  RETURNS void;
+
 CREATE FUNCTION abandon_job(p_job job, p_status text)
   RETURNS void;
 
 CREATE FUNCTION abandon_scan(p_job job)
   RETURNS void;
+
+CREATE FUNCTION accept_receipt(p_workspace_id uuid, p_destination_id uuid, p_delivery_id uuid, p_message_id text, p_reported text, OUT outcome text)
+  RETURNS text
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION accept_receipt TO mailroom_api;
 
 CREATE FUNCTION accept_upload(p_workspace_id uuid, p_document_id uuid, p_name text, p_words json, p_external_id text, p_tags json, p_fields text, p_blob_id uuid, p_size bigint, p_sha256 text, p_content_type text, p_key_hash text, p_correlation_id uuid, OUT outcome text, OUT document_id uuid, OUT job_id uuid)
   RETURNS record
@@ -801,6 +856,9 @@ CREATE FUNCTION add_pending_version(p_document document, p_origin text, p_blob_i
 
 CREATE FUNCTION add_rescan_version(p_version document_version, p_correlation_id uuid)
   RETURNS uuid;
+
+CREATE FUNCTION admit_delivery_check(p_workspace_id uuid, p_delivery_id uuid, p_correlation_id uuid, p_in_background boolean, OUT outcome text, OUT wait_seconds integer)
+  RETURNS record;
 
 CREATE FUNCTION authenticate_key(p_key_hash text)
   RETURNS TABLE(id uuid, workspace_id uuid, role character varying, revoked boolean)
@@ -821,6 +879,11 @@ CREATE FUNCTION begin_automation(p_workspace_id uuid, p_job_id uuid, p_token uui
   RETURNS TABLE(fact text, occurred_at timestamp with time zone, facts text, revision integer, digest text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION begin_automation TO mailroom_automator;
+
+CREATE FUNCTION begin_delivery(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_revision integer, OUT begun boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION begin_delivery TO mailroom_deliverer;
 
 CREATE FUNCTION begin_effect(p_workspace_id uuid, p_job_id uuid, p_token uuid, OUT held boolean)
   RETURNS boolean
@@ -899,6 +962,11 @@ CREATE FUNCTION count_open_jobs(p_workspace_id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION count_open_jobs TO mailroom_api;
 
+CREATE FUNCTION create_destination(p_workspace_id uuid, p_id uuid, p_name text, p_type text, p_url text, p_check_url text, p_idempotent boolean, p_approved boolean, p_sealed_secret text)
+  RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION create_destination TO mailroom_api;
+
 CREATE FUNCTION create_key(p_workspace_id uuid, p_role text, p_key_hash text)
   RETURNS TABLE(id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -974,6 +1042,11 @@ CREATE FUNCTION find_earlier_request(p_workspace_id uuid, p_key_hash text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION find_earlier_request TO mailroom_api;
 
+CREATE FUNCTION find_inbound_destination(p_id uuid)
+  RETURNS TABLE(workspace_id uuid, sealed_secret character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION find_inbound_destination TO mailroom_api;
+
 CREATE FUNCTION find_jobs(p_workspace_id uuid, p_document_id uuid, p_kind text, p_status text, p_category text, p_unresolved boolean, p_since timestamp with time zone, p_before_time timestamp with time zone, p_before_id uuid, p_limit integer)
   RETURNS SETOF job_summary
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan;
@@ -986,6 +1059,11 @@ CREATE FUNCTION find_workspace(p_workspace_id uuid)
   RETURNS TABLE(id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION find_workspace TO mailroom_api;
+
+CREATE FUNCTION finish_delivery(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_response_status integer, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION finish_delivery TO mailroom_deliverer;
 
 CREATE FUNCTION finish_job(p_job job, p_status text)
   RETURNS void;
@@ -1003,6 +1081,9 @@ CREATE FUNCTION guard_document_version()
 
 CREATE FUNCTION has_automations(p_source job, p_fact text)
   RETURNS boolean;
+
+CREATE FUNCTION hold_pending_deliveries(OUT total integer)
+  RETURNS integer;
 
 CREATE FUNCTION lift_shields(p_container text, p_name text, OUT lifted integer)
   RETURNS integer
@@ -1023,6 +1104,10 @@ CREATE FUNCTION list_shields()
   RETURNS TABLE(container character varying, name character varying, shielded_at timestamp with time zone)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
+CREATE FUNCTION list_stale_secrets(p_key_id text, p_limit integer)
+  RETURNS TABLE(id uuid, sealed_secret character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
 CREATE FUNCTION list_stored_blobs(p_container text, p_after_workspace_id uuid, p_after_blob_id uuid, p_limit integer)
   RETURNS TABLE(workspace_id uuid, blob_id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1031,6 +1116,9 @@ GRANT EXECUTE ON FUNCTION list_stored_blobs TO mailroom_reconciler;
 CREATE FUNCTION list_workspaces()
   RETURNS TABLE(id uuid, name character varying, created_at timestamp with time zone)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION lock_delivery(p_workspace_id uuid, p_delivery_id uuid)
+  RETURNS delivery;
 
 CREATE FUNCTION lock_document(p_document_id uuid)
   RETURNS document;
@@ -1046,6 +1134,11 @@ CREATE FUNCTION measure_kinds()
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION measure_kinds TO mailroom_reconciler;
 
+CREATE FUNCTION note_delivery_answer(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_response_status integer, p_refused boolean)
+  RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION note_delivery_answer TO mailroom_deliverer;
+
 CREATE FUNCTION note_expired_lease(p_job job)
   RETURNS job;
 
@@ -1054,6 +1147,16 @@ CREATE FUNCTION open_clean_content(p_workspace_id uuid, p_job_id uuid, p_token u
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION open_clean_content TO mailroom_content_worker;
 GRANT EXECUTE ON FUNCTION open_clean_content TO mailroom_extractor;
+
+CREATE FUNCTION open_delivery(p_workspace_id uuid, p_job_id uuid, p_token uuid)
+  RETURNS TABLE(id uuid, body text, destination_id uuid, revision integer, url character varying, sealed_secret character varying, refusal text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION open_delivery TO mailroom_deliverer;
+
+CREATE FUNCTION open_delivery_check(p_workspace_id uuid, p_job_id uuid, p_token uuid)
+  RETURNS TABLE(id uuid, destination_id uuid, check_url character varying, sealed_secret character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION open_delivery_check TO mailroom_deliverer;
 
 CREATE FUNCTION open_text(p_workspace_id uuid, p_job_id uuid, p_token uuid)
   RETURNS TABLE(gate text, number integer, source character varying, text text)
@@ -1066,6 +1169,9 @@ CREATE FUNCTION own_job_kind(p_kind text)
 CREATE FUNCTION pause_job_kind(p_kind text, p_paused boolean)
   RETURNS TABLE(state character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION prepare_delivery_check(p_delivery_id uuid, OUT refusal text)
+  RETURNS text;
 
 CREATE FUNCTION prune_jobs(p_days integer, p_limit integer, OUT pruned integer)
   RETURNS integer
@@ -1112,6 +1218,11 @@ CREATE FUNCTION record_heartbeat(p_instance_id uuid, p_app text, p_status text, 
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION record_heartbeat TO mailroom_process;
 
+CREATE FUNCTION record_observation(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_observation text, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION record_observation TO mailroom_deliverer;
+
 CREATE FUNCTION record_verdict(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_status text, p_reason text, p_signature text, p_etag text, p_engine_name text, p_engine_version text, p_signature_version text, OUT held boolean)
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1140,6 +1251,11 @@ CREATE FUNCTION renew_outbox_claim(p_token uuid, p_event_ids json, p_claim_secon
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION renew_outbox_claim TO mailroom_dispatcher;
 
+CREATE FUNCTION request_delivery_check(p_workspace_id uuid, p_delivery_id uuid, p_correlation_id uuid)
+  RETURNS TABLE(outcome text, wait_seconds integer)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION request_delivery_check TO mailroom_api;
+
 CREATE FUNCTION requeue_job(p_job job)
   RETURNS void;
 
@@ -1151,8 +1267,26 @@ CREATE FUNCTION rescan_document(p_workspace_id uuid, p_document_id uuid, p_key_h
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION rescan_document TO mailroom_api;
 
+CREATE FUNCTION reseal_secret(p_id uuid, p_before text, p_after text)
+  RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION resend_delivery(p_delivery delivery, p_correlation_id uuid)
+  RETURNS uuid;
+
+CREATE FUNCTION resolve_delivery(p_workspace_id uuid, p_delivery_id uuid, p_decision text, p_correlation_id uuid, OUT outcome text)
+  RETURNS text
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION resolve_delivery TO mailroom_api;
+
 CREATE FUNCTION retract_effect(p_job job)
   RETURNS void;
+
+CREATE FUNCTION retry_delivery(p_job job, p_correlation_id uuid, OUT outcome text, OUT job_id uuid)
+  RETURNS record;
+
+CREATE FUNCTION retry_delivery_check(p_job job, p_correlation_id uuid, OUT outcome text, OUT job_id uuid)
+  RETURNS record;
 
 CREATE FUNCTION retry_job(p_workspace_id uuid, p_job_id uuid, p_correlation_id uuid, OUT outcome text, OUT job_id uuid)
   RETURNS record
@@ -1170,6 +1304,19 @@ CREATE FUNCTION save_automation(p_workspace_id uuid, p_automation_id uuid, p_rev
   RETURNS text
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION save_automation TO mailroom_api;
+
+CREATE FUNCTION schedule_delivery_check()
+  RETURNS TABLE(delivery_id uuid, outcome text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION schedule_delivery_check TO mailroom_deliverer;
+
+CREATE FUNCTION set_background_check(p_workspace_id uuid, p_delivery_id uuid, p_enabled boolean, OUT outcome text)
+  RETURNS text
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION set_background_check TO mailroom_api;
+
+CREATE FUNCTION set_delivery_status(p_delivery_id uuid, p_status text, p_reason text, p_settled_by text)
+  RETURNS void;
 
 CREATE FUNCTION set_tags_and_words(p_document document, p_tags json, p_words json)
   RETURNS void;
@@ -1202,6 +1349,11 @@ CREATE FUNCTION trace_open_jobs(p_workspace_id uuid, p_limit integer)
   RETURNS SETOF job_trace
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION trace_open_jobs TO mailroom_api;
+
+CREATE FUNCTION update_destination(p_workspace_id uuid, p_id uuid, p_revision integer, p_name text, p_url text, p_check_url text, p_idempotent boolean, p_approved boolean, p_sealed_secret text, OUT updated boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION update_destination TO mailroom_api;
 
 CREATE FUNCTION update_document(p_workspace_id uuid, p_document_id uuid, p_revision integer, p_name text, p_words json, p_classification text, p_tags json, p_fields text, OUT updated boolean)
   RETURNS boolean

@@ -7,6 +7,7 @@ import { TokenVerifier } from './access/oidc/token-verifier';
 import { AutomationsController } from './automations/automations.controller';
 import { RunsController } from './automations/runs.controller';
 import { TrialsController } from './automations/trials.controller';
+import { DeliveriesModule } from './deliveries/deliveries.module';
 import { ContentController } from './documents/content.controller';
 import { DocumentsController } from './documents/documents.controller';
 import { HealthController } from './health.controller';
@@ -20,6 +21,7 @@ import { StorageWatch } from './storage-watch';
 import { UploadsController } from './uploads/uploads.controller';
 
 @Module({
+  imports: [DeliveriesModule],
   controllers: [
     UploadsController,
     DocumentsController,

@@ -1,5 +1,6 @@
 import { automationViews } from '@mailroom/automation';
 import { runApp } from '@mailroom/capability';
+import { deliveryViews } from '@mailroom/deliveries';
 import { documentViews } from '@mailroom/documents';
 import { jobSummaries } from '@mailroom/job-truth';
 import manifest from '../manifest.json';
@@ -7,6 +8,11 @@ import { startApi } from './start-api';
 
 runApp({
   manifest,
-  views: [...Object.values(documentViews), ...automationViews, jobSummaries],
+  views: [
+    ...Object.values(documentViews),
+    ...automationViews,
+    ...Object.values(deliveryViews),
+    jobSummaries,
+  ],
   start: startApi,
 });

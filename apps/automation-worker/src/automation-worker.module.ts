@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { Automation } from './automation';
+import { DeliveriesModule } from './deliveries/deliveries.module';
 
-@Module({ providers: [Automation] })
+@Module({ imports: [DeliveriesModule], providers: [Automation] })
 export class AutomationWorkerModule {}

@@ -31,6 +31,8 @@ const REFUSALS = new Map([
   ['not_failed', 'Only a job that needs attention or was cancelled can be retried.'],
   ['document_deleted', 'Its document has been deleted.'],
   ['outcome_unknown', 'It may have had its effect, so it is never run again.'],
+  ['already_settled', 'Its delivery has been settled. To send it again, resolve it with `resend`.'],
+  ['needs_admission', 'A check is never retried. Ask for a new one.'],
   ['superseded', 'Its document has a newer version.'],
   ['found_malicious', 'These bytes were found malicious.'],
 ]);

@@ -1,6 +1,13 @@
 export { AppProcess } from './app-process';
 export { startPostgresServer, type DatabaseServer } from './database-server';
 export { FaultProxy, type Interceptor, type Link } from './fault-proxy';
+export {
+  DELIVERY_WORKER,
+  plantDelivery,
+  plantWebhook,
+  type PlantedDelivery,
+} from './plant-delivery';
+export { Receiver } from './receiver';
 export { RecordedLog } from './recorded-log';
 export { LONG_AGO, type Row } from './tables';
 export {

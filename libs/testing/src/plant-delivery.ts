@@ -62,6 +62,8 @@ export async function plantDelivery(
   const values = [workspaceId, deliveryId, destinationId, documentId, null, type, body];
   await owner.transaction(async (query) => {
     await owner.dialect.enterWorkspace(query, workspaceId);
+    // An inner routine relies on its caller's path.
+    if (owner.dialect.name === 'postgres') await query('SET LOCAL search_path = mailroom');
     await query(owner.dialect.callStatement(enqueueDelivery), [...values, randomUUID()]);
   });
   const { job_id: jobId } = await tables.row('delivery', { id: deliveryId });

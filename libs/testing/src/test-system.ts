@@ -14,6 +14,7 @@ import {
   type ProvisionOptions,
 } from '@mailroom/capability';
 import { Database, migrate } from '@mailroom/database';
+import { deliveryViews } from '@mailroom/deliveries';
 import { acceptUpload, documentViews } from '@mailroom/documents';
 import { jobSummaries } from '@mailroom/job-truth';
 import { installationRoot, type LocalAzurite } from '@mailroom/local-services';
@@ -112,7 +113,12 @@ export class TestSystem {
   connect(url: string): Promise<Database> {
     const known = this.logins.get(url);
     if (known) return known;
-    const views = [...Object.values(documentViews), ...automationViews, jobSummaries];
+    const views = [
+      ...Object.values(documentViews),
+      ...automationViews,
+      ...Object.values(deliveryViews),
+      jobSummaries,
+    ];
     const database = Database.connect(url, { poolSize: 10, timeoutMs: 30_000, views });
     this.logins.set(url, database);
     this.onClose(() =>

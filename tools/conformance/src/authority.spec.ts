@@ -5,9 +5,10 @@ import { documentRoutines, findDocument } from '@mailroom/documents';
 import { completeJob, failJob } from '@mailroom/job-truth';
 import { claimOutbox } from '@mailroom/outbox';
 import { beginScan, recordVerdict } from '@mailroom/scanning';
-import { MIGRATIONS, WORD_COUNT_WORKER } from '@mailroom/testing';
+import { DELIVERY_WORKER, MIGRATIONS, WORD_COUNT_WORKER } from '@mailroom/testing';
 import { authenticateKey, createKey, listWorkspaces, revokeKey } from '@mailroom/workspaces';
 import { AutomationCalls, RULES_WORKER } from './automation-calls';
+import { DeliveryCalls } from './delivery-calls';
 import { eachDialect } from './each-dialect';
 import { OUTPUT_WORKERS, OutputCalls } from './output-calls';
 import { FAILURE, VERDICT } from './routine-calls';
@@ -24,7 +25,7 @@ const EVERY_WORKER = [
   'fail_job',
 ];
 const OUTPUT_WORKER = [...EVERY_WORKER, 'declare_revision', 'complete_job'];
-const WORKERS = [WORD_COUNT_WORKER, ...OUTPUT_WORKERS, RULES_WORKER];
+const WORKERS = [WORD_COUNT_WORKER, ...OUTPUT_WORKERS, RULES_WORKER, DELIVERY_WORKER];
 
 // Written out by hand, so that a wrong GRANT cannot make its own test pass.
 const MAY_CALL = {
@@ -46,6 +47,13 @@ const MAY_CALL = {
     'count_open_jobs',
     'read_activity',
     'read_pipeline',
+    'create_destination',
+    'update_destination',
+    'find_inbound_destination',
+    'resolve_delivery',
+    'accept_receipt',
+    'request_delivery_check',
+    'set_background_check',
     'save_automation',
     'delete_automation',
     'read_trial_facts',
@@ -72,6 +80,16 @@ const MAY_CALL = {
   ],
   'scan-worker': [...EVERY_WORKER, 'begin_scan', 'record_verdict'],
   'automation-worker': [...EVERY_WORKER, 'begin_automation', 'commit_automation'],
+  'delivery-worker': [
+    ...EVERY_WORKER,
+    'open_delivery',
+    'begin_delivery',
+    'note_delivery_answer',
+    'finish_delivery',
+    'schedule_delivery_check',
+    'open_delivery_check',
+    'record_observation',
+  ],
   'word-count-worker': [...OUTPUT_WORKER, 'open_clean_content', 'complete_with_file'],
   'extract-worker': [...OUTPUT_WORKER, 'open_clean_content', 'complete_with_text'],
   'summary-worker': [...OUTPUT_WORKER, 'open_text', 'complete_with_file'],
@@ -79,6 +97,8 @@ const MAY_CALL = {
 const VIEWS = [
   'automation_run_summary',
   'automation_summary',
+  'delivery_summary',
+  'destination_summary',
   'document_summary',
   'gated_version',
   'job_summary',
@@ -86,11 +106,13 @@ const VIEWS = [
   'tagged_document',
 ];
 const SHARED_TABLES = [
+  'check_schedule',
   'dispatch_turn',
   'heartbeat',
   'job_kind',
   'schema_script',
   'shielded_blob',
+  'sole_lease',
   'subscription',
 ];
 
@@ -212,6 +234,7 @@ eachDialect((install) => {
         ).call(completeJob, { ...(await calls.lease(id, 'word-count')), ...output });
         await new OutputCalls(system).extract('words');
         await new OutputCalls(system).summarize();
+        await new DeliveryCalls(system).fillTables(upload);
         uploads.push(upload);
       }
       return { ...installed, ours: uploads[0], theirs: uploads[1] };

@@ -23,6 +23,7 @@ eachDialect((install) => {
       await calls.scan(finished);
 
       expect(await system.owner.call(settle, {})).toEqual([
+        { change: 'deliveries_held', total: 0 },
         { change: 'leases_ended', total: 2 },
         { change: 'jobs_woken_again', total: 3 },
       ]);

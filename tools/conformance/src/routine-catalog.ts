@@ -1,6 +1,7 @@
 import { automationRoutines } from '@mailroom/automation';
 import { listJobKinds, recordHeartbeat, registerJobKind } from '@mailroom/capability';
 import { describeSchema, sqlType, type Routine } from '@mailroom/database';
+import { checkRoutines, deliveryRoutines, destinationRoutines } from '@mailroom/deliveries';
 import { deletionRoutines, documentRoutines, readOutput } from '@mailroom/documents';
 import {
   backfillRoutines,
@@ -30,6 +31,9 @@ export const ROUTINES: Routine[] = [
   ...[cancelJob, retryJob, findJobs, pauseJobKind],
   ...Object.values(automationRoutines),
   ...Object.values(backfillRoutines),
+  ...Object.values(checkRoutines),
+  ...Object.values(deliveryRoutines),
+  ...Object.values(destinationRoutines),
   ...Object.values(diagnosisRoutines),
   ...Object.values(deletionRoutines),
   ...Object.values(documentRoutines),

@@ -6,6 +6,13 @@ import {
   listRuns,
 } from '@mailroom/automation';
 import type { Database } from '@mailroom/database';
+import {
+  deliveryViews,
+  findDelivery,
+  findDestination,
+  listDeliveries,
+  listDestinations,
+} from '@mailroom/deliveries';
 import { documentViews, findVersion, listDocuments, listVersions } from '@mailroom/documents';
 import { findJob, jobSummaries, listJobs } from '@mailroom/job-truth';
 import type { EntitySchema } from 'typeorm';
@@ -18,6 +25,7 @@ const page = { limit: 10, after: { createdAt: new Date(0), id } };
 export const VIEWS = [
   ...Object.values(documentViews),
   ...automationViews,
+  ...Object.values(deliveryViews),
   jobSummaries,
 ] as EntitySchema[];
 
@@ -54,5 +62,17 @@ export const VIEW_READS: Record<string, (database: Database) => Promise<unknown>
     return listRuns(database, id, filter, page);
   },
   findRun: (database) => findRun(database, id, id),
+  listDestinations: (database) => listDestinations(database, id, page),
+  findDestination: (database) => findDestination(database, id, id),
+  listDeliveries: (database) => {
+    const filter: Required<Parameters<typeof listDeliveries>[2]> = {
+      status: 'unknown',
+      documentId: id,
+      destinationId: id,
+      jobId: id,
+    };
+    return listDeliveries(database, id, filter, page);
+  },
+  findDelivery: (database) => findDelivery(database, id, id),
   findJob: (database) => findJob(database, id, id),
 };

@@ -3,6 +3,7 @@ import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 
 /** Every problem's stable code, with its status. */
 export const PROBLEM_STATUS = {
+  address_refused: 400,
   invalid_cursor: 400,
   invalid_id: 400,
   invalid_json: 400,
@@ -14,6 +15,9 @@ export const PROBLEM_STATUS = {
   key_invalid: 401,
   key_missing: 401,
   key_revoked: 401,
+  signature_expired: 401,
+  signature_invalid: 401,
+  signature_missing: 401,
   token_claim_missing: 401,
   token_expired: 401,
   token_invalid: 401,
@@ -27,6 +31,8 @@ export const PROBLEM_STATUS = {
   not_found: 404,
   request_stalled: 408,
   content_pending: 409,
+  delivery_not_checkable: 409,
+  delivery_not_resolvable: 409,
   edit_conflict: 409,
   job_not_cancellable: 409,
   job_not_retryable: 409,
@@ -41,6 +47,7 @@ export const PROBLEM_STATUS = {
   idempotency_key_reused: 422,
   output_unavailable: 422,
   text_unavailable: 422,
+  check_cooling_down: 429,
   head_too_large: 431,
   internal_error: 500,
   database_unavailable: 503,

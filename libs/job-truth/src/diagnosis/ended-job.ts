@@ -22,7 +22,8 @@ export function findEnding(job: JobTrace): Finding {
   if (job.status === 'needs_attention') {
     return { code: 'dismissed', summary: `${name} failed: ${cause}. Its alert was dismissed.` };
   }
-  if (job.lastErrorCategory === 'outcome_unknown') return findFailure(job);
+  if (job.lastErrorCategory === 'outcome_unknown' && job.resolvedAt === null)
+    return findFailure(job);
   return { code: 'cancelled', summary: `${name} was cancelled.` };
 }
 

@@ -50,7 +50,9 @@ export function nextStep({ code, dependency }: Finding, job: JobTrace, audience:
     case 'disabled':
       return repair(`Run \`mailroom provision --enable ${job.kind}\`, and start its worker.`);
     case 'outcome_unknown':
-      return 'Find out at its destination whether it took effect. It is never run again.';
+      return job.kind === 'delivery'
+        ? `Find out whether it arrived. Then an admin finds it at GET /v1/deliveries?jobId=${job.id}, and decides with POST /v1/deliveries/{id}/resolve.`
+        : 'Find out at its destination whether it took effect. It is never run again.';
     case 'out_of_attempts':
     case 'failed_permanently':
       return canRetry

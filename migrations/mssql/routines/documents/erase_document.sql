@@ -14,6 +14,7 @@ BEGIN
   DELETE FROM mailroom.text_page WHERE document_id = @p_document_id;
   DELETE FROM mailroom.text_word WHERE document_id = @p_document_id;
   DELETE FROM mailroom.automation_run WHERE document_id = @p_document_id;
+  DELETE FROM mailroom.delivery WHERE document_id = @p_document_id;
   DELETE FROM mailroom.document_version WHERE document_id = @p_document_id;
   DELETE FROM mailroom.blob WHERE workspace_id = @p_workspace_id AND document_id = @p_document_id;
   DELETE FROM mailroom.document_tag WHERE document_id = @p_document_id;

@@ -6,5 +6,7 @@ WHERE j.finished_at IS NOT NULL
   AND (j.status = N'succeeded' OR j.resolved_at IS NOT NULL
     OR (j.status = N'cancelled' AND j.effect_started_at IS NULL))
   AND NOT EXISTS (SELECT 1 FROM mailroom.document_version v WHERE v.id = j.version_id AND v.job_id = j.id)
+  -- A delivery goes with its job, and one that is unknown still awaits a decision.
+  AND NOT EXISTS (SELECT 1 FROM mailroom.delivery d WHERE d.job_id = j.id AND d.status = N'unknown')
   AND NOT EXISTS (SELECT 1 FROM mailroom.job successor WHERE successor.retry_of = j.id)
   AND NOT EXISTS (SELECT 1 FROM mailroom.outbox o WHERE o.job_id = j.id AND o.status <> N'done');

@@ -5,8 +5,12 @@ WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @changes TABLE (change nvarchar(64) NOT NULL, total int NOT NULL);
+  DECLARE @held int;
   EXEC mailroom.enter_all_workspaces;
   BEGIN TRANSACTION;
+
+  EXEC mailroom.hold_pending_deliveries @held OUTPUT;
+  INSERT INTO @changes (change, total) VALUES ('deliveries_held', @held);
 
   -- The attempt stays spent, and the next claim gives up a job whose effect had begun.
   UPDATE mailroom.job SET status = 'queued', lease_token = NULL, lease_until = NULL,

@@ -12,6 +12,7 @@ BEGIN
   DELETE FROM text_page WHERE document_id = p_document_id;
   DELETE FROM text_word WHERE document_id = p_document_id;
   DELETE FROM automation_run WHERE document_id = p_document_id;
+  DELETE FROM delivery WHERE document_id = p_document_id;
   DELETE FROM document_version WHERE document_id = p_document_id;
   DELETE FROM blob WHERE workspace_id = p_workspace_id AND document_id = p_document_id;
   DELETE FROM document_tag WHERE document_id = p_document_id;

@@ -6,5 +6,7 @@ WHERE j.finished_at IS NOT NULL
   AND (j.status = 'succeeded' OR j.resolved_at IS NOT NULL
     OR (j.status = 'cancelled' AND j.effect_started_at IS NULL))
   AND NOT EXISTS (SELECT FROM document_version v WHERE v.id = j.version_id AND v.job_id = j.id)
+  -- A delivery goes with its job, and one that is unknown still awaits a decision.
+  AND NOT EXISTS (SELECT FROM delivery d WHERE d.job_id = j.id AND d.status = 'unknown')
   AND NOT EXISTS (SELECT FROM job successor WHERE successor.retry_of = j.id)
   AND NOT EXISTS (SELECT FROM outbox o WHERE o.job_id = j.id AND o.status <> 'done');

@@ -5,6 +5,10 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 BEGIN
   PERFORM enter_all_workspaces();
 
+  total := hold_pending_deliveries();
+  change := 'deliveries_held';
+  RETURN NEXT;
+
   -- The attempt stays spent, and the next claim gives up a job whose effect had begun.
   UPDATE job SET status = 'queued', lease_token = NULL, lease_until = NULL,
     last_error_category = 'lease_expired', last_error_detail = NULL

@@ -1,7 +1,8 @@
 import { ConfigurationError, Settings } from '@mailroom/runtime';
 import { identityKind } from '@mailroom/storage';
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { EnvFiles } from '../operator/env-files';
+import { leaveOldKeys } from '../operator/keys';
 import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
 import { provisionApps, readJobLimits } from '../operator/provision-apps';
 import { SecretFiles } from '../operator/secret-files';
@@ -16,6 +17,8 @@ interface ProvisionOptions extends OperatorOptions {
   revoke?: string[];
   rotate?: boolean;
   retire?: boolean;
+  rotateKeys?: boolean;
+  retireKeys?: boolean;
 }
 
 export function addProvision(program: Command): void {
@@ -29,6 +32,12 @@ export function addProvision(program: Command): void {
     .option('--revoke <capabilities...>', 'take them away')
     .option('--rotate', 'issue new credentials beside the old ones')
     .option('--retire', 'remove every login but those in the files')
+    .option('--rotate-keys', 'put a new key before the others in each setting of keys')
+    .addOption(
+      new Option('--retire-keys', 'encrypt stored secrets anew, and drop the older keys').conflicts(
+        ['rotateKeys', 'rotate'],
+      ),
+    )
     .action(run);
 }
 
@@ -45,7 +54,7 @@ async function run(options: ProvisionOptions): Promise<void> {
       "Give --out DIR or --secrets-dir DIR, the folder that keeps the apps' credentials.",
     );
   }
-  const { enable, disable, grant, revoke, rotate, retire } = options;
+  const { enable, disable, grant, revoke, rotate, retire, rotateKeys, retireKeys } = options;
   const request = {
     databaseUrl: owner.databaseUrl,
     storageConnectionString: owner.storageConnectionString(),
@@ -58,11 +67,20 @@ async function run(options: ProvisionOptions): Promise<void> {
     revoke,
     rotate,
     retire,
+    rotateKeys,
   };
 
   const { environments, disabledKinds, capabilities } = await withDatabase(
     owner.databaseUrl,
-    (database) => provisionApps({ ...request, database }),
+    async (database) => {
+      const provisioned = await provisionApps({ ...request, database });
+      if (!retireKeys) return provisioned;
+      // If any secret cannot be moved this throws, and every key stays.
+      say(
+        `Stored secrets moved to the newest key: ${await leaveOldKeys(database, provisioned.environments)}`,
+      );
+      return provisionApps({ ...request, database, retireKeys });
+    },
   );
 
   const files = (asked.length > 0 ? asked : stores).flatMap((store) =>
@@ -74,6 +92,10 @@ async function run(options: ProvisionOptions): Promise<void> {
     ...capabilities.map((name) => `The capability ${name} is granted.`),
   ]);
   if (grant ?? revoke) say('Restart each app whose capabilities have changed.');
+  if (rotateKeys) {
+    say('Restart each app that does not read its secrets from files.');
+    say('When all have the new keys, `mailroom provision --retire-keys` drops the old ones.');
+  }
   if (rotate && !retire) {
     say('Apps that read secrets from files now move to the new ones. Restart any others.');
     say('When all have moved, run `mailroom provision --retire`.');

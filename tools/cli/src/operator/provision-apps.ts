@@ -6,9 +6,10 @@ import {
   type ProvisionOptions,
   type Provisioned,
 } from '@mailroom/capability';
-import { ConfigurationError, type Settings } from '@mailroom/runtime';
+import { ConfigurationError, Settings } from '@mailroom/runtime';
 import type { CredentialStore } from './credential-store';
 import { appsFolder } from './installation';
+import { readGivenKeys } from './keys';
 
 interface Request extends Omit<ProvisionOptions, 'manifests' | 'previous'> {
   /** All are written. An app keeps the credentials of the first one that has any for it. */
@@ -36,6 +37,7 @@ export async function provisionApps({ stores, ...request }: Request): Promise<Pr
     accessSync(folder, constants.W_OK);
   }
 
+  const givenKeys = readGivenKeys(new Settings());
   const manifests = await readManifests(appsFolder());
   const previous = Object.fromEntries(
     manifests.map(({ app }) => [
@@ -51,7 +53,7 @@ export async function provisionApps({ stores, ...request }: Request): Promise<Pr
     );
   }
 
-  const provisioned = await provision({ ...request, manifests, previous });
+  const provisioned = await provision({ ...request, manifests, previous, givenKeys });
   for (const [app, credentials] of Object.entries(provisioned.environments)) {
     for (const store of stores) store.write(app, credentials);
   }
