@@ -1,13 +1,11 @@
 import {
   newestFirst,
-  pastPrefix,
   takePage,
   wordsOf,
   type Database,
   type Page,
   type PageRequest,
 } from '@mailroom/database';
-import type { SelectQueryBuilder } from 'typeorm';
 import { documentRoutines } from './routines';
 import {
   documentViews,
@@ -16,6 +14,7 @@ import {
   type GatedVersion,
   type SecurityStatus,
 } from './rows';
+import { requireTag, requireWords } from './search';
 
 export interface DocumentFilter {
   securityStatus?: SecurityStatus;
@@ -44,38 +43,17 @@ export async function listDocuments(
   const words = wordsOf(q ?? '').slice(0, MAX_SEARCH_WORDS);
   if (q?.trim() && words.length === 0) return { rows: [], more: false };
 
-  return database.read(workspaceId, (manager) => {
+  return database.read(workspaceId, async (manager) => {
     const query = manager.createQueryBuilder(documentViews.summaries, 'doc').where({ workspaceId });
     if (securityStatus !== undefined) query.andWhere({ securityStatus });
     if (externalId !== undefined) query.andWhere({ externalId });
     if (updatedSince !== undefined) {
       query.andWhere('doc.updatedAt >= :since', { since: updatedSince.toISOString() });
     }
-    if (tag !== undefined) requireMatch(query, 'tags', 'hit.tag = :tag', { tag });
-    // A range, since LIKE cannot use an index under row-level security.
-    for (const [n, word] of words.entries()) {
-      requireMatch(query, 'words', `hit.word >= :from${n} AND hit.word < :to${n}`, {
-        [`from${n}`]: word,
-        [`to${n}`]: pastPrefix(word),
-      });
-    }
+    if (tag !== undefined) requireTag(query, tag);
+    await requireWords(manager, query, workspaceId, words);
     return newestFirst(query, page);
   });
-}
-
-function requireMatch(
-  query: SelectQueryBuilder<DocumentSummary>,
-  view: 'tags' | 'words',
-  condition: string,
-  parameters: Record<string, string>,
-): void {
-  const matches = query
-    .subQuery()
-    .select('1')
-    .from(documentViews[view].options.name, 'hit')
-    .where('hit.workspaceId = doc.workspaceId AND hit.documentId = doc.id')
-    .andWhere(condition);
-  query.andWhere(`EXISTS ${matches.getQuery()}`, parameters);
 }
 
 /** Highest number first. */
