@@ -63,8 +63,8 @@ test('storage lets each app do only its own job', async () => {
   const effective = {};
   for (const [app, settings] of Object.entries(system.credentials)) {
     await certify(system, app);
-    for (const [name, url] of Object.entries(settings).filter(
-      ([name]) => name !== 'DATABASE_URL',
+    for (const [name, url] of Object.entries(settings).filter(([name]) =>
+      /^(BLOB|QUEUE)_/.test(name),
     )) {
       effective[`${app} ${name}`] = await (name.startsWith('BLOB')
         ? onContainer(url)
@@ -120,7 +120,10 @@ test('an app refuses any storage credential but exactly its own, and never quote
     [{ BLOB_UPLOADS_URL: 'nonsense' }, 'is not an http(s) URL'],
     [{ BLOB_UPLOADS_URL: '' }, 'Set BLOB_UPLOADS_URL'],
     [{ QUEUE_SCAN_URL: dispatcher.QUEUE_SCAN_URL }, 'was given QUEUE_SCAN_URL'],
-    [{ BLOB_REPORTS_URL_FILE: '/run/secret' }, 'was given BLOB_REPORTS_URL'],
+    [
+      { BLOB_REPORTS_URL: api.BLOB_UPLOADS_URL.replace('-uploads', '-reports') },
+      'must have exactly "r"',
+    ],
     [
       { STORAGE_CONNECTION_STRING: system.azurite.connectionString },
       'was given STORAGE_CONNECTION_STRING',
@@ -132,6 +135,10 @@ test('an app refuses any storage credential but exactly its own, and never quote
     expect(message).toContain(cause);
     expect(message).not.toMatch(/sig=|AccountKey/);
   }
+  const surplus = { ...system.credentials['scan-worker'], BLOB_REPORTS_URL_FILE: '/run/secret' };
+  await expect(certify(system, 'scan-worker', surplus)).rejects.toThrow(
+    'was given BLOB_REPORTS_URL',
+  );
 });
 
 test("a queue's signature is checked too, though no probe may add to it", async () => {
