@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { Receiver } from '@mailroom/testing';
+import { Receiver } from '@mailroom/testing/receiver';
 import { indexBy, type Breach } from '../checker/history';
 import type { Scene } from '../scene';
 import type { Workload } from './workload';
