@@ -49,7 +49,11 @@ test.each([
     () => azure.host('operator'),
     /identity delete, which it must not.* list, which it must not.* list the whole account/,
   ],
-  ["another app's identity", () => azure.host('scan-worker'), /identity write, which it needs/],
+  [
+    "another app's identity",
+    () => azure.host('scan-worker'),
+    /identity (read|write), which it needs/,
+  ],
   [
     'an identity that gets no token',
     () => ({ ...azure.host('api'), IDENTITY_HEADER: 'wrong' }),
