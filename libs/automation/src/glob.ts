@@ -4,7 +4,7 @@ const TOKEN = /\\.|\*+|\?|\[[^\]]+\]|\{[^{}]*,[^{}]*\}|./gsu;
 
 /** Whether the whole text fits the glob, in any case. */
 export function matchesGlob(glob: string, text: string): boolean {
-  return compile(glob).testExact(text);
+  return compile(glob).testExact(fold(text));
 }
 
 export function globFlaw(glob: string): string | undefined {
@@ -18,8 +18,11 @@ export function globFlaw(glob: string): string | undefined {
 
 // Glob libraries compile to RegExp, on which *a*a*a*a*a*a*a*b backtracks for hours.
 function compile(glob: string): RE2JS {
-  return RE2JS.compile(translate(glob), RE2JS.CASE_INSENSITIVE);
+  return RE2JS.compile(translate(fold(glob)));
 }
+
+// RE2's own flag folds a range letter by letter, which is slow for a wide one.
+const fold = (text: string): string => text.toLowerCase().replaceAll('ς', 'σ');
 
 function translate(glob: string): string {
   return glob.replace(TOKEN, (token) => {

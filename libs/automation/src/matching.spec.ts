@@ -10,6 +10,8 @@ test.each([
   ['*', '.hidden', true],
   ['*.{png,jp*g}', 'photo.jpeg', true],
   ['scan-[0-9]?.tif', 'scan-1😀.tif', true],
+  ['ΟΔΟΣ*', 'οδοσα', true],
+  ['[A-C]*', 'beta', true],
   ['[!a]*', 'Apple', false],
   ['Rechnung (März)+*', 'RECHNUNG (MÄRZ)+1', true],
   ['\\[draft\\] {x} [*', '[draft] {x} [1', true],

@@ -43,13 +43,15 @@ export class TextSearch {
 
   /** The first group of the first match. */
   async capture(pattern: string): Promise<Search> {
-    const program = compile(pattern);
+    let program: RE2JS | undefined;
     for (let start = 0; start < this.text.length; start += WINDOW) {
       if (this.leftMs <= 0) return { outcome: 'time_limit' };
       await nextTurn();
       this.signal.throwIfAborted();
 
       const startedAt = performance.now();
+      // Compiling can cost more than searching, so it counts against the limit too.
+      program ??= compile(pattern);
       const search = this.captureFrom(start, program);
       this.leftMs -= performance.now() - startedAt;
       if (search) return search;

@@ -64,7 +64,8 @@ export class AutomationsController {
   ): Promise<AutomationJson> {
     requireAdmin(caller, 'add a rule');
     const id = randomUUID();
-    await this.save(caller, id, null, parseRule(await readJsonObject(request, this.limits)));
+    const rule = await parseRule(await readJsonObject(request, this.limits));
+    await this.save(caller, id, null, rule);
     return this.getAutomation(caller, id, response.location(`/v1/automations/${id}`));
   }
 
@@ -119,7 +120,7 @@ export class AutomationsController {
       );
     }
     const before = ruleOf(stored);
-    const after = parseRule(mergePatch(before, patch) as object);
+    const after = await parseRule(mergePatch(before, patch) as object);
     if (JSON.stringify(after) !== JSON.stringify(before)) {
       await this.save(caller, id, stored.revision, after);
     }

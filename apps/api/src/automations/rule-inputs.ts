@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   MAX_STEPS,
   TRIGGERS,
@@ -5,6 +6,7 @@ import {
   readsText,
   type Conditions,
   type Rule,
+  type Step,
   type Trigger,
 } from '@mailroom/automation';
 import { isObject } from '@mailroom/documents';
@@ -94,13 +96,19 @@ export class UnsavedTrialBody extends TrialBody {
   automation!: object;
 }
 
-export function parseRule(given: object): Rule {
+export async function parseRule(given: object): Promise<Rule> {
   const body = validated(RuleBody, given, 'A rule');
+  const steps: Step[] = [];
+  for (const [index, step] of body.steps.entries()) {
+    steps.push(parseStep(step, index));
+    // A pattern can be slow to compile, and other requests must not wait for twenty.
+    await nextTurn();
+  }
   const rule = {
     name: canonical(body.name),
     trigger: body.trigger,
     when: within('when', () => validated(ConditionsBody, body.when ?? {}, 'It').conditions()),
-    steps: body.steps.map(parseStep),
+    steps,
     enabled: body.enabled ?? true,
     includeRescans: body.includeRescans ?? false,
   };

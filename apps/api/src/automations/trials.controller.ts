@@ -33,7 +33,8 @@ export class TrialsController {
   ): Promise<TrialJson> {
     requireAdmin(caller, 'try a rule');
     const body = validated(UnsavedTrialBody, await readJsonObject(request, this.limits), 'A trial');
-    return this.try(caller, body, parseRule({ name: 'Unsaved', ...body.automation }), response);
+    const rule = await parseRule({ name: 'Unsaved', ...body.automation });
+    return this.try(caller, body, rule, response);
   }
 
   @Post(':id/try')
