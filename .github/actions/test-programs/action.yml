@@ -12,3 +12,5 @@ runs:
         if [ -f /etc/apparmor.d/usr.sbin.clamd ]; then
           sudo apparmor_parser --remove /etc/apparmor.d/usr.sbin.clamd || true
         fi
+        # The runner's image has Chromium. Ubuntu's own package is only a wrapper for a snap.
+        chromium --version

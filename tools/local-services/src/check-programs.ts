@@ -15,9 +15,10 @@ interface Source {
   isSuitable?: (path: string) => boolean;
 }
 
-/** Programs that check files which the tests cannot run. A new one needs only a line here. */
+/** Programs that only tests and checks need. A new one needs only a line here. */
 const SOURCES = {
   actionlint: { package: 'actionlint' },
+  chromium: { package: 'chromium', from: 'Debian' },
   'docker-compose': { package: 'docker-compose' },
   dotnet: { package: 'dotnet-sdk=8', folder: 'lib/dotnet', isSuitable: hasSdk8 },
   kubectl: { package: 'kubernetes-client' },
