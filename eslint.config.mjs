@@ -63,6 +63,7 @@ export default typescript.config(
     extends: [typescript.configs.recommended, jest.configs['flat/recommended']],
     rules: {
       '@nx/enforce-module-boundaries': boundaries(['testing', 'tool']),
+      '@typescript-eslint/no-unused-vars': ['error', { varsIgnorePattern: '^_$' }],
       'jest/expect-expect': ['error', { assertFunctionNames: ['expect', 'expect*'] }],
     },
   },

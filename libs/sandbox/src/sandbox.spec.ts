@@ -87,8 +87,10 @@ test.each([
   expect(await run(trick, argument)).toMatchObject({ status: 'refused', reason });
 });
 
-(process.platform === 'linux' ? test : test.skip)('the kernel refuses a huge burst', async () => {
-  expect(await run('burst')).toMatchObject({ status: 'refused', reason: 'memory_limit' });
+(process.platform === 'linux' ? describe : describe.skip)('on Linux', () => {
+  test('the kernel refuses a huge burst', async () => {
+    expect(await run('burst')).toMatchObject({ status: 'refused', reason: 'memory_limit' });
+  });
 });
 
 test('exactly the limit is allowed', async () => {

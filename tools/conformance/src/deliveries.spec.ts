@@ -198,6 +198,7 @@ eachDialect((install) => {
       expect(await schedule()).toBeUndefined();
       await enable(delivery);
 
+      const jitters = [];
       for (const waitSeconds of [300, 900, undefined]) {
         expect(await schedule()).toBe('admitted');
         const { backgroundDueAt, cooldownUntil, checkJobId } = await act.read(delivery);
@@ -210,12 +211,10 @@ eachDialect((install) => {
         expect(await enable(delivery)).toBe(waitSeconds ? 'set' : 'budget_spent');
         await passMinute();
         expect(await schedule()).toBeUndefined();
-        if (waitSeconds) {
-          const jitter = (backgroundDueAt - cooldownUntil) / 1000 + 60 - waitSeconds;
-          expect(jitter > -0.01 && jitter <= 30.01).toBe(true);
-        }
+        if (waitSeconds) jitters.push((backgroundDueAt - cooldownUntil) / 1000 + 60 - waitSeconds);
         await tables.update('delivery_check', { background_due_at: LONG_AGO });
       }
+      expect(jitters.filter((jitter) => jitter > -0.01 && jitter <= 30.01)).toHaveLength(2);
       expect(await schedule()).toBeUndefined();
       expect(await act.read(delivery)).toMatchObject({
         status: 'unknown',

@@ -77,7 +77,7 @@ export class DestinationsController {
     });
     this.log.info({ ...key, by: caller.principal }, 'destination added');
     response.location(`/v1/destinations/${key.id}`);
-    return { ...(await this.getDestination(caller, key.id, response)), secret };
+    return Object.assign(await this.getDestination(caller, key.id, response), { secret });
   }
 
   @Get()
@@ -156,7 +156,7 @@ export class DestinationsController {
         'destination edited',
       );
     }
-    return { ...(await this.getDestination(caller, id, response)), secret };
+    return Object.assign(await this.getDestination(caller, id, response), { secret });
   }
 
   /** Only to say so early. What a name resolves to is the worker's to judge, as it connects. */
