@@ -3,11 +3,19 @@ const swcOptions = require('./tools/build/swc-options.cjs');
 const ESM_ONLY_PACKAGES = [
   '@borewit',
   '@tokenizer',
+  'brotli',
+  'dfa',
   'file-type',
+  'fontkit',
   'jose',
+  'linebreak',
+  'png-js',
+  'restructure',
   'strtok3',
   'token-types',
   'uint8array-extras',
+  'unicode-properties',
+  'unicode-trie',
 ];
 
 module.exports = {

@@ -1189,6 +1189,9 @@ CREATE FUNCTION read_activity(p_workspace_id uuid, p_bucket_seconds integer, p_b
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan SET jit=off;
 GRANT EXECUTE ON FUNCTION read_activity TO mailroom_api;
 
+CREATE FUNCTION read_case_summary(p_workspace_id uuid, p_document_id uuid)
+  RETURNS text;
+
 CREATE FUNCTION read_documents(p_keys json, p_only_with_verdict boolean)
   RETURNS SETOF document_summary
   SECURITY DEFINER SET search_path=mailroom, pg_temp;

@@ -1,10 +1,10 @@
 // Bundles one project into dist/<project>, a folder that runs with `node main.js` and no checkout.
 import { existsSync } from 'node:fs';
-import { copyFile, rm, writeFile } from 'node:fs/promises';
+import { copyFile, cp, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
-import { sandboxFiles } from './sandbox-files.mjs';
+import { sandboxFiles, shippedFiles } from './sandbox-files.mjs';
 import swcOptions from './swc-options.cjs';
 
 // Nest, TypeORM and pg look for these at run time, and work without them.
@@ -59,7 +59,11 @@ const options = {
 };
 
 await rm(folder, { recursive: true, force: true });
-await build({ ...options, entryPoints: [join(project, 'src/main.ts')] });
+const entryPoints = [join(project, 'src/main.ts')];
+const { metafile } = await build({ ...options, entryPoints, metafile: true });
+for (const [name, file] of shippedFiles(Object.keys(metafile.inputs))) {
+  await cp(file, join(folder, name));
+}
 await build({ ...options, entryPoints: [...lazyFiles] });
 // Without this, a parent folder's `"type": "module"` would change how Node reads the bundle.
 await writeFile(join(folder, 'package.json'), '{ "type": "commonjs" }\n');

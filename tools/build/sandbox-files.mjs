@@ -14,6 +14,17 @@ export function sandboxFiles(project) {
   );
 }
 
+/** What the libs among a bundle's inputs list as `shippedFiles`: pairs of a name and its source. */
+export function shippedFiles(inputs) {
+  const libs = new Set(inputs.flatMap((input) => /^libs\/[^/]+/.exec(input) ?? []));
+  return [...libs].flatMap((lib) =>
+    Object.entries(readPackage(lib).shippedFiles ?? {}).map(([name, file]) => [
+      name,
+      locate(file, lib),
+    ]),
+  );
+}
+
 // Not require.resolve: a package's `exports` seldom list such files.
 function locate(file, owner) {
   const folders = createRequire(resolve(owner, 'package.json')).resolve.paths(file);

@@ -1,0 +1,3 @@
+export { loadFonts } from './pdf/fonts';
+export { renderCaseSummary, type RenderedReport, type ReportFormat } from './render';
+export { excerptVersionId, type ReportFacts } from './summary';

@@ -1,0 +1,126 @@
+import { loadFonts, type Face } from './fonts';
+import { clusters, joined, leftToRight, type Piece } from './pieces';
+
+export interface Style {
+  face: Face;
+  size: number;
+  color: string;
+}
+
+export interface Line {
+  pieces: Piece[];
+  style: Style;
+  height: number;
+  width: number;
+}
+
+const LEADING = 1.4;
+const MARK_COLOR = '#5b6472';
+
+/** Breaks text into lines, and draws them. */
+export class Typesetter {
+  /** Whether any character so far had to be shown as a mark. */
+  marked = false;
+
+  constructor(private readonly pdf: PDFKit.PDFDocument) {
+    for (const [face, { bytes }] of Object.entries(loadFonts())) pdf.registerFont(face, bytes);
+  }
+
+  wrap(text: string, style: Style, width: number): Line[] {
+    return text
+      .split(/\r\n|[\n\v\f\r\u0085\u2028\u2029]/)
+      .flatMap((paragraph) =>
+        this.fill(clusters(paragraph, loadFonts()[style.face].font), style, width),
+      )
+      .map((line) => ({
+        pieces: leftToRight(joined(line)),
+        style,
+        height: style.size * LEADING,
+        width: this.measure(line, style),
+      }));
+  }
+
+  draw({ pieces, style }: Line, left: number, top: number): void {
+    const baseline = top + style.size * 1.05;
+    let x = left;
+    for (const piece of pieces) {
+      if (piece.kind === 'mark') this.drawMark(piece.text, x, baseline, style.size);
+      else this.write(piece.text, style, x, baseline);
+      x += this.measure([piece], style);
+    }
+  }
+
+  // A line ends after a space. A word that is wider than a line ends wherever it must.
+  private fill(paragraph: Piece[], style: Style, width: number): Piece[][] {
+    const lines: Piece[][] = [];
+    let line: Piece[] = [];
+    let used = 0;
+    for (const word of words(paragraph)) {
+      const parts = this.measure(word, style) > width ? word.map((piece) => [piece]) : [word];
+      for (const part of parts) {
+        const visible = part.filter(({ text }) => text !== ' ');
+        if (line.length > 0 && visible.length > 0 && used + this.measure(visible, style) > width) {
+          lines.push(line);
+          [line, used] = [[], 0];
+        }
+        line.push(...part);
+        used += this.measure(part, style);
+      }
+    }
+    return [...lines, line].map((each) =>
+      each.slice(0, each.findLastIndex(({ text }) => text !== ' ') + 1),
+    );
+  }
+
+  private measure(pieces: Piece[], { face, size }: Style): number {
+    this.pdf.font(face).fontSize(size);
+    return joined(pieces).reduce(
+      (sum, { kind, text }) =>
+        sum + (kind === 'mark' ? markWidth(text, size) : this.pdf.widthOfString(text)),
+      0,
+    );
+  }
+
+  private write(text: string, { face, size, color }: Style, x: number, baseline: number): void {
+    this.pdf.font(face).fontSize(size).fillColor(color);
+    this.pdf.text(text, x, baseline, { lineBreak: false, baseline: 'alphabetic' });
+  }
+
+  // A box with the code point in two rows. Copying or searching it finds the character itself.
+  private drawMark(character: string, x: number, baseline: number, size: number): void {
+    this.marked = true;
+    const digits = codePoint(character);
+    const style: Style = { face: 'mono', size: size * 0.55, color: MARK_COLOR };
+    this.pdf
+      .rect(
+        x + size * 0.08,
+        baseline - size * 0.9,
+        markWidth(character, size) - size * 0.16,
+        size * 1.15,
+      )
+      .lineWidth(size * 0.04)
+      .stroke(MARK_COLOR);
+    this.pdf.markContent('Span', { actual: character });
+    this.write(digits.slice(0, digits.length / 2), style, x + size * 0.19, baseline - size * 0.38);
+    this.write(digits.slice(digits.length / 2), style, x + size * 0.19, baseline + size * 0.13);
+    this.pdf.endMarkedContent();
+  }
+}
+
+function words(paragraph: Piece[]): Piece[][] {
+  const found: Piece[][] = [[]];
+  for (const piece of paragraph) {
+    found.at(-1)?.push(piece);
+    if (piece.text === ' ') found.push([]);
+  }
+  return found;
+}
+
+function codePoint(character: string): string {
+  const digits = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
+  return digits.padStart(digits.length > 4 ? 6 : 4, '0');
+}
+
+function markWidth(character: string, size: number): number {
+  return size * (0.38 + codePoint(character).length * 0.166);
+}

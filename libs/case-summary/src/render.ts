@@ -1,0 +1,25 @@
+import { renderCsv } from './csv';
+import { renderPdf } from './pdf/layout';
+import type { CaseSummary, ReportFacts } from './summary';
+
+export type ReportFormat = 'pdf' | 'csv';
+
+export interface RenderedReport {
+  bytes: Buffer;
+  contentType: string;
+}
+
+/** `json` is from `read_case_summary`. The same arguments always give the same bytes. */
+export async function renderCaseSummary(
+  json: string,
+  format: ReportFormat,
+  facts: ReportFacts,
+): Promise<RenderedReport> {
+  const summary = JSON.parse(json) as CaseSummary;
+  switch (format) {
+    case 'pdf':
+      return { bytes: await renderPdf(summary, facts), contentType: 'application/pdf' };
+    case 'csv':
+      return { bytes: renderCsv(summary, facts), contentType: 'text/csv; charset=utf-8' };
+  }
+}
