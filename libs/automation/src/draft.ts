@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import {
   MAX_FIELDS_BYTES,
   MAX_TAGS,
@@ -52,13 +52,15 @@ export class Draft {
   }
 
   /** A step that is skipped or fails does not stop the next. */
-  async apply(steps: Step[]): Promise<StepRecord[]> {
+  async apply(steps: Step[], ruleId = 'trial'): Promise<StepRecord[]> {
     const records: StepRecord[] = [];
-    for (const step of steps) records.push({ step, ...(await this.take(step)) });
+    for (const [index, step] of steps.entries()) {
+      records.push({ step, ...(await this.take(step, `${ruleId}/${index}`)) });
+    }
     return records;
   }
 
-  private take(step: Step): StepOutcome | Promise<StepOutcome> {
+  private take(step: Step, stepKey: string): StepOutcome | Promise<StepOutcome> {
     switch (step.type) {
       case 'add_tag':
         return this.edit({ tags: [...new Set([...this.labels.tags, step.tag])] });
@@ -69,7 +71,7 @@ export class Draft {
       case 'classify':
         return this.edit({ classification: step.classification });
       case 'deliver':
-        return this.deliver(step.destinationId);
+        return this.deliver(step.destinationId, stepKey);
     }
   }
 
@@ -102,7 +104,7 @@ export class Draft {
     return { outcome: 'applied' };
   }
 
-  private deliver(destinationId: string): StepOutcome {
+  private deliver(destinationId: string, stepKey: string): StepOutcome {
     const { workspaceId, documentId, externalId, name, version, destinations } = this.facts;
     if (!destinations.includes(destinationId)) {
       return { outcome: 'failed', reason: 'destination_unavailable' };
@@ -121,8 +123,15 @@ export class Draft {
         version: versionJson(version),
       },
     });
-    const id = randomUUID();
+    // A restore runs events again. Under the same id, a receiver knows the repeat for what it is.
+    const id = uuidOf([version.id, this.event.trigger, stepKey, destinationId].join('/'));
     this.deliveries.push({ id, destinationId, body });
     return { outcome: 'applied', deliveryId: id };
   }
+}
+
+/** A UUID of version 8, which RFC 9562 leaves for such uses. */
+function uuidOf(name: string): string {
+  const hex = createHash('sha256').update(name).digest('hex');
+  return hex.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
 }

@@ -1,18 +1,20 @@
+import { isUuid } from '@mailroom/database';
 import { MAX_FIELDS_BYTES, MAX_TAGS } from '@mailroom/documents';
 import { planRuns } from './plan';
 
 /** Plans the rules, each given as its steps or as `{ when, steps }`, on a plain document. */
-async function plan(rules, { tags = [], fields = {}, text = null } = {}) {
+async function plan(rules, { tags = [], fields = {}, text = null, fact, ...more } = {}) {
   const facts = JSON.stringify({
     ...{ name: 'a.png', contentType: 'image/png', classification: 'Internal', scannedAt: null },
     ...{ tags: JSON.stringify(tags), fields: JSON.stringify(fields), text, destinations: null },
+    ...more,
     rules: rules.map((rule, id) => ({
       id,
       conditions: JSON.stringify(rule.when ?? {}),
       steps: JSON.stringify(rule.steps ?? rule),
     })),
   });
-  const planned = await planRuns({ facts }, new AbortController().signal);
+  const planned = await planRuns({ facts, fact }, new AbortController().signal);
   const outcomes = planned.runs.map(({ steps }) =>
     JSON.parse(steps).map(({ outcome, reason }) => reason ?? outcome),
   );
@@ -69,4 +71,17 @@ test('a field is set as a patch would set it, whatever its name', async () => {
   });
 
   expect(fields).toBe('{"__proto__":"x"}');
+});
+
+test('an event that is planned again, as after a restore, delivers under the same ids', async () => {
+  const deliver = { type: 'deliver', destinationId: 'x' };
+  const ids = async (versionId, fact) => {
+    const given = { versionId, fact, destinations: [{ id: 'x' }] };
+    return (await plan([[deliver, deliver], [deliver]], given)).deliveries.map(({ id }) => id);
+  };
+  const first = await ids('v1', 'clean');
+
+  expect(await ids('v1', 'clean')).toEqual(first);
+  const all = [...first, ...(await ids('v2', 'clean')), ...(await ids('v1', 'text'))];
+  expect(new Set(all.filter(isUuid)).size).toBe(9);
 });

@@ -21,7 +21,7 @@ export async function planRuns(subject: Subject, signal: AbortSignal): Promise<P
     await nextTurn();
     signal.throwIfAborted();
     if (draft.unmet(rule.when).length > 0) continue;
-    const steps = await draft.apply(rule.steps);
+    const steps = await draft.apply(rule.steps, rule.id);
     runs.push({
       id: randomUUID(),
       automationId: rule.id,
