@@ -115,9 +115,19 @@ test.each([
   ['UTF-8 with terminal colours', Buffer.from(`\x1b[1;32m${NOTE}\x1b[0m`)],
   ['UTF-16LE', Buffer.from(`\ufeff${NOTE}`, 'utf16le')],
   ['UTF-16BE', Buffer.from(`\ufeff${NOTE}`, 'utf16le').swap16()],
+  ['UTF-16LE with no mark', Buffer.from(NOTE, 'utf16le')],
+  ['UTF-16BE with no mark', Buffer.from(NOTE, 'utf16le').swap16()],
   ['Windows-1252', Buffer.from('\x93Caf\xe9\x94 \x805\r\nend\r\n', 'latin1')],
 ])('plain text in %s gives the same text', async (_, bytes) => {
   expect(await extract('text/plain', bytes)).toEqual(pages('embedded', '“Café” €5\nend'));
+});
+
+test('combining marks are put in order thirty at a time, so no run of them stalls the worker', async () => {
+  const thirty = '\u0316'.repeat(15) + '\u0301'.repeat(15);
+
+  expect(await extract('text/plain', Buffer.from(`x${'\u0301\u0316'.repeat(45)}`))).toEqual(
+    pages('embedded', `x${[thirty, thirty, thirty].join('\u034f')}`),
+  );
 });
 
 test.each([

@@ -37,6 +37,10 @@ test('a phrase is found in any case, across lines and ligatures', () => {
   expect(search('final, notice').contains('final notice')).toBe(false);
 });
 
+test('a phrase is found after a run of marks that would take minutes to sort', () => {
+  expect(search(`a${'\u0301\uff9e'.repeat(500_000)} notice`).contains('notice')).toBe(true);
+});
+
 test('a match is the same wherever the windows fall', async () => {
   for (let at = 3980; at < 4010; at += 1) {
     const text = `${'x'.repeat(at)}No 1\nNo 12345\n${'x'.repeat(2000)}`;

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { normalized } from '@mailroom/runtime';
 import { RE2JS, RE2JSSyntaxException } from 're2js';
 
 // RE2 takes time in proportion to program times text. Bounding both bounds one turn of the loop.
@@ -73,4 +74,4 @@ export class TextSearch {
   }
 }
 
-const fold = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
+const fold = (text: string): string => normalized(text, 'NFKC').toLowerCase().replace(/\s+/g, ' ');

@@ -70,6 +70,8 @@ it.each([
   ['SVG after a declaration', '<?xml version="1.0"?><svg/>', 'image/svg+xml'],
   ['a note that begins like a bitmap', 'BMW invoices;2026\r\n', 'text/plain'],
   ['UTF-16 text', Buffer.from('\uFEFFnotes', 'utf16le'), 'text/plain'],
+  ['UTF-16 text with no mark', Buffer.from('notes', 'utf16le'), 'text/plain'],
+  ['a list of small 16-bit numbers', Buffer.of(1, 0, 2, 0, 3, 0), 'application/octet-stream'],
   ['Latin-1 text', Buffer.from('café', 'latin1'), 'text/plain'],
   ['text with a stray NUL', 'notes\0 of the meeting', 'text/plain'],
   ['a letter among NULs', 'a\0\0\0', 'application/octet-stream'],

@@ -1,3 +1,4 @@
+import { utf16Of } from '@mailroom/runtime';
 import { fileTypeFromBuffer } from 'file-type';
 import { isZip, officeTypeOf } from './office-type';
 
@@ -31,10 +32,8 @@ export async function sniffContentType(head: Buffer): Promise<string> {
 }
 
 function asText(sample: Buffer, nulShare: number): string | undefined {
-  const mark = sample.toString('hex', 0, 2);
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8';
   // Bytes of a legacy code page decode to U+FFFD, which is not a control character.
-  const decoded = new TextDecoder(encoding).decode(sample);
+  const decoded = new TextDecoder(utf16Of(sample) ?? 'utf-8').decode(sample);
   const text = decoded.replaceAll('\0', '');
   if (decoded.length - text.length > decoded.length * nulShare) return undefined;
   // Terminal logs hold escapes, and DOS files end with U+001A.

@@ -1,3 +1,5 @@
+import { normalized } from '@mailroom/runtime';
+
 export interface Page {
   /** From 1. */
   number: number;
@@ -12,10 +14,9 @@ const TERMINAL_CODE = /\u001b\[[\d;?]{0,32}[A-Za-z]/g;
 
 /** One spelling for the same text, whatever saved it: NFC, LF, and no control characters. */
 export function tidy(text: string): string {
-  return text
+  const printable = text
     .replace(TERMINAL_CODE, '')
     .replace(/\r\n?|[\v\f\u0085]/g, '\n')
-    .replace(/[^\t\n\P{Cc}]/gu, '')
-    .normalize('NFC')
-    .trimEnd();
+    .replace(/[^\t\n\P{Cc}]/gu, '');
+  return normalized(printable, 'NFC').trimEnd();
 }

@@ -1,11 +1,9 @@
 import { isUtf8 } from 'node:buffer';
+import { utf16Of } from '@mailroom/runtime';
 import { decode } from 'iconv-lite';
-
-const MARKS = { fffe: 'utf-16le', feff: 'utf-16be', efbbbf: 'utf-8' };
 
 /** Node 20's own TextDecoder reads Windows-1252 as Latin-1, and so loses € and curly quotes. */
 export function decodeText(bytes: Buffer): string {
-  const head = bytes.toString('hex', 0, 3);
-  const marked = Object.entries(MARKS).find(([mark]) => head.startsWith(mark))?.[1];
-  return decode(bytes, marked ?? (isUtf8(bytes) ? 'utf-8' : 'windows-1252'));
+  const readsAsUtf8 = bytes.toString('hex', 0, 3) === 'efbbbf' || isUtf8(bytes);
+  return decode(bytes, utf16Of(bytes) ?? (readsAsUtf8 ? 'utf-8' : 'windows-1252'));
 }

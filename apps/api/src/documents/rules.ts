@@ -1,4 +1,5 @@
 import { MAX_FIELDS_BYTES, MAX_TAGS, isObject } from '@mailroom/documents';
+import { normalized } from '@mailroom/runtime';
 import { isISO8601 } from 'class-validator';
 import type { Rule } from '../http/input';
 
@@ -7,7 +8,7 @@ const MAX_FIELD_DEPTH = 8;
 const CONTROL_CHARACTER = /[\p{Cc}\p{Cs}\u202d\u202e]/u;
 
 /** macOS sends accents as separate characters. One form makes equal text equal in SQL. */
-export const canonical = (text: string): string => text.normalize('NFC');
+export const canonical = (text: string): string => normalized(text, 'NFC');
 
 export const textRule =
   (maxLength: number): Rule =>
