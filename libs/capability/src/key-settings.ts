@@ -4,9 +4,12 @@ import { ConfigurationError } from '@mailroom/runtime';
 /** Keys that provisioning makes, or that follow from another setting's, as public keys do. */
 export type KeySetting = { generate(): string } | { from: string; derive(key: string): string };
 
+const RANDOM_KEY: KeySetting = { generate: () => randomBytes(32).toString('base64url') };
+
 /** The settings that a manifest may list under `keys`. Each holds a list of keys, newest first. */
 export const KEY_SETTINGS: Record<string, KeySetting> = {
-  SECRET_ENCRYPTION_KEYS: { generate: () => randomBytes(32).toString('base64url') },
+  LINK_SIGNING_KEYS: RANDOM_KEY,
+  SECRET_ENCRYPTION_KEYS: RANDOM_KEY,
 };
 
 const SHORTEST_KEY = 32;

@@ -9,11 +9,29 @@ import { Problem } from '../http/problem';
 
 const STALLED_CLIENT_MS = 120_000;
 
+interface Disposition {
+  type: 'attachment' | 'inline';
+  /** The Content-Security-Policy. */
+  policy: string;
+}
+
 /** Streams bytes that have passed the gate in a way that no browser will render or run. */
-export async function sendAttachment(
+export function sendAttachment(
   response: Response,
   content: Download,
   storage: Storage,
+): Promise<void> {
+  return sendBytes(response, content, storage, {
+    type: 'attachment',
+    policy: "default-src 'none'; sandbox",
+  });
+}
+
+export async function sendBytes(
+  response: Response,
+  content: Download,
+  storage: Storage,
+  { type, policy }: Disposition,
 ): Promise<void> {
   const { size, sha256, contentType } = content;
   const etag = `"${sha256}"`;
@@ -33,8 +51,8 @@ export async function sendAttachment(
       .setTimeout(STALLED_CLIENT_MS)
       .setHeader('Content-Type', contentType)
       .setHeader('Content-Length', blob.size)
-      .setHeader('Content-Disposition', attachmentNamed(content.name))
-      .setHeader('Content-Security-Policy', "default-src 'none'; sandbox")
+      .setHeader('Content-Disposition', dispositionHeader(type, content.name))
+      .setHeader('Content-Security-Policy', policy)
       .setHeader('Accept-Ranges', 'bytes')
       .setHeader('ETag', etag)
       .flushHeaders();
@@ -52,12 +70,12 @@ export async function sendAttachment(
 }
 
 /** RFC 6266, with a plain ASCII name for clients that cannot read the full one. */
-function attachmentNamed(name: string): string {
+function dispositionHeader(type: Disposition['type'], name: string): string {
   const fallback = name
     .normalize('NFD')
     .replace(/\p{M}/gu, '')
     .replace(/[^ -~]|["%]/gu, '_');
-  return contentDisposition(name, { fallback });
+  return contentDisposition(name, { type, fallback });
 }
 
 // HTTP lets a server answer with the whole content instead, as it does here for several ranges.

@@ -9,7 +9,7 @@ import { IdPipe, VersionNumberPipe } from '../http/input';
 import { sendAttachment } from './attachment';
 import { gateProblem } from './gate-problem';
 
-function ApiDownload(summary: string): MethodDecorator {
+export function ApiDownload(summary: string): MethodDecorator {
   const content = { '*/*': { schema: { type: 'string', format: 'binary' } } };
   return applyDecorators(
     ApiOperation({
@@ -17,7 +17,7 @@ function ApiDownload(summary: string): MethodDecorator {
       description: '409 `content_pending` or 403 `content_blocked` unless it is clean.',
     }),
     ApiHeader({ name: 'Range', required: false }),
-    ApiResponse({ status: 200, description: 'The bytes, as an attachment.', content }),
+    ApiResponse({ status: 200, description: 'The bytes.', content }),
     ApiResponse({ status: 206, description: 'The range that was asked for.', content }),
   );
 }

@@ -8,21 +8,22 @@ import { Problem } from '../http/problem';
 
 interface Asked {
   what: 'text' | 'output';
-  number: number | undefined;
+  number?: number;
+  sendFile?: typeof sendAttachment;
 }
 
 export async function sendOutput(
   response: Response,
   answer: OutputAnswer,
   storage: Storage,
-  { what, number }: Asked,
+  { what, number, sendFile = sendAttachment }: Asked,
 ): Promise<void> {
   switch (answer.outcome) {
     case 'json':
       response.type('json').send(answer.body);
       return;
     case 'file':
-      return sendAttachment(response, answer.file, storage).catch(asOutage);
+      return sendFile(response, answer.file, storage).catch(asOutage);
     case 'due':
       response.setHeader('Retry-After', '1');
       throw new Problem(`${what}_pending`, `The ${what} is not ready. Try again shortly.`);

@@ -41,13 +41,14 @@ type SentUpload = Omit<Upload, 'workspaceId' | 'documentId' | keyof RequestIdent
 /** Checks all that comes before the file's bytes, and returns those as a stream. */
 export async function readUpload(
   request: Request,
-  query: UploadQuery,
+  query: Pick<UploadQuery, 'name' | 'metadata'>,
   limits: BodyLimits,
+  ownLimit = Infinity,
 ): Promise<SentUpload> {
+  const maxBytes = Math.min(ownLimit, limits.uploadBytes);
   const isForm = /^multipart\/form-data\b/i.test(request.headers['content-type'] ?? '');
-  const mostBytes = limits.uploadBytes + (isForm ? MULTIPART_OVERHEAD_BYTES : 0);
-  if (Number(request.headers['content-length']) > mostBytes)
-    throw tooLarge('The file', limits.uploadBytes);
+  const mostBytes = maxBytes + (isForm ? MULTIPART_OVERHEAD_BYTES : 0);
+  if (Number(request.headers['content-length']) > mostBytes) throw tooLarge('The file', maxBytes);
 
   const sent: SentFile = isForm
     ? await readMultipart(request, limits)
@@ -65,9 +66,12 @@ export async function readUpload(
     name: name === undefined ? null : canonical(name),
     externalId: metadata.externalId && canonical(metadata.externalId),
     ...metadata.labels(),
-    content: atMost(limits.uploadBytes, 'The file', sent.content),
+    content: atMost(maxBytes, 'The file', sent.content),
   };
 }
+
+export const nameMissing = (): Problem =>
+  new Problem('invalid_name', 'Name the file with ?name=, or send it as a form part named "file".');
 
 export function identityOf(response: Response): RequestIdentity {
   const idempotencyKey = response.req.get('Idempotency-Key');

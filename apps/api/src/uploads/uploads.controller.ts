@@ -25,22 +25,10 @@ import { BodyLimits } from '../http/body-limits';
 import { IdPipe } from '../http/input';
 import { closeSignalOf, correlationIdOf } from '../http/observe-requests';
 import { Problem, contentBlocked, notFound } from '../http/problem';
-import { UploadMetadata, UploadQuery, identityOf, readUpload } from './upload-request';
+import { fileBody } from './file-body';
+import { UploadMetadata, UploadQuery, identityOf, nameMissing, readUpload } from './upload-request';
 
-const BYTES = { type: 'string', format: 'binary' };
-const FILE_BODY = {
-  required: true,
-  content: {
-    'application/octet-stream': { schema: BYTES },
-    'multipart/form-data': {
-      schema: {
-        type: 'object',
-        required: ['file'],
-        properties: { metadata: { $ref: getSchemaPath(UploadMetadata) }, file: BYTES },
-      },
-    },
-  },
-};
+const FILE_BODY = fileBody({ metadata: { $ref: getSchemaPath(UploadMetadata) } });
 
 function ApiAdmission(summary: string, requestBody?: typeof FILE_BODY): MethodDecorator {
   return applyDecorators(
@@ -117,12 +105,7 @@ export class UploadsController {
   ): Promise<void> {
     const identity = identityOf(response);
     const sent = await readUpload(response.req, query, this.limits);
-    if (documentId === null && sent.name === null) {
-      throw new Problem(
-        'invalid_name',
-        'Name the file with ?name=, or send it as a form part named "file".',
-      );
-    }
+    if (documentId === null && sent.name === null) throw nameMissing();
     const upload = { ...sent, ...identity, workspaceId: caller.workspaceId, documentId };
     return this.answer(
       caller,
