@@ -1,3 +1,2 @@
-export { loadFonts } from './pdf/fonts';
 export { renderCaseSummary, type RenderedReport, type ReportFormat } from './render';
 export { excerptVersionId, type ReportFacts } from './summary';

@@ -49,7 +49,7 @@ export function engineOf({ engineName, engineVersion, signatureVersion }: Versio
 /** A verdict is never rewritten, so a clean one can stand beside a closed gate. */
 export function gateNote({ securityStatus, gate }: Version): string {
   return securityStatus === 'clean' && gate === 'blocked'
-    ? 'Blocked since: a later scan found malware in these bytes.'
+    ? 'Now blocked: another scan found malware in the same bytes.'
     : '';
 }
 

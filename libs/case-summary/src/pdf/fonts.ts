@@ -14,7 +14,6 @@ export type Fonts = Record<Face, { bytes: Buffer; font: Font }>;
 
 let fonts: Fonts | undefined;
 
-/** Reads the fonts, once. Call it at startup to find an incomplete build before a job does. */
 export function loadFonts(): Fonts {
   return (fonts ??= { regular: load('regular'), bold: load('bold'), mono: load('mono') });
 }

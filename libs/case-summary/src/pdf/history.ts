@@ -8,14 +8,10 @@ export function versionTable({ versions, versionCount }: CaseSummary): Table {
   return {
     title: 'Versions',
     note: listNote(versions, versionCount),
-    widths: [34, 124, 165, 176],
-    headings: ['No.', 'Added', 'Verdict', 'File and SHA-256'],
+    widths: [34, 163, 302],
+    headings: ['No.', 'Verdict', 'File and SHA-256'],
     rows: versions.map((version): Cell[] => [
       [[String(version.number), body]],
-      [
-        [utc(version.createdAt), body],
-        [version.origin, detail],
-      ],
       [
         status(version.securityStatus, version.reason),
         [gateNote(version), { ...detail, color: bad.color }],
@@ -25,8 +21,9 @@ export function versionTable({ versions, versionCount }: CaseSummary): Table {
       ],
       [
         [version.fileName, body],
+        [`${utc(version.createdAt)}, ${version.origin}`, body],
         [`${version.contentType}, ${version.size.toLocaleString('en-US')} bytes`, detail],
-        [`${version.sha256.slice(0, 32)}\n${version.sha256.slice(32)}`, code],
+        [version.sha256, code],
       ],
     ]),
   };

@@ -14,8 +14,7 @@ import { deliveryTable, runTable, versionTable } from './history';
 import { Sheet, STYLES, WIDTH, type Cell, type Table } from './sheet';
 
 const MARKS_NOTE =
-  'A small box stands for a character that this report cannot draw, and holds its Unicode number. ' +
-  'The CSV form of the report has the characters themselves.';
+  'A small box holds the Unicode number of a character that this PDF cannot draw. Ask for CSV to read it.';
 
 export function renderPdf(summary: CaseSummary, facts: ReportFacts): Promise<Buffer> {
   const pdf = new PDFDocument({
@@ -53,9 +52,9 @@ export function renderPdf(summary: CaseSummary, facts: ReportFacts): Promise<Buf
   sheet.table(runTable(summary));
   sheet.table(deliveryTable(summary));
   sheet.table(pairTable('About this report', reportPairs(facts).filter(hasValue)));
-  if (sheet.type.marked) sheet.paragraph(MARKS_NOTE, STYLES.detail, 10);
 
-  sheet.footers(`${classification}  ·  Case summary ${facts.jobId}`);
+  const footer = `${classification}  ·  Case summary ${facts.jobId}`;
+  sheet.footers(sheet.type.marked ? `${footer}\n${MARKS_NOTE}` : footer);
   pdf.end();
   return buffer(pdf);
 }

@@ -12,13 +12,13 @@ export interface Piece {
 }
 
 const bidi = bidiFactory();
-const graphemes = new Intl.Segmenter('en', { granularity: 'grapheme' });
 
 const SCRIPTS =
   /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Armenian}\p{sc=Georgian}\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Common}\p{sc=Inherited}]/u;
 const RIGHT_TO_LEFT_SCRIPT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 const ARABIC_LETTER = /^(?=\p{L})\p{scx=Arabic}/u;
 const HEBREW_LETTER = /^(?=\p{L})\p{sc=Hebrew}/u;
+const CLUSTER = /.[\p{M}\p{Join_Control}]*/gsu;
 const JOINERS = /\p{Join_Control}/u;
 const UNSEEN = /[\u00AD\u200E\u200F\u061C\uFEFF\p{Variation_Selector}]/gu;
 // More would climb into the next line.
@@ -29,7 +29,7 @@ export function clusters(paragraph: string, font: Font): Piece[] {
   const text = paragraph.normalize('NFC').replace(UNSEEN, '').replaceAll('\t', ' ');
   // An override could disguise a name's ending. It is shown as a mark, and has no effect.
   const { levels } = bidi.getEmbeddingLevels(text.replace(/\p{Bidi_Control}/gu, '?'), 'auto');
-  return Array.from(graphemes.segment(text)).flatMap(({ segment, index }): Piece[] => {
+  return Array.from(text.matchAll(CLUSTER)).flatMap(({ 0: segment, index }): Piece[] => {
     const level = levels[index] ?? 0;
     const characters = Array.from(segment);
     if (

@@ -27,7 +27,7 @@ export interface Table {
 }
 
 // A4, in points.
-const [LEFT, TOP, BOTTOM, FOOTER] = [48, 48, 780, 796];
+const [LEFT, TOP, BOTTOM, FOOTER] = [48, 48, 776, 790];
 export const WIDTH = 499;
 const PADDING = 4;
 const GAP = 10;
@@ -76,8 +76,8 @@ export class Sheet {
     const { count } = this.pdf.bufferedPageRange();
     for (let page = 0; page < count; page += 1) {
       this.pdf.switchToPage(page);
-      for (const line of this.type.wrap(text, STYLES.detail, WIDTH)) {
-        this.type.draw(line, LEFT, FOOTER);
+      for (const [index, line] of this.type.wrap(text, STYLES.detail, WIDTH).entries()) {
+        this.type.draw(line, LEFT, FOOTER + index * line.height);
       }
       for (const line of this.type.wrap(`Page ${page + 1} of ${count}`, STYLES.detail, WIDTH)) {
         this.type.draw(line, LEFT + WIDTH - line.width, FOOTER);

@@ -1,4 +1,5 @@
 import { loadFonts, type Face } from './fonts';
+import { breakLines } from './line-breaks';
 import { clusters, joined, leftToRight, type Piece } from './pieces';
 
 export interface Style {
@@ -12,8 +13,10 @@ export interface Line {
   style: Style;
   height: number;
   width: number;
+  indent: number;
 }
 
+const LINE_BREAK = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/;
 const LEADING = 1.4;
 const MARK_COLOR = '#5b6472';
 
@@ -27,49 +30,31 @@ export class Typesetter {
   }
 
   wrap(text: string, style: Style, width: number): Line[] {
-    return text
-      .split(/\r\n|[\n\v\f\r\u0085\u2028\u2029]/)
-      .flatMap((paragraph) =>
-        this.fill(clusters(paragraph, loadFonts()[style.face].font), style, width),
-      )
-      .map((line) => ({
-        pieces: leftToRight(joined(line)),
-        style,
-        height: style.size * LEADING,
-        width: this.measure(line, style),
-      }));
+    return text.split(LINE_BREAK).flatMap((paragraph) => {
+      const pieces = clusters(paragraph, loadFonts()[style.face].font);
+      const lines = breakLines(pieces, width, (part) => this.measure(part, style));
+      const flushRight = lines.length > 1 && pieces.every(({ level }) => level > 0);
+      return lines.map((line) => {
+        const used = this.measure(line, style);
+        return {
+          pieces: leftToRight(joined(line)),
+          style,
+          height: style.size * LEADING,
+          width: used,
+          indent: flushRight ? width - used : 0,
+        };
+      });
+    });
   }
 
-  draw({ pieces, style }: Line, left: number, top: number): void {
+  draw({ pieces, style, indent }: Line, left: number, top: number): void {
     const baseline = top + style.size * 1.05;
-    let x = left;
+    let x = left + indent;
     for (const piece of pieces) {
       if (piece.kind === 'mark') this.drawMark(piece.text, x, baseline, style.size);
       else this.write(piece.text, style, x, baseline);
       x += this.measure([piece], style);
     }
-  }
-
-  // A line ends after a space. A word that is wider than a line ends wherever it must.
-  private fill(paragraph: Piece[], style: Style, width: number): Piece[][] {
-    const lines: Piece[][] = [];
-    let line: Piece[] = [];
-    let used = 0;
-    for (const word of words(paragraph)) {
-      const parts = this.measure(word, style) > width ? word.map((piece) => [piece]) : [word];
-      for (const part of parts) {
-        const visible = part.filter(({ text }) => text !== ' ');
-        if (line.length > 0 && visible.length > 0 && used + this.measure(visible, style) > width) {
-          lines.push(line);
-          [line, used] = [[], 0];
-        }
-        line.push(...part);
-        used += this.measure(part, style);
-      }
-    }
-    return [...lines, line].map((each) =>
-      each.slice(0, each.findLastIndex(({ text }) => text !== ' ') + 1),
-    );
   }
 
   private measure(pieces: Piece[], { face, size }: Style): number {
@@ -105,15 +90,6 @@ export class Typesetter {
     this.write(digits.slice(digits.length / 2), style, x + size * 0.19, baseline + size * 0.13);
     this.pdf.endMarkedContent();
   }
-}
-
-function words(paragraph: Piece[]): Piece[][] {
-  const found: Piece[][] = [[]];
-  for (const piece of paragraph) {
-    found.at(-1)?.push(piece);
-    if (piece.text === ' ') found.push([]);
-  }
-  return found;
 }
 
 function codePoint(character: string): string {
