@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Database } from '@mailroom/database';
 import { startPostgres } from '@mailroom/local-services';
+import { copyCluster } from './copy-cluster';
 
 /** A server to test on, and the few statements that tests need in its own dialect. */
 export interface DatabaseServer {
@@ -21,6 +22,7 @@ export interface DatabaseServer {
 }
 
 export async function startPostgresServer(directory: string): Promise<DatabaseServer> {
+  await copyCluster(directory);
   const postgres = await startPostgres({ directory, durable: false });
   const owner = await Database.connect(postgres.ownerUrl);
   const inDatabase = (url: string, path: string): string => new URL(path, url).href;

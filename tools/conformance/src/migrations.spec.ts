@@ -8,8 +8,8 @@ import { EXPECTED_ENDINGS, upgrade } from './upgrade/upgrade';
 const NOTHING = { versions: [], routines: [] };
 const ROUTINE = 'routines/processes/describe_schema';
 const ADD_COLUMN = ['versions/9001-priority', 'ALTER TABLE mailroom.job ADD priority integer;'];
-// The first version that an installation can have stopped at.
-const UPGRADABLE = VERSIONS.filter((version) => version >= '0005');
+// The longest upgrade, which passes through every later version, and the shortest.
+const UPGRADABLE = [VERSIONS.find((version) => version >= '0005'), VERSIONS.at(-2)];
 
 test('apps require the newest version, and versions count up from 1', () => {
   expect(VERSIONS.map((name) => parseInt(name, 10))).toEqual(

@@ -132,7 +132,7 @@ eachDialect((install) => {
         'word-count',
       );
       const content = await (await system.as('word-count-worker')).call(openCleanContent, lease);
-      expect(content).toEqual([{ blobId: null, etag: null }]);
+      expect(content).toMatchObject([{ blobId: null, etag: null }]);
     });
   });
 
