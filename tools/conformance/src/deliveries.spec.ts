@@ -88,6 +88,17 @@ eachDialect((install) => {
       expect(await act.ask(retryJob, delivery)).toBe('outcome_unknown');
     });
 
+    test('that is retried in doubt stays in doubt, even if the new job never reaches its destination', async () => {
+      const { act, status } = await installed();
+      const delivery = await act.pending(true);
+      await act.fail(await act.begin(delivery), null);
+      expect(await act.ask(retryJob, delivery)).toBe('retried');
+
+      await act.fail((await act.claim((await act.read(delivery)).jobId)).lease, null);
+
+      expect(await status(delivery)).toBe('unknown');
+    });
+
     test("is settled by its own destination's first receipt, whose duplicates change nothing", async () => {
       const { system, tables, act, status, job } = await installed();
       const [held, sending] = [await act.unknown(), await act.pending()];
@@ -271,6 +282,16 @@ eachDialect((install) => {
       expect(await after('found')).toEqual([true, 'unknown', 'found', false]);
       expect(await after('mismatch')).toEqual([true, 'unknown', 'mismatch', false]);
       expect(await after('found', change)).toEqual([
+        false,
+        'unknown',
+        'destination_changed',
+        false,
+      ]);
+      const changeAndAsk = async (delivery) => {
+        await change(delivery, { check_url: 'http://127.0.0.1/other' });
+        expect(await act.ask(checkRoutines.request, delivery)).toBe('cooling_down');
+      };
+      expect(await after('found', changeAndAsk)).toEqual([
         false,
         'unknown',
         'destination_changed',

@@ -5,10 +5,10 @@ CREATE OR ALTER PROCEDURE mailroom.retry_delivery
   @p_outcome nvarchar(32) OUTPUT, @p_next_job_id uniqueidentifier OUTPUT
 AS
 BEGIN
-  DECLARE @delivery_id uniqueidentifier;
+  DECLARE @delivery_id uniqueidentifier, @status nvarchar(16);
   SET @p_outcome = 'already_settled';
 
-  SELECT @delivery_id = d.id, @p_outcome = CASE
+  SELECT @delivery_id = d.id, @status = d.status, @p_outcome = CASE
     WHEN d.status = 'delivered' OR d.settled_by <> 'worker' THEN 'already_settled'
     WHEN d.in_doubt_since IS NOT NULL AND t.idempotent = 0 THEN 'outcome_unknown'
     ELSE 'retried'
@@ -18,4 +18,7 @@ BEGIN
 
   IF @p_outcome = 'retried'
     EXEC mailroom.resend_delivery @delivery_id, @p_correlation_id, @p_next_job_id OUTPUT;
+  -- The doubt is from before the new job's first attempt, so no refusal of one lifts it.
+  IF @p_outcome = 'retried' AND @status = 'unknown'
+    UPDATE mailroom.delivery SET in_doubt_since = 0 WHERE id = @delivery_id;
 END;

@@ -14,7 +14,9 @@ BEGIN
   WHERE delivery_id = @p_delivery_id AND in_background = 1 AND destination_revision <> @revision;
   IF @p_refusal IS NOT NULL RETURN;
 
-  UPDATE mailroom.delivery_check SET destination_revision = @revision
+  -- A check that is under way keeps the revision at which it was admitted.
+  UPDATE mailroom.delivery_check
+  SET destination_revision = IIF(job_id IS NULL, @revision, destination_revision)
   WHERE delivery_id = @p_delivery_id;
   IF @@ROWCOUNT = 0
     INSERT INTO mailroom.delivery_check (delivery_id, workspace_id, destination_revision)

@@ -16,6 +16,9 @@ BEGIN
     outcome := 'outcome_unknown';
   ELSE
     job_id := resend_delivery(v_delivery, p_correlation_id);
+    -- The doubt is from before the new job's first attempt, so no refusal of one lifts it.
+    UPDATE delivery SET in_doubt_since = 0
+    WHERE id = v_delivery.id AND v_delivery.status = 'unknown';
     outcome := 'retried';
   END IF;
 END $$;

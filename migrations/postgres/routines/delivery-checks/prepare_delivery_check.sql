@@ -14,7 +14,9 @@ BEGIN
     AND destination_revision <> v_delivery.destination_revision;
   IF refusal IS NOT NULL THEN RETURN; END IF;
 
+  -- A check that is under way keeps the revision at which it was admitted.
   INSERT INTO delivery_check (delivery_id, workspace_id, destination_revision)
   VALUES (p_delivery_id, v_delivery.workspace_id, v_delivery.destination_revision)
-  ON CONFLICT (delivery_id) DO UPDATE SET destination_revision = excluded.destination_revision;
+  ON CONFLICT (delivery_id) DO UPDATE SET destination_revision = excluded.destination_revision
+  WHERE delivery_check.job_id IS NULL;
 END $$;
