@@ -482,10 +482,10 @@ CREATE TABLE output_blob (
   workspace_id uuid NOT NULL,
   document_id uuid NOT NULL,
   container character varying(63) NOT NULL,
-  size bigint NOT NULL,
-  sha256 character varying(64) NOT NULL,
-  content_type character varying(128) NOT NULL,
-  etag character varying(128) NOT NULL,
+  size bigint,
+  sha256 character varying(64),
+  content_type character varying(128),
+  etag character varying(128),
   CONSTRAINT output_blob_pkey PRIMARY KEY (id),
   CONSTRAINT output_blob_size_check CHECK (size >= 0),
   CONSTRAINT output_blob_workspace_id_document_id_fkey FOREIGN KEY (workspace_id, document_id) REFERENCES document(workspace_id, id),
@@ -1276,6 +1276,12 @@ CREATE FUNCTION reseal_secret(p_id uuid, p_before text, p_after text)
 
 CREATE FUNCTION resend_delivery(p_delivery delivery, p_correlation_id uuid)
   RETURNS uuid;
+
+CREATE FUNCTION reserve_file(p_workspace_id uuid, p_job_id uuid, p_token uuid, OUT blob_id uuid)
+  RETURNS uuid
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION reserve_file TO mailroom_content_worker;
+GRANT EXECUTE ON FUNCTION reserve_file TO mailroom_text_worker;
 
 CREATE FUNCTION resolve_delivery(p_workspace_id uuid, p_delivery_id uuid, p_decision text, p_correlation_id uuid, OUT outcome text)
   RETURNS text

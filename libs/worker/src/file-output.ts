@@ -1,8 +1,10 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { isUint8Array } from 'node:util/types';
+import { LeaseLost } from '@mailroom/lease';
 import { unlessAborted } from '@mailroom/runtime';
 import { StorageUnavailable, blobName, containerName, type Storage } from '@mailroom/storage';
 import { JobFailure, type Job } from './handler';
+import { outputRoutines } from './routines';
 
 const MAX_FILE_BYTES = 2_000_000_000;
 // It becomes a response header.
@@ -31,12 +33,14 @@ interface StoredFile {
 
 /** Each attempt writes under a fresh name, so none can touch bytes that another has recorded. */
 export async function storeFile(
-  { workspaceId, signal }: Job,
+  { workspaceId, lease, signal }: Job,
   storage: Storage,
   kind: string,
   { content, contentType }: FileOutput,
 ): Promise<StoredFile> {
-  const [blobId, hash] = [randomUUID(), createHash('sha256')];
+  const blobId = (await unlessAborted(lease.call(outputRoutines.reserveFile, {}), signal))?.blobId;
+  if (!blobId) throw new LeaseLost();
+  const hash = createHash('sha256');
   let size = 0;
 
   async function* measured(): AsyncIterable<Buffer> {

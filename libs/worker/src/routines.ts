@@ -18,6 +18,7 @@ export const outputRoutines = {
     { ...LEASE_KEY, pages: 'json', words: 'json', handlerRevision: 'integer' },
     { held: 'boolean' },
   ),
+  reserveFile: defineRoutine('reserve_file', LEASE_KEY, { blobId: 'uuid?' }),
   completeWithFile: defineRoutine(
     'complete_with_file',
     {

@@ -5,10 +5,11 @@ CREATE TABLE mailroom.output_blob (
   workspace_id uniqueidentifier NOT NULL,
   document_id uniqueidentifier NOT NULL,
   container nvarchar(63) NOT NULL,
-  size bigint NOT NULL CONSTRAINT output_blob_size_check CHECK (size >= 0),
-  sha256 nvarchar(64) NOT NULL,
-  content_type nvarchar(128) NOT NULL,
-  etag nvarchar(128) NOT NULL,
+  -- Null while the name is only reserved: the bytes may or may not have been written.
+  size bigint NULL CONSTRAINT output_blob_size_check CHECK (size >= 0),
+  sha256 nvarchar(64) NULL,
+  content_type nvarchar(128) NULL,
+  etag nvarchar(128) NULL,
   CONSTRAINT output_blob_in_document UNIQUE (workspace_id, document_id, id),
   CONSTRAINT output_blob_document
     FOREIGN KEY (workspace_id, document_id) REFERENCES mailroom.document (workspace_id, id)

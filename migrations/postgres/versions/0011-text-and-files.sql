@@ -5,10 +5,11 @@ CREATE TABLE output_blob (
   workspace_id uuid NOT NULL,
   document_id uuid NOT NULL,
   container varchar(63) NOT NULL,
-  size bigint NOT NULL CHECK (size >= 0),
-  sha256 varchar(64) NOT NULL,
-  content_type varchar(128) NOT NULL,
-  etag varchar(128) NOT NULL,
+  -- Null while the name is only reserved: the bytes may or may not have been written.
+  size bigint CHECK (size >= 0),
+  sha256 varchar(64),
+  content_type varchar(128),
+  etag varchar(128),
   UNIQUE (workspace_id, document_id, id),
   FOREIGN KEY (workspace_id, document_id) REFERENCES document (workspace_id, id)
 );

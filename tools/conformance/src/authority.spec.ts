@@ -90,9 +90,14 @@ const MAY_CALL = {
     'open_delivery_check',
     'record_observation',
   ],
-  'word-count-worker': [...OUTPUT_WORKER, 'open_clean_content', 'complete_with_file'],
+  'word-count-worker': [
+    ...OUTPUT_WORKER,
+    'open_clean_content',
+    'reserve_file',
+    'complete_with_file',
+  ],
   'extract-worker': [...OUTPUT_WORKER, 'open_clean_content', 'complete_with_text'],
-  'summary-worker': [...OUTPUT_WORKER, 'open_text', 'complete_with_file'],
+  'summary-worker': [...OUTPUT_WORKER, 'open_text', 'reserve_file', 'complete_with_file'],
 };
 const VIEWS = [
   'automation_run_summary',

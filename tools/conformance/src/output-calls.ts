@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { wordsOf } from '@mailroom/database';
 import type { LeaseKey } from '@mailroom/lease';
 import type { TestSystem } from '@mailroom/testing';
@@ -44,8 +43,9 @@ export class OutputCalls {
 
   /** Returns the id of the file's blob. */
   async summarize(): Promise<string> {
-    const [worker, blobId] = [await this.system.as(SUMMARY_WORKER.app), randomUUID()];
-    const values = { ...(await this.lease('summary')), ...FILE, blobId, handlerRevision: 1 };
+    const [worker, lease] = [await this.system.as(SUMMARY_WORKER.app), await this.lease('summary')];
+    const blobId = String((await worker.callOne(outputRoutines.reserveFile, lease)).blobId);
+    const values = { ...lease, ...FILE, blobId, handlerRevision: 1 };
     await worker.call(outputRoutines.completeWithFile, values);
     return blobId;
   }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { deletionRoutines, findOutput, listDocuments, requestRescan } from '@mailroom/documents';
 import { backfill, completeJob, retryJob } from '@mailroom/job-truth';
 import { restoreRoutines } from '@mailroom/restore';
+import { LONG_AGO } from '@mailroom/testing';
 import { outputRoutines } from '@mailroom/worker';
 import { eachDialect } from './each-dialect';
 import { FILE, OUTPUT_WORKERS, OutputCalls } from './output-calls';
@@ -158,6 +159,33 @@ eachDialect((install) => {
       'document',
       'job',
     ]);
+  });
+
+  test('a file that is being written is purged too, once its writer has had to stop', async () => {
+    const { system, tables, calls, api, outputs, scanned } = await installed();
+    const upload = await scanned();
+    await outputs.extract('a secret');
+    const [worker, writing] = [await system.as('summary-worker'), await outputs.lease('summary')];
+    const reserve = () => worker.callOne(outputRoutines.reserveFile, writing);
+    const { blobId } = await reserve();
+    const { lease_until: leaseEnd } = await tables.row('job', { id: writing.jobId });
+    const all = { after: '00000000-0000-0000-0000-000000000000', limit: 9 };
+    expect(await system.owner.call(restoreRoutines.listNeeded, all)).toHaveLength(1);
+
+    const [{ jobId }] = await api.call(deletionRoutines.deleteDocument, {
+      ...upload,
+      correlationId: randomUUID(),
+    });
+
+    expect(await reserve()).toEqual({ blobId: null });
+    expect((await tables.row('outbox', { job_id: jobId })).due_at).toEqual(leaseEnd);
+    expect((await calls.claim(jobId, { kind: 'purge' })).outcome).toBe('not_now');
+    await tables.update('job', { due_at: LONG_AGO }, { id: jobId });
+    const [purger, lease] = [await system.as('purge-worker'), await calls.lease(jobId, 'purge')];
+    expect(await purger.call(deletionRoutines.beginPurge, lease)).toContainEqual({
+      container: 'mailroom-summary',
+      blobId,
+    });
   });
 
   describe('a backfill', () => {

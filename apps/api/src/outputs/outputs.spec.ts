@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { ContainerClient } from '@azure/storage-blob';
 import { parseManifest } from '@mailroom/capability';
@@ -43,13 +42,17 @@ class Page {
   async run(job) {
     const { text } = await job.openText();
     if (text === 'json') return {};
-    if (text === 'slow' && job.attempt === 1) {
-      await installation.system.tables.update('job', { lease_until: LONG_AGO }, { id: job.id });
-      await installation.system
-        .queue('mailroom-page')
-        .sendMessage(JSON.stringify(await installation.system.wakeUp(job.id)));
+    async function* page() {
+      yield '<p>';
+      if (text === 'slow' && job.attempt === 1) {
+        await installation.system.tables.update('job', { lease_until: LONG_AGO }, { id: job.id });
+        await installation.system
+          .queue('mailroom-page')
+          .sendMessage(JSON.stringify(await installation.system.wakeUp(job.id)));
+      }
+      yield text;
     }
-    return new FileOutput(Readable.from(['<p>', text]), 'text/html');
+    return new FileOutput(page(), 'text/html');
   }
 }
 
@@ -126,7 +129,7 @@ it('a file is an attachment that no browser runs, and only ever the recorded byt
   );
 });
 
-it('an attempt that lost its lease leaves a blob that no row names, and nothing else', async () => {
+it('an attempt that lost its lease leaves a blob that is only reserved, for the purge to find', async () => {
   const document = await upload('slow');
 
   expect(String((await settled(document, 'outputs/page')).bytes)).toBe('<p>slow');
@@ -134,9 +137,9 @@ it('an attempt that lost its lease leaves a blob that no row names, and nothing 
   const names = [];
   for await (const { name } of files().listBlobsFlat({ prefix: workspace.id })) names.push(name);
   expect(names).toHaveLength(2);
-  expect(
-    await installation.system.tables.rows('output_blob', { document_id: document.id }),
-  ).toHaveLength(1);
+  const rows = await installation.system.tables.rows('output_blob', { document_id: document.id });
+  expect(rows.map(({ id }) => `${workspace.id}/${id}`).sort()).toEqual(names);
+  expect(rows.filter(({ etag }) => etag !== null)).toHaveLength(1);
 });
 
 it('what is missing says why', async () => {

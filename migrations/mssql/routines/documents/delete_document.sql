@@ -6,6 +6,7 @@ WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @open_id uniqueidentifier, @job_id uniqueidentifier, @now datetime2(3) = SYSUTCDATETIME();
+  DECLARE @writes_until datetime2(7);
   EXEC mailroom.enter_workspace @p_workspace_id;
   BEGIN TRANSACTION;
 
@@ -14,6 +15,13 @@ BEGIN
 
   IF @@ROWCOUNT = 1
   BEGIN
+    -- A worker that is writing a file stops before its lease ends. The purge must come after that.
+    SELECT @writes_until = MAX(j.lease_until)
+    FROM mailroom.job j
+    JOIN mailroom.output_blob b ON b.workspace_id = j.workspace_id AND b.document_id = j.document_id
+    WHERE j.document_id = @p_document_id AND j.status = 'running'
+      AND b.container = CONCAT(N'mailroom-', j.kind) AND b.etag IS NULL;
+
     WHILE 1 = 1
     BEGIN
       SET @open_id = (SELECT TOP (1) id FROM mailroom.job
@@ -28,6 +36,8 @@ BEGIN
     SET @job_id = NEWID();
     EXEC mailroom.enqueue_job @p_workspace_id, @job_id, 'purge', 'document.deleted', @p_document_id,
       NULL, @p_correlation_id, NULL;
+    UPDATE mailroom.job SET due_at = @writes_until WHERE id = @job_id AND @writes_until > due_at;
+    IF @@ROWCOUNT = 1 EXEC mailroom.requeue_job @job_id;
   END;
   COMMIT;
   SELECT @job_id AS job_id WHERE @job_id IS NOT NULL;

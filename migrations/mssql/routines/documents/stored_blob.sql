@@ -5,4 +5,5 @@ SELECT workspace_id, document_id, CAST('mailroom-uploads' AS nvarchar(63)) AS co
   sha256, scanned_etag AS etag
 FROM mailroom.blob
 UNION ALL
-SELECT workspace_id, document_id, container, id, sha256, etag FROM mailroom.output_blob;
+SELECT workspace_id, document_id, container, id, sha256, etag FROM mailroom.output_blob
+WHERE etag IS NOT NULL;

@@ -1,5 +1,5 @@
--- Ends a job with the blob that it has just written. The container is the kind's, not the caller's
--- choice. A blob that is never recorded here is an orphan.
+-- Ends a job with the blob that it reserved and has just written. One that is never recorded here
+-- is an orphan.
 CREATE OR ALTER PROCEDURE mailroom.complete_with_file
   @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_token uniqueidentifier,
   @p_blob_id uniqueidentifier, @p_size bigint, @p_sha256 nvarchar(4000),
@@ -19,10 +19,10 @@ BEGIN
     EXEC mailroom.require_output @kind, 'file';
 
     EXEC mailroom.clear_output @document_id, @version_id, @kind;
-    INSERT INTO mailroom.output_blob
-      (id, workspace_id, document_id, container, size, sha256, content_type, etag)
-    VALUES (@p_blob_id, @p_workspace_id, @document_id, CONCAT(N'mailroom-', @kind), @p_size,
-      @p_sha256, @p_content_type, @p_etag);
+    UPDATE mailroom.output_blob
+    SET size = @p_size, sha256 = @p_sha256, content_type = @p_content_type, etag = @p_etag
+    WHERE id = @p_blob_id AND container = CONCAT(N'mailroom-', @kind) AND etag IS NULL;
+    IF @@ROWCOUNT = 0 THROW 50000, N'A file needs a name from reserve_file.', 1;
     INSERT INTO mailroom.job_output
       (workspace_id, document_id, version_id, kind, blob_id, handler_revision)
     VALUES (@p_workspace_id, @document_id, @version_id, @kind, @p_blob_id, @p_handler_revision);

@@ -5,4 +5,5 @@ SELECT workspace_id, document_id, 'mailroom-uploads'::text AS container, id AS b
   scanned_etag AS etag
 FROM blob
 UNION ALL
-SELECT workspace_id, document_id, container::text, id, sha256, etag FROM output_blob;
+SELECT workspace_id, document_id, container::text, id, sha256, etag FROM output_blob
+WHERE etag IS NOT NULL;
