@@ -52,6 +52,7 @@ CREATE TABLE api_key (
   CONSTRAINT only_platform_keys_lack_a_workspace CHECK ((role::text = 'platform'::text) = (workspace_id IS NULL))
 );
 ALTER TABLE api_key ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX api_key_newest ON api_key USING btree (workspace_id, created_at, id);
 CREATE POLICY own_workspace ON api_key AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 CREATE POLICY presented_key ON api_key AS PERMISSIVE FOR SELECT TO public
@@ -169,9 +170,12 @@ ALTER TABLE delivery ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE INDEX delivery_destination ON delivery USING btree (destination_id, created_at, id);
 CREATE INDEX delivery_document ON delivery USING btree (document_id);
 CREATE INDEX delivery_newest ON delivery USING btree (workspace_id, created_at, id);
+CREATE INDEX delivery_to_platform_by_status ON delivery USING btree (status, created_at, id) WHERE destination_workspace_id IS NULL;
 CREATE INDEX delivery_undelivered ON delivery USING btree (status, workspace_id, created_at, id) WHERE status::text <> 'delivered'::text;
 CREATE POLICY own_workspace ON delivery AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+CREATE POLICY platform_scope ON delivery AS PERMISSIVE FOR SELECT TO public
+  USING ((destination_workspace_id IS NULL) AND ( SELECT (current_setting('mailroom.background'::text, true) = 'platform'::text)));
 
 CREATE TABLE delivery_check (
   delivery_id uuid NOT NULL,
@@ -234,8 +238,13 @@ ALTER TABLE destination ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE INDEX destination_newest ON destination USING btree (workspace_id, created_at, id);
 CREATE POLICY own_workspace ON destination AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+CREATE POLICY platform_scope ON destination AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id IS NULL) AND ( SELECT (current_setting('mailroom.background'::text, true) = 'platform'::text)));
+CREATE POLICY platform_webhook ON destination AS PERMISSIVE FOR SELECT TO public
+  USING (workspace_id IS NULL);
 CREATE POLICY presented_destination ON destination AS PERMISSIVE FOR SELECT TO public
   USING (id = ( SELECT (NULLIF(current_setting('mailroom.destination_id'::text, true), ''::text))::uuid AS "nullif"));
+CREATE UNIQUE INDEX one_platform_webhook ON destination USING btree (type) WHERE workspace_id IS NULL;
 
 CREATE TABLE dispatch_turn (
   kind character varying(40) NOT NULL,
@@ -561,11 +570,26 @@ CREATE TABLE workspace (
   id uuid NOT NULL,
   name character varying(255) NOT NULL,
   created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  external_id character varying(255),
+  suspended boolean DEFAULT false NOT NULL,
+  deleted_at timestamp(3) with time zone,
   CONSTRAINT workspace_pkey PRIMARY KEY (id)
 );
 ALTER TABLE workspace ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX workspace_newest ON workspace USING btree (created_at, id);
 CREATE POLICY own_workspace ON workspace AS PERMISSIVE FOR ALL TO public
   USING ((id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+CREATE POLICY platform_scope ON workspace AS PERMISSIVE FOR SELECT TO public
+  USING ( SELECT (current_setting('mailroom.background'::text, true) = 'platform'::text));
+CREATE UNIQUE INDEX workspace_external_id ON workspace USING btree (external_id) WHERE external_id IS NOT NULL;
+
+CREATE TABLE workspace_tombstone (
+  id uuid NOT NULL,
+  created_at timestamp(3) with time zone NOT NULL,
+  deleted_at timestamp(3) with time zone NOT NULL,
+  purged_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT workspace_tombstone_pkey PRIMARY KEY (id)
+);
 
 CREATE VIEW anomaly (
   code text,
@@ -780,6 +804,10 @@ CREATE VIEW job_trace (
   read_at timestamp with time zone
 );
 
+CREATE VIEW platform_job (
+  job_id uuid
+);
+
 CREATE VIEW prunable_job (
   id uuid,
   kind character varying(40),
@@ -829,6 +857,16 @@ CREATE VIEW unsent_outbox (
   since timestamp with time zone
 );
 
+CREATE VIEW workspace_summary (
+  id uuid,
+  name character varying,
+  external_id character varying,
+  state text,
+  created_at timestamp(3) with time zone,
+  deleted_at timestamp(3) with time zone,
+  purged_at timestamp with time zone
+);
+
 CREATE FUNCTION abandon_delivery(p_job job)
   RETURNS void;
 
@@ -860,8 +898,11 @@ CREATE FUNCTION add_rescan_version(p_version document_version, p_correlation_id 
 CREATE FUNCTION admit_delivery_check(p_workspace_id uuid, p_delivery_id uuid, p_correlation_id uuid, p_in_background boolean, OUT outcome text, OUT wait_seconds integer)
   RETURNS record;
 
+CREATE FUNCTION announce_verdict(p_job job, p_fact text)
+  RETURNS void;
+
 CREATE FUNCTION authenticate_key(p_key_hash text)
-  RETURNS TABLE(id uuid, workspace_id uuid, role character varying, revoked boolean)
+  RETURNS TABLE(id uuid, workspace_id uuid, role character varying, revoked boolean, workspace_state text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION authenticate_key TO mailroom_api;
 
@@ -968,12 +1009,14 @@ CREATE FUNCTION create_destination(p_workspace_id uuid, p_id uuid, p_name text, 
 GRANT EXECUTE ON FUNCTION create_destination TO mailroom_api;
 
 CREATE FUNCTION create_key(p_workspace_id uuid, p_role text, p_key_hash text)
-  RETURNS TABLE(id uuid)
+  RETURNS TABLE(id uuid, created_at timestamp with time zone)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION create_key TO mailroom_api;
 
-CREATE FUNCTION create_workspace(p_name text)
-  RETURNS TABLE(id uuid, name character varying, created_at timestamp with time zone)
+CREATE FUNCTION create_workspace(p_name text, p_external_id text, OUT id uuid, OUT created boolean)
+  RETURNS record
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION create_workspace TO mailroom_api;
 
 CREATE FUNCTION declare_revision(p_kind text, p_handler_revision integer)
   RETURNS void
@@ -1011,6 +1054,9 @@ CREATE FUNCTION enqueue_job(p_workspace_id uuid, p_job_id uuid, p_kind text, p_e
   RETURNS void;
 
 CREATE FUNCTION enter_all_workspaces()
+  RETURNS void;
+
+CREATE FUNCTION enter_platform()
   RETURNS void;
 
 CREATE FUNCTION enter_workspace(p_workspace_id uuid)
@@ -1051,12 +1097,17 @@ CREATE FUNCTION find_jobs(p_workspace_id uuid, p_document_id uuid, p_kind text, 
   RETURNS SETOF job_summary
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan;
 
+CREATE FUNCTION find_platform_deliveries(p_id uuid, p_workspace_id uuid, p_document_id uuid, p_status text, p_before_time timestamp with time zone, p_before_id uuid, p_limit integer)
+  RETURNS TABLE(id uuid, workspace_id uuid, document_id uuid, job_id uuid, event_type character varying, body text, status character varying, reason character varying, response_status integer, created_at timestamp with time zone, updated_at timestamp with time zone)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan;
+GRANT EXECUTE ON FUNCTION find_platform_deliveries TO mailroom_api;
+
 CREATE FUNCTION find_rescans(p_workspace_id uuid, p_since timestamp with time zone, p_before timestamp with time zone, p_engine text, p_signature text, p_after uuid, p_limit integer)
   RETURNS TABLE(workspace_id uuid, document_id uuid, current_version integer, number integer, marked boolean, scanning boolean)
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan;
 
 CREATE FUNCTION find_workspace(p_workspace_id uuid)
-  RETURNS TABLE(id uuid)
+  RETURNS SETOF workspace_summary
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION find_workspace TO mailroom_api;
 
@@ -1096,6 +1147,11 @@ GRANT EXECUTE ON FUNCTION list_job_kinds TO mailroom_dispatcher;
 GRANT EXECUTE ON FUNCTION list_job_kinds TO mailroom_reconciler;
 GRANT EXECUTE ON FUNCTION list_job_kinds TO mailroom_worker;
 
+CREATE FUNCTION list_keys(p_workspace_id uuid, p_before_time timestamp with time zone, p_before_id uuid, p_limit integer)
+  RETURNS TABLE(id uuid, role character varying, created_at timestamp with time zone, revoked_at timestamp with time zone)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION list_keys TO mailroom_api;
+
 CREATE FUNCTION list_needed_blobs(p_after uuid, p_limit integer)
   RETURNS TABLE(workspace_id uuid, document_id uuid, container text, blob_id uuid, sha256 character varying, etag character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1113,9 +1169,10 @@ CREATE FUNCTION list_stored_blobs(p_container text, p_after_workspace_id uuid, p
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION list_stored_blobs TO mailroom_reconciler;
 
-CREATE FUNCTION list_workspaces()
-  RETURNS TABLE(id uuid, name character varying, created_at timestamp with time zone)
-  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+CREATE FUNCTION list_workspaces(p_external_id text, p_before_time timestamp with time zone, p_before_id uuid, p_limit integer)
+  RETURNS SETOF workspace_summary
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan;
+GRANT EXECUTE ON FUNCTION list_workspaces TO mailroom_api;
 
 CREATE FUNCTION lock_delivery(p_workspace_id uuid, p_delivery_id uuid)
   RETURNS delivery;
@@ -1211,6 +1268,11 @@ CREATE FUNCTION read_pipeline()
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION read_pipeline TO mailroom_api;
 
+CREATE FUNCTION read_platform_webhook()
+  RETURNS TABLE(url character varying, idempotent boolean, updated_at timestamp with time zone)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION read_platform_webhook TO mailroom_api;
+
 CREATE FUNCTION read_trial_facts(p_workspace_id uuid, p_document_id uuid, p_with_text boolean)
   RETURNS TABLE(facts text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1239,6 +1301,11 @@ GRANT EXECUTE ON FUNCTION redispatch_jobs TO mailroom_repairer;
 CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_on_retry text, p_output text, p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text, p_one_at_a_time boolean, p_only_if text)
   RETURNS void
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION remove_platform_webhook()
+  RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION remove_platform_webhook TO mailroom_api;
 
 CREATE FUNCTION renew_etag(p_workspace_id uuid, p_blob_id uuid, p_sha256 text, p_etag text, OUT renewed boolean)
   RETURNS boolean
@@ -1305,9 +1372,10 @@ GRANT EXECUTE ON FUNCTION retry_job TO mailroom_api;
 CREATE FUNCTION retry_scan(p_job job, p_correlation_id uuid, OUT outcome text, OUT job_id uuid)
   RETURNS record;
 
-CREATE FUNCTION revoke_key(p_key_id uuid)
+CREATE FUNCTION revoke_key(p_workspace_id uuid, p_key_id uuid)
   RETURNS TABLE(id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION revoke_key TO mailroom_api;
 
 CREATE FUNCTION save_automation(p_workspace_id uuid, p_automation_id uuid, p_revision integer, p_name text, p_fact text, p_conditions text, p_steps text, p_reads_text boolean, p_enabled boolean, p_include_rescans boolean, p_destination_ids json, p_max_rules integer, OUT outcome text)
   RETURNS text
@@ -1326,6 +1394,11 @@ GRANT EXECUTE ON FUNCTION set_background_check TO mailroom_api;
 
 CREATE FUNCTION set_delivery_status(p_delivery_id uuid, p_status text, p_reason text, p_settled_by text)
   RETURNS void;
+
+CREATE FUNCTION set_platform_webhook(p_id uuid, p_url text, p_idempotent boolean, p_sealed_secret text, p_rotate_secret boolean, OUT id uuid, OUT created boolean)
+  RETURNS record
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION set_platform_webhook TO mailroom_api;
 
 CREATE FUNCTION set_tags_and_words(p_document document, p_tags json, p_words json)
   RETURNS void;
@@ -1368,3 +1441,8 @@ CREATE FUNCTION update_document(p_workspace_id uuid, p_document_id uuid, p_revis
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION update_document TO mailroom_api;
+
+CREATE FUNCTION update_workspace(p_workspace_id uuid, p_name text, p_suspended boolean)
+  RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION update_workspace TO mailroom_api;

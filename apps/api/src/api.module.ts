@@ -17,11 +17,12 @@ import { ProblemFilter } from './http/problem.filter';
 import { DiagnosisController } from './jobs/diagnosis.controller';
 import { JobsController } from './jobs/jobs.controller';
 import { OutputsController } from './outputs/outputs.controller';
+import { PlatformModule } from './platform/platform.module';
 import { StorageWatch } from './storage-watch';
 import { UploadsController } from './uploads/uploads.controller';
 
 @Module({
-  imports: [DeliveriesModule],
+  imports: [DeliveriesModule, PlatformModule],
   controllers: [
     UploadsController,
     DocumentsController,

@@ -10,7 +10,15 @@ export type {
   Right,
 } from './dialect';
 export { migrate, type Applied } from './migrate';
-export { newestFirst, takePage, type Page, type PageRequest, type Position } from './paging';
+export {
+  POSITION,
+  newestFirst,
+  pageFrom,
+  takePage,
+  type Page,
+  type PageRequest,
+  type Position,
+} from './paging';
 export { Pool } from './pool';
 export { defineRoutine, type Routine } from './routine';
 export { REQUIRED_SCHEMA_VERSION, describeSchema, requireSchema } from './schema-state';

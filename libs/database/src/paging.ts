@@ -1,4 +1,5 @@
 import type { SelectQueryBuilder } from 'typeorm';
+import type { RowOf } from './shape';
 
 /** The last row of the page before. */
 export interface Position {
@@ -39,5 +40,17 @@ export async function takePage<Row extends object>(
   limit: number,
 ): Promise<Page<Row>> {
   const rows = await query.limit(limit + 1).getMany();
+  return { rows: rows.slice(0, limit), more: rows.length > limit };
+}
+
+/** The parameters of a routine that lists newest first. */
+export const POSITION = { beforeTime: 'timestamp?', beforeId: 'uuid?', limit: 'integer' } as const;
+
+export async function pageFrom<Row>(
+  { limit, after }: PageRequest,
+  list: (position: RowOf<typeof POSITION>) => Promise<Row[]>,
+): Promise<Page<Row>> {
+  const before = { beforeTime: after?.createdAt ?? null, beforeId: after?.id ?? null };
+  const rows = await list({ ...before, limit: limit + 1 });
   return { rows: rows.slice(0, limit), more: rows.length > limit };
 }

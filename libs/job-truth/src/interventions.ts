@@ -3,7 +3,7 @@ import { defineRoutine } from '@mailroom/database';
 const JOB_KEY = { workspaceId: 'uuid', jobId: 'uuid' } as const;
 
 export const cancelJob = defineRoutine('cancel_job', JOB_KEY, {
-  outcome: ['cancelled', 'dismissed', 'not_found', 'already_ended', 'must_finish'],
+  outcome: ['cancelled', 'dismissed', 'not_found', 'already_ended', 'must_finish', 'platform_job'],
 });
 
 /**
@@ -27,6 +27,10 @@ const REFUSALS = new Map([
   ['not_found', 'There is no such job.'],
   ['already_ended', 'The job has already ended.'],
   ['must_finish', 'The job erases a deleted document, so it cannot be cancelled.'],
+  [
+    'platform_job',
+    "The job delivers to the platform's webhook, so only the platform decides on it.",
+  ],
   ['already_retried', 'The job has already been retried.'],
   ['not_failed', 'Only a job that needs attention or was cancelled can be retried.'],
   ['document_deleted', 'Its document has been deleted.'],

@@ -1,33 +1,45 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { defineRoutine, isUuid, type Database } from '@mailroom/database';
-import { ConfigurationError } from '@mailroom/runtime';
+import {
+  POSITION,
+  defineRoutine,
+  isUuid,
+  pageFrom,
+  type Database,
+  type Page,
+  type PageRequest,
+  type RowOf,
+} from '@mailroom/database';
+import { noSuchWorkspace, type WorkspaceState } from './workspaces';
 
 const ROLES = ['admin', 'member', 'platform'] as const;
 
 export type KeyScope = { role: 'admin' | 'member'; workspaceId: string } | { role: 'platform' };
 
-export interface IssuedKey {
-  id: string;
+const KEY = { id: 'uuid', role: ROLES, createdAt: 'timestamp', revokedAt: 'timestamp?' } as const;
+export type KeySummary = RowOf<typeof KEY>;
+
+export interface IssuedKey extends KeySummary {
   /** Shown once. Only its hash is stored. */
   key: string;
-  role: KeyScope['role'];
   workspaceId: string | null;
 }
 
 export type Authentication =
-  { outcome: 'accepted'; keyId: string; scope: KeyScope } | { outcome: 'unknown' | 'revoked' };
+  | { outcome: 'accepted'; keyId: string; scope: KeyScope }
+  | { outcome: 'unknown' | 'revoked' | Exclude<WorkspaceState, 'active'> };
 
 export const keyRoutines = {
   create: defineRoutine(
     'create_key',
     { workspaceId: 'uuid?', role: ROLES, keyHash: 'text' },
-    { id: 'uuid' },
+    { id: 'uuid', createdAt: 'timestamp' },
   ),
-  revoke: defineRoutine('revoke_key', { keyId: 'uuid' }, { id: 'uuid' }),
+  list: defineRoutine('list_keys', { workspaceId: 'uuid', ...POSITION }, KEY),
+  revoke: defineRoutine('revoke_key', { workspaceId: 'uuid?', keyId: 'uuid' }, { id: 'uuid' }),
   authenticate: defineRoutine(
     'authenticate_key',
     { keyHash: 'text' },
-    { id: 'uuid', workspaceId: 'uuid?', role: ROLES, revoked: 'boolean' },
+    { id: 'uuid', workspaceId: 'uuid?', role: ROLES, revoked: 'boolean', workspaceState: 'text?' },
   ),
 };
 
@@ -42,26 +54,39 @@ export async function createKey(database: Database, scope: KeyScope): Promise<Is
     workspaceId === null || isUuid(workspaceId)
       ? await database.call(keyRoutines.create, { workspaceId, role, keyHash: hashOf(key) })
       : [];
-  if (created === undefined) {
-    throw new ConfigurationError(
-      `No workspace has the id ${JSON.stringify(workspaceId)}. See \`mailroom workspace list\`.`,
-    );
-  }
-  return { id: created.id, key, role, workspaceId };
+  if (created === undefined) throw noSuchWorkspace(workspaceId);
+  return { ...created, key, role, workspaceId, revokedAt: null };
 }
 
-/** False if there is no such key. */
-export async function revokeKey(database: Database, keyId: string): Promise<boolean> {
-  return isUuid(keyId) && (await database.call(keyRoutines.revoke, { keyId })).length > 0;
+export function listKeys(
+  database: Database,
+  workspaceId: string,
+  page: PageRequest,
+): Promise<Page<KeySummary>> {
+  return pageFrom(page, (position) =>
+    database.call(keyRoutines.list, { workspaceId, ...position }),
+  );
 }
 
-/** Asks the database every time, so that a revocation holds at once on every replica. */
+/** False if there is no such key. Only the operator may leave out the workspace. */
+export async function revokeKey(
+  database: Database,
+  keyId: string,
+  workspaceId: string | null = null,
+): Promise<boolean> {
+  return (
+    isUuid(keyId) && (await database.call(keyRoutines.revoke, { workspaceId, keyId })).length > 0
+  );
+}
+
+/** Asks the database every time, so that a revocation or suspension holds at once on every replica. */
 export async function authenticateKey(database: Database, key: string): Promise<Authentication> {
   const [found] = await database.call(keyRoutines.authenticate, { keyHash: hashOf(key) });
   if (found === undefined) return { outcome: 'unknown' };
   if (found.revoked) return { outcome: 'revoked' };
 
-  const { id: keyId, role, workspaceId } = found;
+  const { id: keyId, role, workspaceId, workspaceState: state } = found;
+  if (state === 'suspended' || state === 'deleted') return { outcome: state };
   const isPlatform = role === 'platform' || workspaceId === null;
   return {
     outcome: 'accepted',

@@ -32,7 +32,17 @@ const MAY_CALL = {
   api: [
     ...EVERY_APP,
     'authenticate_key',
+    'create_key',
+    'list_keys',
+    'revoke_key',
+    'create_workspace',
     'find_workspace',
+    'list_workspaces',
+    'update_workspace',
+    'set_platform_webhook',
+    'read_platform_webhook',
+    'remove_platform_webhook',
+    'find_platform_deliveries',
     'accept_upload',
     'find_earlier_request',
     'rescan_document',
@@ -119,6 +129,7 @@ const SHARED_TABLES = [
   'shielded_blob',
   'sole_lease',
   'subscription',
+  'workspace_tombstone',
 ];
 
 /** Runs a statement with whatever session values the login cares to claim. */

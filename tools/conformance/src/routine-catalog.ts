@@ -1,7 +1,12 @@
 import { automationRoutines } from '@mailroom/automation';
 import { listJobKinds, recordHeartbeat, registerJobKind } from '@mailroom/capability';
 import { describeSchema, sqlType, type Routine } from '@mailroom/database';
-import { checkRoutines, deliveryRoutines, destinationRoutines } from '@mailroom/deliveries';
+import {
+  checkRoutines,
+  deliveryRoutines,
+  destinationRoutines,
+  platformWebhookRoutines,
+} from '@mailroom/deliveries';
 import { deletionRoutines, documentRoutines, readOutput } from '@mailroom/documents';
 import {
   backfillRoutines,
@@ -39,6 +44,7 @@ export const ROUTINES: Routine[] = [
   ...Object.values(documentRoutines),
   ...Object.values(keyRoutines),
   ...[readOutput, ...Object.values(outputRoutines)],
+  ...Object.values(platformWebhookRoutines),
   ...Object.values(reconciliationRoutines),
   ...Object.values(rescanRoutines),
   ...Object.values(restoreRoutines),

@@ -1,67 +1,22 @@
-import { Database, isUuid } from '@mailroom/database';
-import {
-  DECISIONS,
-  DELIVERY_STATUSES,
-  deliveryRoutines,
-  listDeliveries,
-  type DeliveryStatus,
-} from '@mailroom/deliveries';
+import { Database } from '@mailroom/database';
+import { deliveryRoutines, listDeliveries } from '@mailroom/deliveries';
 import { Log } from '@mailroom/runtime';
-import {
-  Controller,
-  Get,
-  HttpCode,
-  Param,
-  Post,
-  Query,
-  Req,
-  Res,
-  applyDecorators,
-} from '@nestjs/common';
-import {
-  ApiBearerAuth,
-  ApiBody,
-  ApiOkResponse,
-  ApiOperation,
-  ApiProperty,
-  ApiPropertyOptional,
-  ApiSchema,
-} from '@nestjs/swagger';
-import { IsIn, IsOptional } from 'class-validator';
+import { Controller, Get, HttpCode, Param, Post, Query, Req, Res } from '@nestjs/common';
+import { ApiBearerAuth, ApiBody, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { KeyHolder, requireAdmin, type Caller } from '../access/access';
 import { BodyLimits } from '../http/body-limits';
-import { Follows, IdPipe, validated } from '../http/input';
+import { IdPipe, validated } from '../http/input';
 import { readJsonObject } from '../http/json';
 import { correlationIdOf } from '../http/observe-requests';
-import { ApiPageResponse, BY_CREATION, PageQuery, pageOf, type PageJson } from '../http/paging';
-import { Problem } from '../http/problem';
+import { ApiPageResponse, BY_CREATION, pageOf, type PageJson } from '../http/paging';
+import { DecisionBody, DeliveryQuery, IdFilter, notResolvable } from './delivery-inputs';
 import { DeliveryJson, deliveryJson } from './delivery-json';
 import { readDelivery } from './read-delivery';
 
-const IdFilter = (): PropertyDecorator =>
-  applyDecorators(
-    ApiPropertyOptional({ format: 'uuid' }),
-    IsOptional(),
-    Follows((id) => (isUuid(id) ? undefined : 'must be a UUID'), 'invalid_id'),
-  );
-
-class DeliveryListQuery extends PageQuery {
-  @ApiPropertyOptional({ type: String, enum: DELIVERY_STATUSES })
-  @IsOptional()
-  @IsIn(DELIVERY_STATUSES)
-  status?: DeliveryStatus;
-
-  @IdFilter() documentId?: string;
+class DeliveryListQuery extends DeliveryQuery {
   @IdFilter() destinationId?: string;
   @IdFilter() jobId?: string;
-}
-
-@ApiSchema({ name: 'DeliveryDecision' })
-class DecisionBody {
-  @ApiProperty({ type: String, enum: DECISIONS })
-  @IsIn(DECISIONS)
-  outcome!: (typeof DECISIONS)[number];
 }
 
 @Controller('v1/deliveries')
@@ -110,17 +65,13 @@ export class DeliveriesController {
   ): Promise<DeliveryJson> {
     requireAdmin(caller, 'resolve a delivery');
     const body = validated(DecisionBody, await readJsonObject(request, this.limits), 'A decision');
+    // The routine would resolve the platform's deliveries too. This read does not find them.
+    await readDelivery(this.database, caller, deliveryId);
     const key = { workspaceId: caller.workspaceId, deliveryId };
     const decided = { ...key, decision: body.outcome, correlationId: correlationIdOf(response) };
     const { outcome } = await this.database.callOne(deliveryRoutines.resolve, decided);
     const delivery = await readDelivery(this.database, caller, deliveryId);
-    if (outcome !== 'resolved') {
-      throw new Problem(
-        'delivery_not_resolvable',
-        `The delivery is ${delivery.status}. Only an unknown one can be settled, and only an unknown or failed one resent.`,
-        delivery.status,
-      );
-    }
+    if (outcome !== 'resolved') throw notResolvable(delivery.status);
     this.log.info({ ...decided, by: caller.principal }, 'delivery resolved');
     return delivery;
   }

@@ -17,5 +17,6 @@ import { InboundController } from './inbound.controller';
       inject: [Settings],
     })),
   ],
+  exports: [BodyLimits, AddressGuard, SecretBox],
 })
 export class DeliveriesModule {}

@@ -1,4 +1,4 @@
-import { DESTINATION_TYPES, type Destination } from '@mailroom/deliveries';
+import { DESTINATION_TYPES, type AddressGuard, type Destination } from '@mailroom/deliveries';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsBoolean, IsIn, IsOptional, ValidateIf } from 'class-validator';
 import { canonical, textRule } from '../documents/rules';
@@ -7,7 +7,7 @@ import { Problem } from '../http/problem';
 
 const MAX_URL_LENGTH = 2000;
 
-const urlRule: Rule = (value) => {
+export const urlRule: Rule = (value) => {
   const url = typeof value === 'string' && URL.canParse(value) ? new URL(value) : undefined;
   if (url?.protocol !== 'https:' && url?.protocol !== 'http:')
     return 'must be an https or http URL';
@@ -19,7 +19,7 @@ const urlRule: Rule = (value) => {
 };
 
 /** Unlike IsOptional, it lets no null through. */
-const IfGiven = (): PropertyDecorator => ValidateIf((_, value) => value !== undefined);
+export const IfGiven = (): PropertyDecorator => ValidateIf((_, value) => value !== undefined);
 
 class SharedFields {
   @ApiPropertyOptional({ format: 'uri', description: 'A webhook needs it.' })
@@ -105,4 +105,16 @@ export function applyFields(
   }
   const href = (text: string | null): string | null => text && new URL(text).href;
   return { name: canonical(name), url: href(url), checkUrl: href(checkUrl), idempotent, approved };
+}
+
+/** Only to say so early. What a name resolves to is the worker's to judge, as it connects. */
+export function checkAddresses(guard: AddressGuard, { url, checkUrl }: DestinationPatchBody): void {
+  for (const [field, text] of Object.entries({ url, checkUrl })) {
+    if (text && !guard.permitsAsWritten(new URL(text))) {
+      throw new Problem(
+        'address_refused',
+        `${field} has an address that is not public. The operator can allow it in DESTINATION_ALLOWED_HOSTS.`,
+      );
+    }
+  }
 }

@@ -31,6 +31,7 @@ import {
   DestinationPatchBody,
   NO_FIELDS,
   applyFields,
+  checkAddresses,
 } from './destination-inputs';
 import { DestinationJson, destinationJson } from './destination-json';
 
@@ -64,7 +65,7 @@ export class DestinationsController {
       'A destination',
     );
     const fields = applyFields(body.type, NO_FIELDS, body);
-    this.checkAddresses(body);
+    checkAddresses(this.guard, body);
 
     const key = { workspaceId: caller.workspaceId, id: randomUUID() };
     const secret = body.type === 'webhook' ? newSecret() : undefined;
@@ -140,7 +141,7 @@ export class DestinationsController {
       );
     }
     const after = { ...before, ...applyFields(before.type, before, patch) };
-    this.checkAddresses(patch);
+    checkAddresses(this.guard, patch);
 
     const secret = patch.rotateSecret ? newSecret() : undefined;
     // A new revision ends background checks, so an edit that changes nothing makes none.
@@ -157,17 +158,5 @@ export class DestinationsController {
       );
     }
     return Object.assign(await this.getDestination(caller, id, response), { secret });
-  }
-
-  /** Only to say so early. What a name resolves to is the worker's to judge, as it connects. */
-  private checkAddresses({ url, checkUrl }: DestinationPatchBody): void {
-    for (const [field, text] of Object.entries({ url, checkUrl })) {
-      if (text && !this.guard.permitsAsWritten(new URL(text))) {
-        throw new Problem(
-          'address_refused',
-          `${field} has an address that is not public. The operator can allow it in DESTINATION_ALLOWED_HOSTS.`,
-        );
-      }
-    }
   }
 }

@@ -1,8 +1,8 @@
--- A destination without its secret.
+-- A workspace's destination, without its secret.
 CREATE OR ALTER VIEW mailroom.destination_summary AS
 SELECT id, workspace_id, name, type, url, check_url, idempotent, approved, revision, created_at,
   updated_at
-FROM mailroom.destination;
+FROM mailroom.destination WHERE workspace_id IS NOT NULL;
 GO
 
 GRANT SELECT ON mailroom.destination_summary TO mailroom_api;

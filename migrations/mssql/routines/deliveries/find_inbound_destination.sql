@@ -6,7 +6,8 @@ BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   EXEC mailroom.enter_workspace NULL;
   EXEC sys.sp_set_session_context N'mailroom.destination_id', @p_id;
-  SELECT workspace_id, sealed_secret FROM mailroom.destination WHERE id = @p_id AND type = 'webhook';
+  SELECT workspace_id, sealed_secret FROM mailroom.destination
+  WHERE id = @p_id AND type = 'webhook' AND workspace_id IS NOT NULL;
   EXEC sys.sp_set_session_context N'mailroom.destination_id', NULL;
 END;
 GO

@@ -9,6 +9,7 @@ BEGIN
   EXEC mailroom.lock_job @p_workspace_id, @p_job_id;
 
   SELECT @outcome = CASE
+    WHEN EXISTS (SELECT 1 FROM mailroom.platform_job p WHERE p.job_id = j.id) THEN 'platform_job'
     WHEN j.status IN ('succeeded', 'cancelled') OR j.resolved_at IS NOT NULL THEN 'already_ended'
     -- The only work left on a tombstone is what erases it.
     WHEN d.deleted_at IS NOT NULL THEN 'must_finish'

@@ -17,6 +17,7 @@ BEGIN
     @fires_rules = j.fires_rules,
     @outcome = CASE
       WHEN @job_id IS NOT NULL THEN 'already_retried'
+      WHEN EXISTS (SELECT 1 FROM mailroom.platform_job p WHERE p.job_id = j.id) THEN 'platform_job'
       WHEN j.status NOT IN ('needs_attention', 'cancelled') THEN 'not_failed'
       -- Deleting resolves every job but the purge.
       WHEN j.resolved_at IS NOT NULL AND d.deleted_at IS NOT NULL THEN 'document_deleted'

@@ -11,4 +11,5 @@ BEGIN
   -- A client that polls with updatedSince should see the verdict. The revision stays.
   UPDATE mailroom.document SET updated_at = SYSUTCDATETIME() WHERE id = @document_id;
   EXEC mailroom.publish_fact @p_job_id, @fact;
+  EXEC mailroom.announce_verdict @p_job_id, @fact;
 END;

@@ -1,15 +1,20 @@
--- Returns no row if the workspace is unknown. A platform key has no workspace.
+-- Returns no row if the workspace is unknown or deleted. A platform key has no workspace, so
+-- row-level security lets only the operator make one.
 CREATE OR ALTER PROCEDURE mailroom.create_key
   @p_workspace_id uniqueidentifier, @p_role nvarchar(4000), @p_key_hash nvarchar(4000)
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @id uniqueidentifier = NEWID();
-  EXEC mailroom.enter_all_workspaces;
+  EXEC mailroom.enter_workspace @p_workspace_id;
+  IF @p_workspace_id IS NULL EXEC mailroom.enter_all_workspaces;
 
   INSERT INTO mailroom.api_key (id, workspace_id, role, key_hash)
   SELECT @id, @p_workspace_id, @p_role, @p_key_hash
   WHERE @p_workspace_id IS NULL
-    OR EXISTS (SELECT 1 FROM mailroom.workspace WHERE id = @p_workspace_id);
-  SELECT id FROM mailroom.api_key WHERE id = @id;
+    OR EXISTS (SELECT 1 FROM mailroom.workspace WHERE id = @p_workspace_id AND deleted_at IS NULL);
+  SELECT id, created_at FROM mailroom.api_key WHERE id = @id;
 END;
+GO
+
+GRANT EXECUTE ON mailroom.create_key TO mailroom_api;

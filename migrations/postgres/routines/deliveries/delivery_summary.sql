@@ -1,4 +1,5 @@
 -- A delivery with its job and its checks. It goes from view the moment its document is deleted.
+-- The platform's deliveries are not its workspace's to see.
 CREATE OR REPLACE VIEW delivery_summary AS
 SELECT d.id, d.workspace_id, d.destination_id, d.document_id, d.version_id, d.job_id, d.event_type,
   d.body, d.status, d.reason, d.settled_by, d.response_status, d.created_at, d.updated_at,
@@ -16,6 +17,7 @@ FROM delivery d
 JOIN document doc ON doc.id = d.document_id AND doc.deleted_at IS NULL
 JOIN destination t ON t.id = d.destination_id
 JOIN job j ON j.id = d.job_id
-LEFT JOIN delivery_check c ON c.delivery_id = d.id;
+LEFT JOIN delivery_check c ON c.delivery_id = d.id
+WHERE d.destination_workspace_id IS NOT NULL;
 
 GRANT SELECT ON delivery_summary TO mailroom_api;

@@ -5,7 +5,7 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 BEGIN
   PERFORM set_config('mailroom.destination_id', p_id::text, true);
   RETURN QUERY SELECT t.workspace_id, t.sealed_secret
-  FROM destination t WHERE t.id = p_id AND t.type = 'webhook';
+  FROM destination t WHERE t.id = p_id AND t.type = 'webhook' AND t.workspace_id IS NOT NULL;
 END $$;
 
 GRANT EXECUTE ON FUNCTION find_inbound_destination TO mailroom_api;

@@ -7,6 +7,9 @@ BEGIN
   IF v_job.id IS NULL THEN
     outcome := 'not_found';
 
+  ELSIF EXISTS (SELECT FROM platform_job p WHERE p.job_id = v_job.id) THEN
+    outcome := 'platform_job';
+
   ELSIF v_job.status IN ('succeeded', 'cancelled') OR v_job.resolved_at IS NOT NULL THEN
     outcome := 'already_ended';
 

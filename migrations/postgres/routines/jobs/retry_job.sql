@@ -16,6 +16,9 @@ BEGIN
   ELSIF job_id IS NOT NULL THEN
     outcome := 'already_retried';
 
+  ELSIF EXISTS (SELECT FROM platform_job p WHERE p.job_id = v_job.id) THEN
+    outcome := 'platform_job';
+
   ELSIF v_job.status NOT IN ('needs_attention', 'cancelled') THEN
     outcome := 'not_failed';
 

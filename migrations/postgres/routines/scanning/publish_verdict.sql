@@ -3,12 +3,14 @@ CREATE OR REPLACE FUNCTION publish_verdict(p_job job) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
   v_gate text := (SELECT gate FROM gated_version WHERE id = p_job.version_id);
+  v_fact text :=
+    CASE v_gate WHEN 'open' THEN 'document_version.clean' ELSE 'document_version.blocked' END;
 BEGIN
   IF v_gate IS NULL THEN RETURN; END IF;
 
   -- A client that polls with updatedSince should see the verdict. The revision stays.
   UPDATE document SET updated_at = now() WHERE id = p_job.document_id;
-  PERFORM publish_fact(p_job,
-    CASE v_gate WHEN 'open' THEN 'document_version.clean' ELSE 'document_version.blocked' END);
+  PERFORM publish_fact(p_job, v_fact);
+  PERFORM announce_verdict(p_job, v_fact);
   NOTIFY mailroom_verdict;
 END $$;

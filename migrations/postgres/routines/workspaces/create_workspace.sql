@@ -1,10 +1,21 @@
-CREATE OR REPLACE FUNCTION create_workspace(p_name text)
-RETURNS TABLE (id uuid, name varchar, created_at timestamptz)
+-- Safe to repeat and to race: an external id that is known gives its workspace, unchanged.
+CREATE OR REPLACE FUNCTION create_workspace(
+  p_name text, p_external_id text, OUT id uuid, OUT created boolean
+)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
-DECLARE
-  v_id uuid := gen_random_uuid();
 BEGIN
-  PERFORM enter_workspace(v_id);
-  RETURN QUERY INSERT INTO workspace AS w (id, name) VALUES (v_id, p_name)
-  RETURNING w.id, w.name, w.created_at;
+  -- It goes round again only if the workspace in its way is deleted at that moment.
+  WHILE id IS NULL LOOP
+    id := gen_random_uuid();
+    PERFORM enter_workspace(id);
+    INSERT INTO workspace (id, name, external_id) VALUES (id, p_name, p_external_id)
+    ON CONFLICT DO NOTHING;
+    created := FOUND;
+    EXIT WHEN created;
+
+    PERFORM enter_platform();
+    SELECT w.id INTO id FROM workspace w WHERE w.external_id = p_external_id;
+  END LOOP;
 END $$;
+
+GRANT EXECUTE ON FUNCTION create_workspace TO mailroom_api;

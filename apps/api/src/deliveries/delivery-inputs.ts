@@ -1,0 +1,38 @@
+import { isUuid } from '@mailroom/database';
+import { DECISIONS, DELIVERY_STATUSES, type DeliveryStatus } from '@mailroom/deliveries';
+import { applyDecorators } from '@nestjs/common';
+import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
+import { IsIn, IsOptional } from 'class-validator';
+import { Follows } from '../http/input';
+import { PageQuery } from '../http/paging';
+import { Problem } from '../http/problem';
+
+export const IdFilter = (): PropertyDecorator =>
+  applyDecorators(
+    ApiPropertyOptional({ format: 'uuid' }),
+    IsOptional(),
+    Follows((id) => (isUuid(id) ? undefined : 'must be a UUID'), 'invalid_id'),
+  );
+
+export class DeliveryQuery extends PageQuery {
+  @ApiPropertyOptional({ type: String, enum: DELIVERY_STATUSES })
+  @IsOptional()
+  @IsIn(DELIVERY_STATUSES)
+  status?: DeliveryStatus;
+
+  @IdFilter() documentId?: string;
+}
+
+@ApiSchema({ name: 'DeliveryDecision' })
+export class DecisionBody {
+  @ApiProperty({ type: String, enum: DECISIONS })
+  @IsIn(DECISIONS)
+  outcome!: (typeof DECISIONS)[number];
+}
+
+export const notResolvable = (status: string): Problem =>
+  new Problem(
+    'delivery_not_resolvable',
+    `The delivery is ${status}. Only an unknown one can be settled, and only an unknown or failed one resent.`,
+    status,
+  );

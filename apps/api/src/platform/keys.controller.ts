@@ -1,0 +1,103 @@
+import { Database } from '@mailroom/database';
+import { Log } from '@mailroom/runtime';
+import { createKey, listKeys, revokeKey } from '@mailroom/workspaces';
+import { Controller, Delete, Get, Header, HttpCode, Param, Post, Query, Req } from '@nestjs/common';
+import {
+  ApiBody,
+  ApiCreatedResponse,
+  ApiNoContentResponse,
+  ApiOperation,
+  ApiProperty,
+  ApiSchema,
+} from '@nestjs/swagger';
+import { IsIn } from 'class-validator';
+import type { Request } from 'express';
+import { NeedsPlatformKey, PlatformPrincipal } from '../access/access';
+import { BodyLimits } from '../http/body-limits';
+import { IdPipe, validated } from '../http/input';
+import { readJsonObject } from '../http/json';
+import { ApiPageResponse, BY_CREATION, PageQuery, pageOf, type PageJson } from '../http/paging';
+import { notFound } from '../http/problem';
+import { readUndeletedWorkspace, readWorkspace } from './read-workspace';
+
+const ROLES = ['admin', 'member'] as const;
+
+@ApiSchema({ name: 'NewKey' })
+class KeyBody {
+  @ApiProperty({ type: String, enum: ROLES }) @IsIn(ROLES) role!: (typeof ROLES)[number];
+}
+
+@ApiSchema({ name: 'Key' })
+class KeyJson {
+  @ApiProperty({ format: 'uuid' }) id!: string;
+  @ApiProperty({ enum: ROLES }) role!: string;
+  @ApiProperty() createdAt!: Date;
+  @ApiProperty({ type: Date, nullable: true }) revokedAt!: Date | null;
+}
+
+@ApiSchema({ name: 'IssuedKey' })
+class IssuedKeyJson extends KeyJson {
+  @ApiProperty({ description: 'Shown only in this answer.' }) key!: string;
+  @ApiProperty({ format: 'uuid' }) workspaceId!: string;
+}
+
+@Controller('v1/workspaces/:id/keys')
+@NeedsPlatformKey()
+export class KeysController {
+  constructor(
+    private readonly database: Database,
+    private readonly limits: BodyLimits,
+    private readonly log: Log,
+  ) {}
+
+  @Post()
+  @Header('Cache-Control', 'no-store')
+  @ApiOperation({ summary: 'Issue a key for a workspace (platform)' })
+  @ApiBody({ type: KeyBody })
+  @ApiCreatedResponse({ type: IssuedKeyJson, description: 'It holds the key, this once.' })
+  async createKey(
+    @PlatformPrincipal() by: string,
+    @Param('id', IdPipe) workspaceId: string,
+    @Req() request: Request,
+  ): Promise<IssuedKeyJson> {
+    const { role } = validated(KeyBody, await readJsonObject(request, this.limits), 'A key');
+    const issued = await createKey(this.database, { workspaceId, role }).catch(
+      async (error: unknown) => {
+        // An unknown or deleted workspace has a refusal of its own.
+        await readUndeletedWorkspace(this.database, workspaceId);
+        throw error;
+      },
+    );
+    this.log.info({ workspaceId, keyId: issued.id, role, by }, 'key issued');
+    return { ...issued, workspaceId };
+  }
+
+  @Get()
+  @ApiOperation({ summary: "List a workspace's keys, without the keys themselves (platform)" })
+  @ApiPageResponse(KeyJson)
+  async listKeys(
+    @Param('id', IdPipe) id: string,
+    @Query() query: PageQuery,
+  ): Promise<PageJson<KeyJson>> {
+    await readWorkspace(this.database, id);
+    return pageOf(
+      query,
+      BY_CREATION,
+      (page) => listKeys(this.database, id, page),
+      (key) => key,
+    );
+  }
+
+  @Delete(':keyId')
+  @HttpCode(204)
+  @ApiOperation({ summary: 'Revoke a key (platform)' })
+  @ApiNoContentResponse({ description: 'The key is refused from now on.' })
+  async revokeKey(
+    @PlatformPrincipal() by: string,
+    @Param('id', IdPipe) workspaceId: string,
+    @Param('keyId', IdPipe) keyId: string,
+  ): Promise<void> {
+    if (!(await revokeKey(this.database, keyId, workspaceId))) throw notFound('key');
+    this.log.info({ workspaceId, keyId, by }, 'key revoked');
+  }
+}

@@ -1,0 +1,87 @@
+import { Database } from '@mailroom/database';
+import { deliveryRoutines, listPlatformDeliveries } from '@mailroom/deliveries';
+import { Log } from '@mailroom/runtime';
+import { Controller, Get, HttpCode, Param, Post, Query, Req, Res } from '@nestjs/common';
+import { ApiBody, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import type { Request, Response } from 'express';
+import { NeedsPlatformKey, PlatformPrincipal } from '../access/access';
+import {
+  DecisionBody,
+  DeliveryQuery,
+  IdFilter,
+  notResolvable,
+} from '../deliveries/delivery-inputs';
+import { BodyLimits } from '../http/body-limits';
+import { IdPipe, validated } from '../http/input';
+import { readJsonObject } from '../http/json';
+import { correlationIdOf } from '../http/observe-requests';
+import { ApiPageResponse, BY_CREATION, pageOf, type PageJson } from '../http/paging';
+import { Problem } from '../http/problem';
+import { PlatformDeliveryJson, platformDeliveryJson } from './platform-delivery-json';
+
+class PlatformDeliveryQuery extends DeliveryQuery {
+  @IdFilter() workspaceId?: string;
+}
+
+@Controller('v1/platform/deliveries')
+@NeedsPlatformKey()
+export class PlatformDeliveriesController {
+  constructor(
+    private readonly database: Database,
+    private readonly limits: BodyLimits,
+    private readonly log: Log,
+  ) {}
+
+  @Get()
+  @ApiOperation({ summary: "List the deliveries to the platform's webhook (platform)" })
+  @ApiPageResponse(PlatformDeliveryJson)
+  listPlatformDeliveries(
+    @Query() query: PlatformDeliveryQuery,
+  ): Promise<PageJson<PlatformDeliveryJson>> {
+    return pageOf(
+      query,
+      BY_CREATION,
+      (page) => listPlatformDeliveries(this.database, query, page),
+      platformDeliveryJson,
+    );
+  }
+
+  @Get(':id')
+  @ApiOperation({ summary: "Read a delivery to the platform's webhook (platform)" })
+  @ApiOkResponse({ type: PlatformDeliveryJson, description: 'The delivery.' })
+  async getPlatformDelivery(@Param('id', IdPipe) id: string): Promise<PlatformDeliveryJson> {
+    const [delivery] = (await listPlatformDeliveries(this.database, { id }, { limit: 1 })).rows;
+    if (delivery === undefined) throw noSuchDelivery();
+    return platformDeliveryJson(delivery);
+  }
+
+  @Post(':id/resolve')
+  @HttpCode(200)
+  @ApiOperation({
+    summary: 'Settle or resend an unknown delivery, or resend a failed one (platform)',
+  })
+  @ApiBody({ type: DecisionBody })
+  @ApiOkResponse({ type: PlatformDeliveryJson, description: 'The delivery after the decision.' })
+  async resolvePlatformDelivery(
+    @PlatformPrincipal() by: string,
+    @Param('id', IdPipe) deliveryId: string,
+    @Req() request: Request,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<PlatformDeliveryJson> {
+    const body = validated(DecisionBody, await readJsonObject(request, this.limits), 'A decision');
+    const key = {
+      workspaceId: (await this.getPlatformDelivery(deliveryId)).workspaceId,
+      deliveryId,
+    };
+    const decided = { ...key, decision: body.outcome, correlationId: correlationIdOf(response) };
+    const { outcome } = await this.database.callOne(deliveryRoutines.resolve, decided);
+    if (outcome === 'not_found') throw noSuchDelivery();
+    const delivery = await this.getPlatformDelivery(deliveryId);
+    if (outcome === 'not_held') throw notResolvable(delivery.status);
+    this.log.info({ ...decided, by }, 'delivery resolved');
+    return delivery;
+  }
+}
+
+const noSuchDelivery = (): Problem =>
+  new Problem('not_found', 'The platform has no such delivery.');

@@ -1,0 +1,97 @@
+import { Database } from '@mailroom/database';
+import {
+  AddressGuard,
+  SecretBox,
+  platformWebhookRoutines,
+  setPlatformWebhook,
+} from '@mailroom/deliveries';
+import { Log } from '@mailroom/runtime';
+import { Controller, Delete, Get, Header, HttpCode, Put, Req } from '@nestjs/common';
+import {
+  ApiBody,
+  ApiNoContentResponse,
+  ApiOkResponse,
+  ApiOperation,
+  ApiProperty,
+  ApiPropertyOptional,
+  ApiSchema,
+} from '@nestjs/swagger';
+import { IsBoolean } from 'class-validator';
+import type { Request } from 'express';
+import { NeedsPlatformKey, PlatformPrincipal } from '../access/access';
+import { IfGiven, checkAddresses, urlRule } from '../deliveries/destination-inputs';
+import { BodyLimits } from '../http/body-limits';
+import { Follows, validated } from '../http/input';
+import { readJsonObject } from '../http/json';
+import { Problem } from '../http/problem';
+
+@ApiSchema({ name: 'NewPlatformWebhook' })
+class WebhookBody {
+  @ApiProperty({ format: 'uri' }) @Follows(urlRule) url!: string;
+
+  @ApiPropertyOptional({ description: 'Whether it may get a delivery twice. True unless given.' })
+  @IfGiven()
+  @IsBoolean()
+  idempotent?: boolean;
+
+  @ApiPropertyOptional({ description: 'Replace the secret, and show the new one once.' })
+  @IfGiven()
+  @IsBoolean()
+  rotateSecret?: boolean;
+}
+
+@ApiSchema({ name: 'PlatformWebhook' })
+class WebhookJson {
+  @ApiProperty({ format: 'uri' }) url!: string;
+  @ApiProperty() idempotent!: boolean;
+  @ApiProperty() updatedAt!: Date;
+  @ApiPropertyOptional({ description: 'Shown only in the answer that makes it.' }) secret?: string;
+}
+
+@Controller('v1/platform/webhook')
+@NeedsPlatformKey()
+export class WebhookController {
+  constructor(
+    private readonly database: Database,
+    private readonly limits: BodyLimits,
+    private readonly secrets: SecretBox,
+    private readonly guard: AddressGuard,
+    private readonly log: Log,
+  ) {}
+
+  @Put()
+  @Header('Cache-Control', 'no-store')
+  @ApiOperation({ summary: "Set the webhook for every workspace's verdicts (platform)" })
+  @ApiBody({ type: WebhookBody })
+  @ApiOkResponse({ type: WebhookJson, description: 'A new one comes with its secret, this once.' })
+  async setPlatformWebhook(
+    @PlatformPrincipal() by: string,
+    @Req() request: Request,
+  ): Promise<WebhookJson> {
+    const body = validated(WebhookBody, await readJsonObject(request, this.limits), 'The webhook');
+    checkAddresses(this.guard, body);
+    const { idempotent = true, rotateSecret = false } = body;
+    const webhook = { url: new URL(body.url).href, idempotent, rotateSecret };
+    const { created, secret } = await setPlatformWebhook(this.database, this.secrets, webhook);
+    this.log.info({ created, rotateSecret, by }, 'platform webhook set');
+    return { ...(await this.getPlatformWebhook()), secret };
+  }
+
+  @Get()
+  @ApiOperation({ summary: "Read the platform's webhook (platform)" })
+  @ApiOkResponse({ type: WebhookJson, description: 'The webhook, without its secret.' })
+  async getPlatformWebhook(): Promise<WebhookJson> {
+    const [webhook] = await this.database.call(platformWebhookRoutines.read, {});
+    if (webhook === undefined) throw new Problem('not_found', 'The platform has no webhook.');
+    return webhook;
+  }
+
+  @Delete()
+  @HttpCode(204)
+  @ApiOperation({ summary: "Remove the platform's webhook (platform)" })
+  @ApiNoContentResponse({ description: 'Nothing more is sent to it.' })
+  async removePlatformWebhook(@PlatformPrincipal() by: string): Promise<void> {
+    await this.database.call(platformWebhookRoutines.remove, {});
+    this.log.info({ by }, 'platform webhook removed');
+  }
+}

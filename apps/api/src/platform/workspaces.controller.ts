@@ -1,0 +1,89 @@
+import { Database } from '@mailroom/database';
+import { Log } from '@mailroom/runtime';
+import { createWorkspace, pageWorkspaces, workspaceRoutines } from '@mailroom/workspaces';
+import { Controller, Get, Param, Patch, Post, Query, Req, Res } from '@nestjs/common';
+import { ApiBody, ApiCreatedResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import type { Request, Response } from 'express';
+import { NeedsPlatformKey, PlatformPrincipal } from '../access/access';
+import { canonical } from '../documents/rules';
+import { BodyLimits } from '../http/body-limits';
+import { IdPipe, validated } from '../http/input';
+import { readJsonObject } from '../http/json';
+import { ApiPageResponse, BY_CREATION, pageOf, type PageJson } from '../http/paging';
+import { readUndeletedWorkspace, readWorkspace } from './read-workspace';
+import { WorkspaceBody, WorkspaceListQuery, WorkspacePatchBody } from './workspace-inputs';
+import { WorkspaceJson, workspaceJson } from './workspace-json';
+
+@Controller('v1/workspaces')
+@NeedsPlatformKey()
+export class WorkspacesController {
+  constructor(
+    private readonly database: Database,
+    private readonly limits: BodyLimits,
+    private readonly log: Log,
+  ) {}
+
+  @Post()
+  @ApiOperation({ summary: 'Create a workspace (platform)' })
+  @ApiBody({ type: WorkspaceBody })
+  @ApiCreatedResponse({ type: WorkspaceJson, description: 'The new workspace.' })
+  @ApiOkResponse({ type: WorkspaceJson, description: 'The one that has this `externalId`.' })
+  async createWorkspace(
+    @PlatformPrincipal() by: string,
+    @Req() request: Request,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<WorkspaceJson> {
+    const body = validated(
+      WorkspaceBody,
+      await readJsonObject(request, this.limits),
+      'A workspace',
+    );
+    const externalId = body.externalId ? canonical(body.externalId) : null;
+    const workspace = await createWorkspace(this.database, body.name, externalId);
+    if (workspace.created) this.log.info({ workspaceId: workspace.id, by }, 'workspace created');
+    response.status(workspace.created ? 201 : 200).location(`/v1/workspaces/${workspace.id}`);
+    return workspaceJson(workspace);
+  }
+
+  @Get()
+  @ApiOperation({ summary: 'List workspaces, or find one by its `externalId` (platform)' })
+  @ApiPageResponse(WorkspaceJson)
+  listWorkspaces(@Query() query: WorkspaceListQuery): Promise<PageJson<WorkspaceJson>> {
+    const externalId = query.externalId ? canonical(query.externalId) : null;
+    return pageOf(
+      query,
+      BY_CREATION,
+      (page) => pageWorkspaces(this.database, externalId, page),
+      workspaceJson,
+    );
+  }
+
+  @Get(':id')
+  @ApiOperation({ summary: 'Read a workspace (platform)' })
+  @ApiOkResponse({ type: WorkspaceJson, description: 'The workspace, or its tombstone.' })
+  async getWorkspace(@Param('id', IdPipe) id: string): Promise<WorkspaceJson> {
+    return workspaceJson(await readWorkspace(this.database, id));
+  }
+
+  @Patch(':id')
+  @ApiOperation({ summary: 'Suspend, resume or rename a workspace (platform)' })
+  @ApiBody({ type: WorkspacePatchBody })
+  @ApiOkResponse({ type: WorkspaceJson, description: 'The workspace after the edit.' })
+  async editWorkspace(
+    @PlatformPrincipal() by: string,
+    @Param('id', IdPipe) workspaceId: string,
+    @Req() request: Request,
+  ): Promise<WorkspaceJson> {
+    const patch = validated(
+      WorkspacePatchBody,
+      await readJsonObject(request, this.limits),
+      'A patch',
+    );
+    const name = patch.name ? canonical(patch.name).trim() : null;
+    const { suspended = null } = patch;
+    await this.database.call(workspaceRoutines.update, { workspaceId, name, suspended });
+    const workspace = await readUndeletedWorkspace(this.database, workspaceId);
+    this.log.info({ workspaceId, suspended, by }, 'workspace edited');
+    return workspaceJson(workspace);
+  }
+}

@@ -1,0 +1,30 @@
+-- One page of the platform's deliveries, newest first. A null filter matches them all.
+CREATE OR REPLACE FUNCTION find_platform_deliveries(
+  p_id uuid, p_workspace_id uuid, p_document_id uuid, p_status text,
+  p_before_time timestamptz, p_before_id uuid, p_limit integer
+) RETURNS TABLE (
+  id uuid, workspace_id uuid, document_id uuid, job_id uuid, event_type varchar, body text,
+  status varchar, reason varchar, response_status integer, created_at timestamptz,
+  updated_at timestamptz
+)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp
+SET plan_cache_mode = force_custom_plan AS $$
+DECLARE
+  v_webhook_id uuid;
+BEGIN
+  PERFORM enter_platform();
+  SELECT t.id INTO v_webhook_id FROM destination t WHERE t.workspace_id IS NULL;
+
+  RETURN QUERY SELECT d.id, d.workspace_id, d.document_id, d.job_id, d.event_type, d.body, d.status,
+    d.reason, d.response_status, d.created_at, d.updated_at
+  FROM delivery d
+  WHERE d.destination_id = v_webhook_id AND d.destination_workspace_id IS NULL
+    AND (p_id IS NULL OR d.id = p_id)
+    AND (p_workspace_id IS NULL OR d.workspace_id = p_workspace_id)
+    AND (p_document_id IS NULL OR d.document_id = p_document_id)
+    AND (p_status IS NULL OR d.status = p_status)
+    AND (p_before_id IS NULL OR (d.created_at, d.id) < (p_before_time, p_before_id))
+  ORDER BY d.created_at DESC, d.id DESC LIMIT p_limit;
+END $$;
+
+GRANT EXECUTE ON FUNCTION find_platform_deliveries TO mailroom_api;
