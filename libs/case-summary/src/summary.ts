@@ -62,6 +62,8 @@ export interface Delivery {
 /** The start of the first page that has text, in the latest clean version. */
 export interface Excerpt {
   versionId: string;
+  /** Its number. The report is served only while that version's gate is open. */
+  version: number;
   page: number;
   pageCount: number;
   text: string;

@@ -76,7 +76,7 @@ eachDialect((install) => {
 
     const { versions, versionCount, excerpt } = await read();
     expect([versionCount, versions.length, versions[0].number]).toEqual([101, 100, 101]);
-    expect(excerpt).toMatchObject({ text: 'text', cut: false });
+    expect(excerpt).toMatchObject({ version: 1, text: 'text', cut: false });
 
     await api.call(deletionRoutines.deleteDocument, request);
     expect(await read()).toBeNull();

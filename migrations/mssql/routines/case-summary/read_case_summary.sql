@@ -41,7 +41,8 @@ BEGIN
         ORDER BY e.created_at DESC, e.id DESC FOR JSON PATH, INCLUDE_NULL_VALUES) AS deliveries,
       -- Without its array wrapper, nested JSON would be written as a string.
       JSON_QUERY((
-        SELECT TOP (1) LOWER(CAST(p.version_id AS nvarchar(36))) AS versionId, p.number AS page,
+        SELECT TOP (1) LOWER(CAST(p.version_id AS nvarchar(36))) AS versionId,
+          v.number AS version, p.number AS page,
           LEFT(p.text, 2000) AS text, CAST(IIF(LEN(p.text) > 2000, 1, 0) AS bit) AS cut,
           (SELECT COUNT(*) FROM mailroom.text_page c WHERE c.version_id = p.version_id) AS pageCount
         FROM mailroom.document_version v JOIN mailroom.gated_text_page p ON p.version_id = v.id

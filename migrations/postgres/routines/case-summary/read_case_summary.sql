@@ -30,8 +30,8 @@ BEGIN
         FROM delivery e JOIN destination t ON t.id = e.destination_id WHERE e.document_id = d.id
         ORDER BY e.created_at DESC, e.id DESC LIMIT 100) s) AS deliveries,
       (SELECT row_to_json(x) FROM (
-        SELECT p.version_id AS "versionId", p.number AS page, left(p.text, 2000) AS text,
-          length(p.text) > 2000 AS cut,
+        SELECT p.version_id AS "versionId", v.number AS version, p.number AS page,
+          left(p.text, 2000) AS text, length(p.text) > 2000 AS cut,
           (SELECT count(*) FROM text_page WHERE version_id = p.version_id) AS "pageCount"
         FROM document_version v JOIN gated_text_page p ON p.version_id = v.id
         WHERE v.document_id = d.id AND v.number = d.latest_clean_version AND p.text <> ''
