@@ -11,4 +11,5 @@ include:
   - compose/apps/ocr-worker.yaml
   - compose/apps/purge-worker.yaml
   - compose/apps/reconciler.yaml
+  - compose/apps/report-worker.yaml
   - compose/apps/scan-worker.yaml

@@ -6,4 +6,5 @@ resources:
   - apps/ocr-worker
   - apps/purge-worker
   - apps/reconciler
+  - apps/report-worker
   - apps/scan-worker

@@ -27,6 +27,8 @@ CREATE ROLE mailroom_reconciler NOLOGIN;
 
 CREATE ROLE mailroom_repairer NOLOGIN;
 
+CREATE ROLE mailroom_reporter NOLOGIN;
+
 CREATE ROLE mailroom_scanner NOLOGIN;
 
 CREATE ROLE mailroom_text_worker NOLOGIN;
@@ -128,6 +130,31 @@ ALTER TABLE blob ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE INDEX blob_by_name ON blob USING btree (workspace_id, id);
 CREATE POLICY own_workspace ON blob AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE capability_grant (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  job_id uuid NOT NULL,
+  operation character varying(100) NOT NULL,
+  signed text,
+  status character varying(16) DEFAULT 'Issued'::character varying NOT NULL,
+  reason character varying(64),
+  state_version integer DEFAULT 1 NOT NULL,
+  execution_id uuid,
+  expires_at timestamp(3) with time zone NOT NULL,
+  updated_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT capability_grant_job_id_key UNIQUE (job_id),
+  CONSTRAINT capability_grant_pkey PRIMARY KEY (id),
+  CONSTRAINT capability_grant_status_check CHECK (status::text = ANY (ARRAY['Issued'::character varying, 'Revoked'::character varying, 'Expired'::character varying, 'Superseded'::character varying, 'Claimed'::character varying, 'Completed'::character varying, 'FailedNoChange'::character varying, 'Reconciling'::character varying, 'PartialCompleted'::character varying]::text[])),
+  CONSTRAINT capability_grant_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES workspace(id),
+  CONSTRAINT capability_grant_workspace_id_id_key UNIQUE (workspace_id, id),
+  CONSTRAINT only_a_used_grant_has_an_execution CHECK ((status::text = ANY (ARRAY['Issued'::character varying, 'Revoked'::character varying, 'Expired'::character varying, 'Superseded'::character varying]::text[])) = (execution_id IS NULL))
+);
+ALTER TABLE capability_grant ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX capability_grant_open ON capability_grant USING btree (status, updated_at) WHERE status::text = ANY (ARRAY['Issued'::character varying, 'Claimed'::character varying, 'Reconciling'::character varying, 'PartialCompleted'::character varying]::text[]);
+CREATE POLICY own_workspace ON capability_grant AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+CREATE TRIGGER guard_capability_grant BEFORE UPDATE ON capability_grant FOR EACH ROW EXECUTE FUNCTION guard_capability_grant();
 
 CREATE TABLE check_schedule (
   id integer NOT NULL,
@@ -324,6 +351,24 @@ CREATE POLICY own_workspace ON document_version AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 CREATE TRIGGER guard_document_version BEFORE UPDATE ON document_version FOR EACH ROW EXECUTE FUNCTION guard_document_version();
 
+CREATE TABLE grant_event (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  grant_id uuid NOT NULL,
+  number integer NOT NULL,
+  event character varying(32) NOT NULL,
+  reason character varying(64),
+  actor character varying(128) NOT NULL,
+  state_version integer NOT NULL,
+  occurred_at timestamp(3) with time zone NOT NULL,
+  CONSTRAINT grant_event_grant_id_number_key UNIQUE (grant_id, number),
+  CONSTRAINT grant_event_pkey PRIMARY KEY (id),
+  CONSTRAINT grant_event_workspace_id_grant_id_fkey FOREIGN KEY (workspace_id, grant_id) REFERENCES capability_grant(workspace_id, id)
+);
+ALTER TABLE grant_event ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE POLICY own_workspace ON grant_event AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
 CREATE TABLE heartbeat (
   login character varying(128) NOT NULL,
   instance_id uuid NOT NULL,
@@ -505,6 +550,118 @@ CREATE INDEX output_blob_by_name ON output_blob USING btree (container, workspac
 CREATE POLICY own_workspace ON output_blob AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
+CREATE TABLE report (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  document_id uuid NOT NULL,
+  grant_id uuid NOT NULL,
+  decision_id uuid NOT NULL,
+  requested_by character varying(128) NOT NULL,
+  resource_revision integer NOT NULL,
+  report_type character varying(32) NOT NULL,
+  format character varying(16) NOT NULL,
+  destination_id uuid NOT NULL,
+  purpose_code character varying(100),
+  intent_digest character varying(71) NOT NULL,
+  intent_version character varying(32) NOT NULL,
+  correlation_id uuid NOT NULL,
+  created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT report_format_check CHECK (format::text = ANY (ARRAY['pdf'::character varying, 'csv'::character varying]::text[])),
+  CONSTRAINT report_pkey PRIMARY KEY (id),
+  CONSTRAINT report_workspace_id_decision_id_fkey FOREIGN KEY (workspace_id, decision_id) REFERENCES report_decision(workspace_id, id),
+  CONSTRAINT report_workspace_id_destination_id_fkey FOREIGN KEY (workspace_id, destination_id) REFERENCES destination(workspace_id, id),
+  CONSTRAINT report_workspace_id_document_id_fkey FOREIGN KEY (workspace_id, document_id) REFERENCES document(workspace_id, id),
+  CONSTRAINT report_workspace_id_grant_id_fkey FOREIGN KEY (workspace_id, grant_id) REFERENCES capability_grant(workspace_id, id),
+  CONSTRAINT report_workspace_id_id_key UNIQUE (workspace_id, id)
+);
+ALTER TABLE report ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX report_document ON report USING btree (document_id);
+CREATE INDEX report_newest ON report USING btree (workspace_id, created_at, id);
+CREATE INDEX report_requester ON report USING btree (requested_by, created_at, id);
+CREATE POLICY own_workspace ON report AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE report_decision (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  job_id uuid,
+  stage character varying(16) NOT NULL,
+  outcome character varying(16) NOT NULL,
+  reason_code character varying(64) NOT NULL,
+  actor character varying(128) NOT NULL,
+  resource_id uuid NOT NULL,
+  resource_revision integer,
+  destination_id uuid NOT NULL,
+  destination_revision integer,
+  intent_digest character varying(71) NOT NULL,
+  intent_version character varying(32) NOT NULL,
+  policy_revision integer NOT NULL,
+  policy_version integer NOT NULL,
+  policy_fingerprint character varying(71) NOT NULL,
+  compatibility_version integer,
+  correlation_id uuid NOT NULL,
+  created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT report_decision_outcome_check CHECK (outcome::text = ANY (ARRAY['Allowed'::character varying, 'Denied'::character varying, 'Deferred'::character varying]::text[])),
+  CONSTRAINT report_decision_pkey PRIMARY KEY (id),
+  CONSTRAINT report_decision_stage_check CHECK (stage::text = ANY (ARRAY['request'::character varying, 'worker'::character varying]::text[])),
+  CONSTRAINT report_decision_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES workspace(id),
+  CONSTRAINT report_decision_workspace_id_id_key UNIQUE (workspace_id, id)
+);
+ALTER TABLE report_decision ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX report_decision_job ON report_decision USING btree (job_id) WHERE job_id IS NOT NULL;
+CREATE INDEX report_decision_newest ON report_decision USING btree (workspace_id, created_at, id);
+CREATE POLICY own_workspace ON report_decision AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE report_execution (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  report_id uuid NOT NULL,
+  document_id uuid NOT NULL,
+  attempt integer NOT NULL,
+  decision_id uuid NOT NULL,
+  staging_id uuid NOT NULL,
+  artifact_id uuid NOT NULL,
+  excerpt_version_id uuid,
+  size integer,
+  sha256 character varying(64),
+  content_type character varying(128),
+  etag character varying(128),
+  check_job_id uuid,
+  resolution character varying(16),
+  erased_at timestamp(3) with time zone,
+  CONSTRAINT report_execution_pkey PRIMARY KEY (id),
+  CONSTRAINT report_execution_report_id_key UNIQUE (report_id),
+  CONSTRAINT report_execution_resolution_check CHECK (resolution::text = ANY (ARRAY['completed'::character varying, 'discarded'::character varying]::text[])),
+  CONSTRAINT report_execution_workspace_id_decision_id_fkey FOREIGN KEY (workspace_id, decision_id) REFERENCES report_decision(workspace_id, id),
+  CONSTRAINT report_execution_workspace_id_document_id_fkey FOREIGN KEY (workspace_id, document_id) REFERENCES document(workspace_id, id),
+  CONSTRAINT report_execution_workspace_id_report_id_fkey FOREIGN KEY (workspace_id, report_id) REFERENCES report(workspace_id, id)
+);
+ALTER TABLE report_execution ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX report_execution_artifact ON report_execution USING btree (artifact_id);
+CREATE INDEX report_execution_by_name ON report_execution USING btree (workspace_id, artifact_id) WHERE etag IS NOT NULL;
+CREATE INDEX report_execution_check ON report_execution USING btree (check_job_id) WHERE check_job_id IS NOT NULL;
+CREATE INDEX report_execution_document ON report_execution USING btree (document_id);
+CREATE INDEX report_execution_staging ON report_execution USING btree (staging_id);
+CREATE POLICY own_workspace ON report_execution AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE report_policy (
+  workspace_id uuid NOT NULL,
+  revision integer NOT NULL,
+  version integer NOT NULL,
+  rules text NOT NULL,
+  compatibility_version integer NOT NULL,
+  compatibility text,
+  changed_by character varying(128) NOT NULL,
+  created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT report_policy_pkey PRIMARY KEY (workspace_id, revision),
+  CONSTRAINT report_policy_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES workspace(id)
+);
+ALTER TABLE report_policy ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE POLICY own_workspace ON report_policy AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
 CREATE TABLE schema_script (
   name character varying(128) NOT NULL,
   type character varying(16) NOT NULL,
@@ -633,6 +790,18 @@ CREATE VIEW automation_summary (
 );
 GRANT SELECT ON automation_summary TO mailroom_api;
 
+CREATE VIEW current_report_policy (
+  workspace_id uuid,
+  revision integer,
+  version integer,
+  rules text,
+  compatibility_version integer,
+  compatibility text,
+  changed_by character varying(128),
+  changed_at timestamp(3) with time zone
+);
+GRANT SELECT ON current_report_policy TO mailroom_api;
+
 CREATE VIEW delivery_summary (
   id uuid,
   workspace_id uuid,
@@ -752,6 +921,19 @@ CREATE VIEW gated_version (
 );
 GRANT SELECT ON gated_version TO mailroom_api;
 
+CREATE VIEW grant_event_summary (
+  id uuid,
+  workspace_id uuid,
+  grant_id uuid,
+  number integer,
+  event character varying(32),
+  reason character varying(64),
+  actor character varying(128),
+  state_version integer,
+  occurred_at timestamp(3) with time zone
+);
+GRANT SELECT ON grant_event_summary TO mailroom_api;
+
 CREATE VIEW job_summary (
   id uuid,
   workspace_id uuid,
@@ -816,6 +998,62 @@ CREATE VIEW prunable_job (
   settled_at timestamp(3) with time zone
 );
 
+CREATE VIEW report_decision_summary (
+  id uuid,
+  workspace_id uuid,
+  job_id uuid,
+  stage character varying(16),
+  outcome character varying(16),
+  reason_code character varying(64),
+  actor character varying(128),
+  resource_id uuid,
+  resource_revision integer,
+  destination_id uuid,
+  destination_revision integer,
+  intent_digest character varying(71),
+  intent_version character varying(32),
+  policy_version integer,
+  policy_fingerprint character varying(71),
+  compatibility_version integer,
+  correlation_id uuid,
+  created_at timestamp(3) with time zone
+);
+GRANT SELECT ON report_decision_summary TO mailroom_api;
+
+CREATE VIEW report_summary (
+  id uuid,
+  workspace_id uuid,
+  document_id uuid,
+  requested_by character varying(128),
+  resource_revision integer,
+  report_type character varying(32),
+  format character varying(16),
+  destination_id uuid,
+  purpose_code character varying(100),
+  decision_id uuid,
+  correlation_id uuid,
+  created_at timestamp(3) with time zone,
+  status text,
+  grant_id uuid,
+  grant_status text,
+  grant_reason character varying(64),
+  state_version integer,
+  expires_at timestamp(3) with time zone,
+  execution_id uuid,
+  reevaluation_id uuid,
+  staging_id uuid,
+  artifact_id uuid,
+  size integer,
+  sha256 character varying(64),
+  content_type character varying(128),
+  check_job_id uuid,
+  resolution character varying(16),
+  deleted_at timestamp(3) with time zone,
+  etag character varying,
+  gate_reason character varying
+);
+GRANT SELECT ON report_summary TO mailroom_api;
+
 CREATE VIEW searchable_word (
   workspace_id uuid,
   word character varying(64) COLLATE "C",
@@ -836,8 +1074,9 @@ CREATE VIEW stored_blob (
   document_id uuid,
   container text,
   blob_id uuid,
-  sha256 character varying(64),
-  etag character varying(128)
+  sha256 character varying,
+  etag character varying,
+  required boolean
 );
 
 CREATE VIEW tagged_document (
@@ -876,6 +1115,9 @@ CREATE FUNCTION abandon_delivery_check(p_job job)
 CREATE FUNCTION abandon_job(p_job job, p_status text)
   RETURNS void;
 
+CREATE FUNCTION abandon_report(p_job job)
+  RETURNS void;
+
 CREATE FUNCTION abandon_scan(p_job job)
   RETURNS void;
 
@@ -883,6 +1125,11 @@ CREATE FUNCTION accept_receipt(p_workspace_id uuid, p_destination_id uuid, p_del
   RETURNS text
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION accept_receipt TO mailroom_api;
+
+CREATE FUNCTION accept_report(p_workspace_id uuid, p_job_id uuid, p_resource_id uuid, p_decision_id uuid, p_decision json, p_report_type text, p_format text, p_purpose_code text, p_grant_id uuid, p_signed text, p_expires_at timestamp with time zone, OUT accepted boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION accept_report TO mailroom_api;
 
 CREATE FUNCTION accept_upload(p_workspace_id uuid, p_document_id uuid, p_name text, p_words json, p_external_id text, p_tags json, p_fields text, p_blob_id uuid, p_size bigint, p_sha256 text, p_content_type text, p_key_hash text, p_correlation_id uuid, OUT outcome text, OUT document_id uuid, OUT job_id uuid)
   RETURNS record
@@ -931,6 +1178,11 @@ CREATE FUNCTION begin_effect(p_workspace_id uuid, p_job_id uuid, p_token uuid, O
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION begin_effect TO mailroom_worker;
 
+CREATE FUNCTION begin_publication(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_size integer, p_sha256 text, p_content_type text)
+  RETURNS TABLE(outcome text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION begin_publication TO mailroom_reporter;
+
 CREATE FUNCTION begin_purge(p_workspace_id uuid, p_job_id uuid, p_token uuid)
   RETURNS TABLE(container text, blob_id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -955,6 +1207,14 @@ CREATE FUNCTION claim_outbox(p_token uuid, p_limit integer, p_claim_seconds inte
   RETURNS TABLE(event_id uuid, event_type character varying, workspace_id uuid, job_id uuid, kind character varying, purpose character varying, queue character varying, correlation_id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION claim_outbox TO mailroom_dispatcher;
+
+CREATE FUNCTION claim_report(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_decision_id uuid)
+  RETURNS TABLE(outcome text, execution_id uuid, staging_id uuid, artifact_id uuid)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION claim_report TO mailroom_reporter;
+
+CREATE FUNCTION claimed_report_grant(p_job_id uuid)
+  RETURNS uuid;
 
 CREATE FUNCTION classify_blobs(p_container text, p_blobs json)
   RETURNS TABLE(name text, state text, document_id uuid, age_seconds bigint)
@@ -981,6 +1241,11 @@ CREATE FUNCTION complete_job(p_workspace_id uuid, p_job_id uuid, p_token uuid, p
 GRANT EXECUTE ON FUNCTION complete_job TO mailroom_content_worker;
 GRANT EXECUTE ON FUNCTION complete_job TO mailroom_extractor;
 GRANT EXECUTE ON FUNCTION complete_job TO mailroom_text_worker;
+
+CREATE FUNCTION complete_report(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_etag text, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION complete_report TO mailroom_reporter;
 
 CREATE FUNCTION complete_with_file(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_blob_id uuid, p_size bigint, p_sha256 text, p_content_type text, p_etag text, p_handler_revision integer, OUT held boolean)
   RETURNS boolean
@@ -1025,6 +1290,11 @@ GRANT EXECUTE ON FUNCTION declare_revision TO mailroom_content_worker;
 GRANT EXECUTE ON FUNCTION declare_revision TO mailroom_extractor;
 GRANT EXECUTE ON FUNCTION declare_revision TO mailroom_text_worker;
 
+CREATE FUNCTION decline_report(p_workspace_id uuid, p_decision json)
+  RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION decline_report TO mailroom_api;
+
 CREATE FUNCTION delete_automation(p_workspace_id uuid, p_automation_id uuid, OUT deleted boolean)
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1047,6 +1317,9 @@ GRANT EXECUTE ON FUNCTION describe_schema TO mailroom_process;
 CREATE FUNCTION doubling_delay(p_first_seconds integer, p_doublings integer, p_max_doublings integer)
   RETURNS interval;
 
+CREATE FUNCTION end_open_reports(OUT total integer)
+  RETURNS integer;
+
 CREATE FUNCTION enqueue_delivery(p_workspace_id uuid, p_delivery_id uuid, p_destination_id uuid, p_document_id uuid, p_version_id uuid, p_event_type text, p_body text, p_correlation_id uuid)
   RETURNS void;
 
@@ -1063,6 +1336,9 @@ CREATE FUNCTION enter_workspace(p_workspace_id uuid)
   RETURNS void;
 
 CREATE FUNCTION erase_document(p_workspace_id uuid, p_document_id uuid)
+  RETURNS void;
+
+CREATE FUNCTION erase_reports(p_document_id uuid)
   RETURNS void;
 
 CREATE FUNCTION fail_job(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_category text, p_detail text, p_unanswered boolean, p_retry_in_ms integer, OUT outcome text)
@@ -1102,6 +1378,10 @@ CREATE FUNCTION find_platform_deliveries(p_id uuid, p_workspace_id uuid, p_docum
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan;
 GRANT EXECUTE ON FUNCTION find_platform_deliveries TO mailroom_api;
 
+CREATE FUNCTION find_quarantined_reports(p_job_id uuid)
+  RETURNS TABLE(job_id uuid, workspace_id uuid, document_id uuid, staging_id uuid, artifact_id uuid, sha256 character varying, resolution character varying, since timestamp with time zone)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
 CREATE FUNCTION find_rescans(p_workspace_id uuid, p_since timestamp with time zone, p_before timestamp with time zone, p_engine text, p_signature text, p_after uuid, p_limit integer)
   RETURNS TABLE(workspace_id uuid, document_id uuid, current_version integer, number integer, marked boolean, scanning boolean)
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan;
@@ -1127,6 +1407,9 @@ GRANT EXECUTE ON FUNCTION finish_purge TO mailroom_purger;
 CREATE FUNCTION give_up_job(p_job job)
   RETURNS void;
 
+CREATE FUNCTION guard_capability_grant()
+  RETURNS trigger;
+
 CREATE FUNCTION guard_document_version()
   RETURNS trigger;
 
@@ -1135,6 +1418,12 @@ CREATE FUNCTION has_automations(p_source job, p_fact text)
 
 CREATE FUNCTION hold_pending_deliveries(OUT total integer)
   RETURNS integer;
+
+CREATE FUNCTION insert_report_decision(p_workspace_id uuid, p_job_id uuid, p_stage text, p_decision json)
+  RETURNS void;
+
+CREATE FUNCTION issue_grant(p_workspace_id uuid, p_grant_id uuid, p_job_id uuid, p_operation text, p_signed text, p_expires_at timestamp with time zone, p_actor text)
+  RETURNS void;
 
 CREATE FUNCTION lift_shields(p_container text, p_name text, OUT lifted integer)
   RETURNS integer
@@ -1191,6 +1480,9 @@ CREATE FUNCTION measure_kinds()
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION measure_kinds TO mailroom_reconciler;
 
+CREATE FUNCTION move_grant(p_grant_id uuid, p_from text, p_to text, p_reason text, p_actor text)
+  RETURNS void;
+
 CREATE FUNCTION note_delivery_answer(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_response_status integer, p_refused boolean)
   RETURNS void
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1198,6 +1490,9 @@ GRANT EXECUTE ON FUNCTION note_delivery_answer TO mailroom_deliverer;
 
 CREATE FUNCTION note_expired_lease(p_job job)
   RETURNS job;
+
+CREATE FUNCTION note_grant_event(p_grant_id uuid, p_event text, p_reason text, p_actor text)
+  RETURNS void;
 
 CREATE FUNCTION open_clean_content(p_workspace_id uuid, p_job_id uuid, p_token uuid)
   RETURNS TABLE(blob_id uuid, etag character varying, content_type character varying, size bigint)
@@ -1214,6 +1509,16 @@ CREATE FUNCTION open_delivery_check(p_workspace_id uuid, p_job_id uuid, p_token 
   RETURNS TABLE(id uuid, destination_id uuid, check_url character varying, sealed_secret character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION open_delivery_check TO mailroom_deliverer;
+
+CREATE FUNCTION open_report(p_workspace_id uuid, p_job_id uuid, p_token uuid)
+  RETURNS TABLE(read_at timestamp with time zone, operation character varying, resource_id uuid, correlation_id uuid, grant_id uuid, signed text, decision_id uuid, requested_by character varying, resource_revision integer, report_type character varying, format character varying, destination_id uuid, purpose_code character varying, intent_digest character varying, intent_version character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION open_report TO mailroom_reporter;
+
+CREATE FUNCTION open_report_check(p_workspace_id uuid, p_job_id uuid, p_token uuid)
+  RETURNS TABLE(staging_id uuid, artifact_id uuid, sha256 character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION open_report_check TO mailroom_reporter;
 
 CREATE FUNCTION open_text(p_workspace_id uuid, p_job_id uuid, p_token uuid)
   RETURNS TABLE(gate text, number integer, source character varying, text text)
@@ -1273,10 +1578,30 @@ CREATE FUNCTION read_platform_webhook()
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION read_platform_webhook TO mailroom_api;
 
+CREATE FUNCTION read_report_context(p_workspace_id uuid, p_resource_id uuid, p_destination_id uuid)
+  RETURNS TABLE(read_at timestamp with time zone, resource_revision integer, classification character varying, destination_revision integer, approved boolean, revision integer, version integer, rules text, compatibility_version integer, compatibility text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION read_report_context TO mailroom_api;
+
+CREATE FUNCTION read_report_data(p_workspace_id uuid, p_job_id uuid, p_token uuid)
+  RETURNS TABLE(summary text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION read_report_data TO mailroom_reporter;
+
 CREATE FUNCTION read_trial_facts(p_workspace_id uuid, p_document_id uuid, p_with_text boolean)
   RETURNS TABLE(facts text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION read_trial_facts TO mailroom_api;
+
+CREATE FUNCTION rebuild_report_context(p_workspace_id uuid, p_job_id uuid, p_token uuid)
+  RETURNS TABLE(read_at timestamp with time zone, resource_revision integer, classification character varying, destination_revision integer, approved boolean, revision integer, version integer, rules text, compatibility_version integer, compatibility text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION rebuild_report_context TO mailroom_reporter;
+
+CREATE FUNCTION reconcile_report(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_found text, p_etag text, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION reconcile_report TO mailroom_reporter;
 
 CREATE FUNCTION record_heartbeat(p_instance_id uuid, p_app text, p_status text, p_waiting_for text, p_engine text)
   RETURNS void
@@ -1288,6 +1613,11 @@ CREATE FUNCTION record_observation(p_workspace_id uuid, p_job_id uuid, p_token u
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION record_observation TO mailroom_deliverer;
 
+CREATE FUNCTION record_reevaluation(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_decision json, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION record_reevaluation TO mailroom_reporter;
+
 CREATE FUNCTION record_verdict(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_status text, p_reason text, p_signature text, p_etag text, p_engine_name text, p_engine_version text, p_signature_version text, OUT held boolean)
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1298,9 +1628,17 @@ CREATE FUNCTION redispatch_jobs(p_grace_seconds integer, p_depths json, p_limit 
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION redispatch_jobs TO mailroom_repairer;
 
+CREATE FUNCTION refuse_report(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_reason text, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION refuse_report TO mailroom_reporter;
+
 CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_on_retry text, p_output text, p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text, p_one_at_a_time boolean, p_only_if text)
   RETURNS void
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION release_report(p_report_id uuid, p_etag text)
+  RETURNS void;
 
 CREATE FUNCTION remove_platform_webhook()
   RETURNS void
@@ -1369,6 +1707,12 @@ CREATE FUNCTION retry_job(p_workspace_id uuid, p_job_id uuid, p_correlation_id u
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION retry_job TO mailroom_api;
 
+CREATE FUNCTION retry_report(p_job job, p_correlation_id uuid, OUT outcome text, OUT job_id uuid)
+  RETURNS record;
+
+CREATE FUNCTION retry_report_check(p_job job, p_correlation_id uuid, OUT outcome text, OUT job_id uuid)
+  RETURNS record;
+
 CREATE FUNCTION retry_scan(p_job job, p_correlation_id uuid, OUT outcome text, OUT job_id uuid)
   RETURNS record;
 
@@ -1377,10 +1721,20 @@ CREATE FUNCTION revoke_key(p_workspace_id uuid, p_key_id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION revoke_key TO mailroom_api;
 
+CREATE FUNCTION revoke_report(p_workspace_id uuid, p_job_id uuid, p_actor text, OUT revoked boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION revoke_report TO mailroom_api;
+
 CREATE FUNCTION save_automation(p_workspace_id uuid, p_automation_id uuid, p_revision integer, p_name text, p_fact text, p_conditions text, p_steps text, p_reads_text boolean, p_enabled boolean, p_include_rescans boolean, p_destination_ids json, p_max_rules integer, OUT outcome text)
   RETURNS text
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION save_automation TO mailroom_api;
+
+CREATE FUNCTION save_report_policy(p_workspace_id uuid, p_revision integer, p_version integer, p_rules text, p_compatibility_version integer, p_compatibility text, p_changed_by text, OUT saved boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION save_report_policy TO mailroom_api;
 
 CREATE FUNCTION schedule_delivery_check()
   RETURNS TABLE(delivery_id uuid, outcome text)
@@ -1405,6 +1759,10 @@ CREATE FUNCTION set_tags_and_words(p_document document, p_tags json, p_words jso
 
 CREATE FUNCTION settle_after_restore()
   RETURNS TABLE(change text, total integer)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION settle_report(p_workspace_id uuid, p_job_id uuid, p_staging_etag text, OUT settled boolean)
+  RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
 CREATE FUNCTION shield_unknown_blobs(p_container text, p_blobs json)

@@ -7,6 +7,9 @@ export {
   rolesOf,
   storageScopesOf,
 } from './entitlements';
+export { GRANT_ISSUER, GRANT_STATUSES, type Grant } from './grants/grant';
+export { GrantSigner } from './grants/grant-signer';
+export { GrantVerifier, parseEnvelope } from './grants/grant-verifier';
 export { recordHeartbeat } from './heartbeat';
 export { listJobKinds, registerJobKind } from './job-kinds';
 export { KEY_SETTINGS, parseKeys } from './key-settings';

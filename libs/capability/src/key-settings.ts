@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { ConfigurationError } from '@mailroom/runtime';
+import { verifyingKeyOf } from './grants/grant-keys';
 
 /** Keys that provisioning makes, or that follow from another setting's, as public keys do. */
 export type KeySetting = { generate(): string } | { from: string; derive(key: string): string };
@@ -8,6 +9,8 @@ const RANDOM_KEY: KeySetting = { generate: () => randomBytes(32).toString('base6
 
 /** The settings that a manifest may list under `keys`. Each holds a list of keys, newest first. */
 export const KEY_SETTINGS: Record<string, KeySetting> = {
+  GRANT_SIGNING_KEYS: RANDOM_KEY,
+  GRANT_VERIFYING_KEYS: { from: 'GRANT_SIGNING_KEYS', derive: verifyingKeyOf },
   LINK_SIGNING_KEYS: RANDOM_KEY,
   SECRET_ENCRYPTION_KEYS: RANDOM_KEY,
 };

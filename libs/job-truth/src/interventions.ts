@@ -37,6 +37,7 @@ const REFUSALS = new Map([
   ['outcome_unknown', 'It may have had its effect, so it is never run again.'],
   ['already_settled', 'Its delivery has been settled. To send it again, resolve it with `resend`.'],
   ['needs_admission', 'A check is never retried. Ask for a new one.'],
+  ['needs_new_request', 'A report is never retried. Ask for it again.'],
   ['superseded', 'Its document has a newer version.'],
   ['found_malicious', 'These bytes were found malicious.'],
 ]);

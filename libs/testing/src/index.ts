@@ -10,6 +10,7 @@ export {
 } from './plant-delivery';
 export { Receiver } from './receiver';
 export { RecordedLog } from './recorded-log';
+export { REPORT_WORKER, requestReport, type RequestedReport } from './request-report';
 export { LONG_AGO, type Row } from './tables';
 export {
   MIGRATIONS,

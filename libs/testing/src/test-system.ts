@@ -19,6 +19,7 @@ import { acceptUpload, documentViews } from '@mailroom/documents';
 import { jobSummaries } from '@mailroom/job-truth';
 import { installationRoot, type LocalAzurite } from '@mailroom/local-services';
 import type { Message } from '@mailroom/outbox';
+import { reportViews } from '@mailroom/reports';
 import { Health, Metrics, Settings, type Environment } from '@mailroom/runtime';
 import { Storage, UPLOADS_CONTAINER, blobName } from '@mailroom/storage';
 import { createWorkspace } from '@mailroom/workspaces';
@@ -117,6 +118,7 @@ export class TestSystem {
       ...Object.values(documentViews),
       ...automationViews,
       ...Object.values(deliveryViews),
+      ...reportViews,
       jobSummaries,
     ];
     const database = Database.connect(url, { poolSize: 10, timeoutMs: 30_000, views });

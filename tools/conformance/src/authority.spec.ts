@@ -5,12 +5,13 @@ import { documentRoutines, findDocument } from '@mailroom/documents';
 import { completeJob, failJob } from '@mailroom/job-truth';
 import { claimOutbox } from '@mailroom/outbox';
 import { beginScan, recordVerdict } from '@mailroom/scanning';
-import { DELIVERY_WORKER, MIGRATIONS, WORD_COUNT_WORKER } from '@mailroom/testing';
+import { DELIVERY_WORKER, MIGRATIONS, REPORT_WORKER, WORD_COUNT_WORKER } from '@mailroom/testing';
 import { authenticateKey, createKey, listWorkspaces, revokeKey } from '@mailroom/workspaces';
 import { AutomationCalls, RULES_WORKER } from './automation-calls';
 import { DeliveryCalls } from './delivery-calls';
 import { eachDialect } from './each-dialect';
 import { OUTPUT_WORKERS, OutputCalls } from './output-calls';
+import { ReportCalls } from './report-calls';
 import { FAILURE, VERDICT } from './routine-calls';
 import { ROUTINES, placeholderArguments } from './routine-catalog';
 
@@ -25,7 +26,13 @@ const EVERY_WORKER = [
   'fail_job',
 ];
 const OUTPUT_WORKER = [...EVERY_WORKER, 'declare_revision', 'complete_job'];
-const WORKERS = [WORD_COUNT_WORKER, ...OUTPUT_WORKERS, RULES_WORKER, DELIVERY_WORKER];
+const WORKERS = [
+  WORD_COUNT_WORKER,
+  ...OUTPUT_WORKERS,
+  RULES_WORKER,
+  DELIVERY_WORKER,
+  REPORT_WORKER,
+];
 
 // Written out by hand, so that a wrong GRANT cannot make its own test pass.
 const MAY_CALL = {
@@ -67,6 +74,11 @@ const MAY_CALL = {
     'save_automation',
     'delete_automation',
     'read_trial_facts',
+    'read_report_context',
+    'decline_report',
+    'accept_report',
+    'revoke_report',
+    'save_report_policy',
   ],
   dispatcher: [
     ...EVERY_APP,
@@ -100,6 +112,19 @@ const MAY_CALL = {
     'open_delivery_check',
     'record_observation',
   ],
+  'report-worker': [
+    ...EVERY_WORKER,
+    'open_report',
+    'rebuild_report_context',
+    'record_reevaluation',
+    'claim_report',
+    'read_report_data',
+    'begin_publication',
+    'complete_report',
+    'refuse_report',
+    'open_report_check',
+    'reconcile_report',
+  ],
   'word-count-worker': [
     ...OUTPUT_WORKER,
     'open_clean_content',
@@ -112,11 +137,15 @@ const MAY_CALL = {
 const VIEWS = [
   'automation_run_summary',
   'automation_summary',
+  'current_report_policy',
   'delivery_summary',
   'destination_summary',
   'document_summary',
   'gated_version',
+  'grant_event_summary',
   'job_summary',
+  'report_decision_summary',
+  'report_summary',
   'searchable_word',
   'tagged_document',
 ];
@@ -251,6 +280,7 @@ eachDialect((install) => {
         await new OutputCalls(system).extract('words');
         await new OutputCalls(system).summarize();
         await new DeliveryCalls(system).fillTables(upload);
+        await new ReportCalls(system).fillTables(upload);
         uploads.push(upload);
       }
       return { ...installed, ours: uploads[0], theirs: uploads[1] };

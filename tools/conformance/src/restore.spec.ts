@@ -24,6 +24,7 @@ eachDialect((install) => {
 
       expect(await system.owner.call(settle, {})).toEqual([
         { change: 'deliveries_held', total: 0 },
+        { change: 'grants_ended', total: 0 },
         { change: 'leases_ended', total: 2 },
         { change: 'jobs_woken_again', total: 3 },
       ]);

@@ -23,6 +23,7 @@ import {
 import { renewLease } from '@mailroom/lease';
 import { claimOutbox, finalizeOutbox, renewOutboxClaim } from '@mailroom/outbox';
 import { reconciliationRoutines } from '@mailroom/reconciliation';
+import { executionRoutines, requestRoutines, reviewRoutines } from '@mailroom/reports';
 import { restoreRoutines } from '@mailroom/restore';
 import { beginScan, recordVerdict, rescanRoutines } from '@mailroom/scanning';
 import { openCleanContent, outputRoutines } from '@mailroom/worker';
@@ -46,6 +47,7 @@ export const ROUTINES: Routine[] = [
   ...[readOutput, ...Object.values(outputRoutines)],
   ...Object.values(platformWebhookRoutines),
   ...Object.values(reconciliationRoutines),
+  ...Object.values({ ...executionRoutines, ...requestRoutines, ...reviewRoutines }),
   ...Object.values(rescanRoutines),
   ...Object.values(restoreRoutines),
   ...Object.values(workspaceRoutines),

@@ -15,6 +15,15 @@ import {
 } from '@mailroom/deliveries';
 import { documentViews, findVersion, listDocuments, listVersions } from '@mailroom/documents';
 import { findJob, jobSummaries, listJobs } from '@mailroom/job-truth';
+import {
+  findReport,
+  listDecisions,
+  listDecisionsOf,
+  listGrantEvents,
+  listReports,
+  readPolicy,
+  reportViews,
+} from '@mailroom/reports';
 import type { EntitySchema } from 'typeorm';
 
 const id = '00000000-0000-4000-8000-000000000001';
@@ -26,6 +35,7 @@ export const VIEWS = [
   ...Object.values(documentViews),
   ...automationViews,
   ...Object.values(deliveryViews),
+  ...reportViews,
   jobSummaries,
 ] as EntitySchema[];
 
@@ -74,5 +84,19 @@ export const VIEW_READS: Record<string, (database: Database) => Promise<unknown>
     return listDeliveries(database, id, filter, page);
   },
   findDelivery: (database) => findDelivery(database, id, id),
+  listReports: (database) => {
+    const filter: Required<Parameters<typeof listReports>[2]> = {
+      requestedBy: 'key:1',
+      resourceId: id,
+      status: 'Queued',
+    };
+    return listReports(database, id, filter, page);
+  },
+  findReport: (database) => findReport(database, id, id),
+  listDecisions: (database) =>
+    listDecisions(database, id, { resourceId: id, outcome: 'Denied' }, page),
+  listDecisionsOf: (database) => listDecisionsOf(database, key),
+  listGrantEvents: (database) => listGrantEvents(database, { workspaceId: id, grantId: id }),
+  readPolicy: (database) => readPolicy(database, id),
   findJob: (database) => findJob(database, id, id),
 };

@@ -8,6 +8,7 @@ BEGIN
   UPDATE mailroom.job SET version_id = NULL, last_error_detail = NULL
   WHERE document_id = @p_document_id;
 
+  EXEC mailroom.erase_reports @p_document_id;
   DELETE FROM mailroom.job_output WHERE document_id = @p_document_id;
   DELETE FROM mailroom.output_blob
   WHERE workspace_id = @p_workspace_id AND document_id = @p_document_id;

@@ -13,7 +13,8 @@ BEGIN
   FROM mailroom.stored_blob s
   CROSS APPLY (SELECT
     CAST(CONCAT(s.workspace_id, s.blob_id) AS varchar(72)) COLLATE Latin1_General_100_BIN2 AS name) n
-  WHERE s.container = @p_container AND n.name > @after COLLATE Latin1_General_100_BIN2
+  WHERE s.container = @p_container AND s.required = 1
+    AND n.name > @after COLLATE Latin1_General_100_BIN2
   ORDER BY n.name;
 END;
 GO

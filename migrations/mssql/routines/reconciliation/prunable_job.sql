@@ -8,5 +8,9 @@ WHERE j.finished_at IS NOT NULL
   AND NOT EXISTS (SELECT 1 FROM mailroom.document_version v WHERE v.id = j.version_id AND v.job_id = j.id)
   -- A delivery goes with its job, and one that is unknown still awaits a decision.
   AND NOT EXISTS (SELECT 1 FROM mailroom.delivery d WHERE d.job_id = j.id AND d.status = N'unknown')
+  -- A check that never settled its report must stay, to be retried.
+  AND NOT EXISTS (
+    SELECT 1 FROM mailroom.report_execution e JOIN mailroom.capability_grant g ON g.job_id = e.report_id
+    WHERE e.check_job_id = j.id AND g.status = N'Reconciling')
   AND NOT EXISTS (SELECT 1 FROM mailroom.job successor WHERE successor.retry_of = j.id)
   AND NOT EXISTS (SELECT 1 FROM mailroom.outbox o WHERE o.job_id = j.id AND o.status <> N'done');

@@ -16,5 +16,11 @@ BEGIN
     UPDATE mailroom.output_blob SET etag = @p_etag WHERE id = @p_blob_id AND sha256 = @p_sha256;
     SET @renewed = @@ROWCOUNT;
   END;
+  IF @renewed = 0
+  BEGIN
+    UPDATE mailroom.report_execution SET etag = @p_etag
+    WHERE artifact_id = @p_blob_id AND sha256 = @p_sha256 AND etag IS NOT NULL;
+    SET @renewed = @@ROWCOUNT;
+  END;
   SELECT CAST(@renewed AS bit) AS renewed;
 END;

@@ -5,12 +5,15 @@ WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @changes TABLE (change nvarchar(64) NOT NULL, total int NOT NULL);
-  DECLARE @held int;
+  DECLARE @held int, @ended int;
   EXEC mailroom.enter_all_workspaces;
   BEGIN TRANSACTION;
 
   EXEC mailroom.hold_pending_deliveries @held OUTPUT;
   INSERT INTO @changes (change, total) VALUES ('deliveries_held', @held);
+
+  EXEC mailroom.end_open_reports @ended OUTPUT;
+  INSERT INTO @changes (change, total) VALUES ('grants_ended', @ended);
 
   -- The attempt stays spent, and the next claim gives up a job whose effect had begun.
   UPDATE mailroom.job SET status = 'queued', lease_token = NULL, lease_until = NULL,

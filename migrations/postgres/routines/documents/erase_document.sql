@@ -6,6 +6,7 @@ BEGIN
   -- Its jobs stay until they age out, so that a late message finds them ended, and is not poison.
   UPDATE job SET version_id = NULL, last_error_detail = NULL WHERE document_id = p_document_id;
 
+  PERFORM erase_reports(p_document_id);
   DELETE FROM job_output WHERE document_id = p_document_id;
   DELETE FROM output_blob
   WHERE workspace_id = p_workspace_id AND document_id = p_document_id;

@@ -6,7 +6,7 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 BEGIN
   PERFORM enter_all_workspaces();
   RETURN QUERY SELECT s.workspace_id, s.blob_id FROM stored_blob s
-  WHERE s.container = p_container
+  WHERE s.container = p_container AND s.required
     AND (s.workspace_id, s.blob_id) > (p_after_workspace_id, p_after_blob_id)
   ORDER BY s.workspace_id, s.blob_id LIMIT p_limit;
 END $$;

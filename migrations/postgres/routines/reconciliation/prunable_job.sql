@@ -8,5 +8,9 @@ WHERE j.finished_at IS NOT NULL
   AND NOT EXISTS (SELECT FROM document_version v WHERE v.id = j.version_id AND v.job_id = j.id)
   -- A delivery goes with its job, and one that is unknown still awaits a decision.
   AND NOT EXISTS (SELECT FROM delivery d WHERE d.job_id = j.id AND d.status = 'unknown')
+  -- A check that never settled its report must stay, to be retried.
+  AND NOT EXISTS (
+    SELECT FROM report_execution e JOIN capability_grant g ON g.job_id = e.report_id
+    WHERE e.check_job_id = j.id AND g.status = 'Reconciling')
   AND NOT EXISTS (SELECT FROM job successor WHERE successor.retry_of = j.id)
   AND NOT EXISTS (SELECT FROM outbox o WHERE o.job_id = j.id AND o.status <> 'done');

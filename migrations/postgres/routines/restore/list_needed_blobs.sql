@@ -9,6 +9,6 @@ BEGIN
   RETURN QUERY SELECT s.workspace_id, s.document_id, s.container, s.blob_id, s.sha256, s.etag
   FROM stored_blob s
   JOIN document d ON d.id = s.document_id
-  WHERE s.blob_id > p_after AND d.deleted_at IS NULL
+  WHERE s.blob_id > p_after AND d.deleted_at IS NULL AND s.required
   ORDER BY s.blob_id LIMIT p_limit;
 END $$;

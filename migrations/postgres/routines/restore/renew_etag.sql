@@ -11,5 +11,9 @@ BEGIN
   IF NOT FOUND THEN
     UPDATE output_blob SET etag = p_etag WHERE id = p_blob_id AND sha256 = p_sha256;
   END IF;
+  IF NOT FOUND THEN
+    UPDATE report_execution SET etag = p_etag
+    WHERE artifact_id = p_blob_id AND sha256 = p_sha256 AND etag IS NOT NULL;
+  END IF;
   renewed := FOUND;
 END $$;

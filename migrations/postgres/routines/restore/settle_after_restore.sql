@@ -9,6 +9,10 @@ BEGIN
   change := 'deliveries_held';
   RETURN NEXT;
 
+  total := end_open_reports();
+  change := 'grants_ended';
+  RETURN NEXT;
+
   -- The attempt stays spent, and the next claim gives up a job whose effect had begun.
   UPDATE job SET status = 'queued', lease_token = NULL, lease_until = NULL,
     last_error_category = 'lease_expired', last_error_detail = NULL

@@ -1,0 +1,23 @@
+import { ArtifactStore, executionRoutines as routines, type Finding } from '@mailroom/reports';
+import { Storage } from '@mailroom/storage';
+import { JobHandler, type Handler, type Job } from '@mailroom/worker';
+import { answered } from './answered';
+
+/** Settles a publication that is in doubt, by holding storage against the ledger. It never publishes. */
+@JobHandler('report-check')
+export class CheckReport implements Handler<Finding> {
+  constructor(private readonly storage: Storage) {}
+
+  async run({ lease, workspaceId, signal }: Job): Promise<Finding> {
+    const { stagingId, artifactId, sha256 } = answered(await lease.call(routines.openCheck, {}));
+    const store = new ArtifactStore(this.storage, workspaceId);
+    const finding = await store.inspect(artifactId, sha256, signal);
+    // Beside a partial result, the staged copy is what an operator can complete it from.
+    if (finding.found !== 'different') await store.delete(stagingId);
+    return finding;
+  }
+
+  async commit({ lease }: Job, finding: Finding): Promise<boolean> {
+    return (await lease.call(routines.reconcile, finding))?.held ?? false;
+  }
+}
