@@ -1,0 +1,1020 @@
+// Generated from the API's OpenAPI document. Do not edit: run `npm run client:types`.
+
+export interface Activity {
+  startsAt: string;
+  /** Clean verdicts. */
+  clean: number;
+  /** All other verdicts. */
+  blocked: number;
+  /** Time to verdict. */
+  medianMs: number | null;
+  p95Ms: number | null;
+  /** Jobs open at the end of the span. */
+  backlog: number;
+}
+
+export interface AddTagStep {
+  type: 'add_tag';
+  tag: string;
+}
+
+export interface Automation {
+  id: string;
+  name: string;
+  trigger:
+    'document_version.clean' | 'document_version.blocked' | 'document_version.text_extracted';
+  when: AutomationConditions;
+  steps: (AddTagStep | SetFieldStep | ClassifyStep | DeliverStep)[];
+  enabled: boolean;
+  includeRescans: boolean;
+  /** Also the ETag. */
+  revision: number;
+  createdAt: string;
+  updatedAt: string;
+}
+
+/** All that are given must hold. */
+export interface AutomationConditions {
+  /** A glob for the whole name, in any case. */
+  nameMatches?: string;
+  /** Such as `application/pdf` or `image/*`. */
+  contentType?: string;
+  /** A phrase, in any case and across line breaks. */
+  textContains?: string;
+  hasTag?: string;
+}
+
+export interface AutomationPatch {
+  name?: string;
+  trigger?:
+    'document_version.clean' | 'document_version.blocked' | 'document_version.text_extracted';
+  when?: AutomationConditions;
+  steps?: (AddTagStep | SetFieldStep | ClassifyStep | DeliverStep)[];
+  /** True unless given. */
+  enabled?: boolean;
+  /** Also run for a rescan of bytes that were already clean. */
+  includeRescans?: boolean;
+}
+
+export interface AutomationRun {
+  id: string;
+  automationId: string;
+  automationName: string;
+  automationRevision: number;
+  documentId: string;
+  versionId: string;
+  versionNumber: number;
+  trigger:
+    'document_version.clean' | 'document_version.blocked' | 'document_version.text_extracted';
+  /** Failed if any step did. */
+  status: 'succeeded' | 'failed';
+  steps: StepOutcome[];
+  /** The job may have aged out. */
+  jobId: string;
+  correlationId: string;
+  createdAt: string;
+}
+
+export interface BackgroundCheck {
+  enabled: boolean;
+  checksLeft: number;
+  dueAt: string | null;
+}
+
+export interface BackgroundCheckChoice {
+  enabled: boolean;
+}
+
+export interface ClassifyStep {
+  type: 'classify';
+  classification: 'Public' | 'Internal' | 'Confidential' | 'Restricted';
+}
+
+export interface DeliverStep {
+  type: 'deliver';
+  /** A webhook. */
+  destinationId: string;
+}
+
+export interface Delivery {
+  /** Also its `webhook-id`. */
+  id: string;
+  type: string;
+  status: 'pending' | 'delivered' | 'failed' | 'unknown';
+  /** Why its job was given up. */
+  reason: string | null;
+  settledBy: 'worker' | 'receipt' | 'admin' | null;
+  /** Of its newest job. */
+  attempts: number;
+  /** The answer to the last request. */
+  responseStatus: number | null;
+  destinationId: string;
+  documentId: string;
+  versionId: string | null;
+  jobId: string;
+  correlationId: string;
+  body: Record<string, unknown>;
+  check: DeliveryCheck;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export interface DeliveryCheck {
+  /** What the last check saw. It settles nothing. */
+  observation: 'found' | 'absent' | 'mismatch' | 'unavailable' | 'destination_changed' | null;
+  observedAt: string | null;
+  /** The check that is under way. */
+  jobId: string | null;
+  cooldownUntil: string | null;
+  /** Why it cannot be checked. */
+  refusal:
+    'not_unknown' | 'destination_not_approved' | 'destination_changed' | 'no_check_url' | null;
+  background: BackgroundCheck;
+}
+
+export interface DeliveryDecision {
+  outcome: 'delivered' | 'failed' | 'resend';
+}
+
+export interface Destination {
+  id: string;
+  name: string;
+  type: 'webhook' | 'workspace-store';
+  url: string | null;
+  checkUrl: string | null;
+  idempotent: boolean | null;
+  approved: boolean;
+  revision: number;
+  createdAt: string;
+  updatedAt: string;
+  /** A webhook's, shown only in the answer that makes it. */
+  secret?: string;
+}
+
+export interface DestinationPatch {
+  /** A webhook needs it. */
+  url?: string;
+  /** What a check reads. */
+  checkUrl?: string | null;
+  /** Whether it is safe to send it a delivery twice. A webhook needs it. */
+  idempotent?: boolean;
+  /** Nothing is sent to a destination that is not. True at first. */
+  approved?: boolean;
+  name?: string;
+  /** Replace the webhook's secret, and show the new one once. */
+  rotateSecret?: boolean;
+}
+
+export interface DiagnosedJob {
+  id: string;
+  kind: string;
+  status: 'queued' | 'running' | 'succeeded' | 'needs_attention' | 'cancelled';
+  attempts: number;
+  maxAttempts: number;
+  lastError: JobError | null;
+  correlationId: string;
+  documentId: string | null;
+  versionId: string | null;
+  /** The job that this one tries again. */
+  retryOf: string | null;
+  createdAt: string;
+  startedAt: string | null;
+  finishedAt: string | null;
+  /** When it was retried, or its alert dismissed. */
+  resolvedAt: string | null;
+  diagnosis: Diagnosis;
+}
+
+export interface Diagnosis {
+  code:
+    | 'dispatcher_down'
+    | 'queue_unreachable'
+    | 'no_worker'
+    | 'dependency_down'
+    | 'wake_up_lost'
+    | 'paused'
+    | 'disabled'
+    | 'outcome_unknown'
+    | 'out_of_attempts'
+    | 'failed_permanently'
+    | 'lease_expired'
+    | 'backing_off'
+    | 'waiting_turn'
+    | 'running'
+    | 'deleted'
+    | 'cancelled'
+    | 'dismissed'
+    | 'done'
+    | 'retried';
+  summary: string;
+  nextStep: string;
+  jobId: string;
+  /** When its backoff ends. */
+  until: string | null;
+  dependency: string | null;
+  /** What to offer for the job. */
+  actions: ('retry' | 'cancel')[];
+}
+
+export interface Document {
+  id: string;
+  externalId: string | null;
+  name: string;
+  /** Also the ETag. */
+  revision: number;
+  classification: 'Public' | 'Internal' | 'Confidential' | 'Restricted';
+  tags: string[];
+  fields: Record<string, unknown>;
+  createdAt: string;
+  updatedAt: string;
+  /** The highest that is served. */
+  latestCleanVersion: number | null;
+  /** The highest, whatever its verdict. */
+  currentVersion: Version;
+}
+
+export interface DocumentPatch {
+  tags?: string[] | null;
+  fields?: Record<string, unknown> | null;
+  name?: string;
+  /** Admin only. */
+  classification?: 'Public' | 'Internal' | 'Confidential' | 'Restricted' | null;
+}
+
+export interface Engine {
+  name: string;
+  version: string | null;
+  signatureVersion: string | null;
+}
+
+export interface EngineInUse {
+  /** Null until a scanner has started. */
+  name: string | null;
+  /** Files are being passed with no malware protection. */
+  development: boolean;
+}
+
+export interface Explanation {
+  /** Of the most pressing job. */
+  diagnosis: Diagnosis;
+  /** Oldest first. */
+  timeline: TimelineEvent[];
+  /** Oldest first. */
+  jobs: DiagnosedJob[];
+}
+
+export interface IssuedKey {
+  id: string;
+  role: 'admin' | 'member';
+  createdAt: string;
+  revokedAt: string | null;
+  /** Shown only in this answer. */
+  key: string;
+  workspaceId: string;
+}
+
+export interface Job {
+  id: string;
+  kind: string;
+  status: 'queued' | 'running' | 'succeeded' | 'needs_attention' | 'cancelled';
+  attempts: number;
+  maxAttempts: number;
+  lastError: JobError | null;
+  correlationId: string;
+  documentId: string | null;
+  versionId: string | null;
+  /** The job that this one tries again. */
+  retryOf: string | null;
+  createdAt: string;
+  startedAt: string | null;
+  finishedAt: string | null;
+  /** When it was retried, or its alert dismissed. */
+  resolvedAt: string | null;
+}
+
+export interface JobError {
+  category: string;
+}
+
+export interface Key {
+  id: string;
+  role: 'admin' | 'member';
+  createdAt: string;
+  revokedAt: string | null;
+}
+
+export interface KindBacklog {
+  kind: string;
+  queued: number;
+  running: number;
+  oldestAt: string;
+  /** Of the oldest open job. */
+  diagnosis: Diagnosis;
+}
+
+export interface NeedsAttention {
+  total: number;
+  /** The newest 50. */
+  items: DiagnosedJob[];
+}
+
+export interface NewAutomation {
+  name: string;
+  trigger:
+    'document_version.clean' | 'document_version.blocked' | 'document_version.text_extracted';
+  when?: AutomationConditions;
+  steps: (AddTagStep | SetFieldStep | ClassifyStep | DeliverStep)[];
+  /** True unless given. */
+  enabled?: boolean;
+  /** Also run for a rescan of bytes that were already clean. */
+  includeRescans?: boolean;
+}
+
+export interface NewDestination {
+  /** A webhook needs it. */
+  url?: string;
+  /** What a check reads. */
+  checkUrl?: string | null;
+  /** Whether it is safe to send it a delivery twice. A webhook needs it. */
+  idempotent?: boolean;
+  /** Nothing is sent to a destination that is not. True at first. */
+  approved?: boolean;
+  name: string;
+  type: 'webhook' | 'workspace-store';
+}
+
+export interface NewKey {
+  role: 'admin' | 'member';
+}
+
+export interface NewPlatformWebhook {
+  url: string;
+  /** Whether it may get a delivery twice. True unless given. */
+  idempotent?: boolean;
+  /** Replace the secret, and show the new one once. */
+  rotateSecret?: boolean;
+}
+
+export interface NewWorkspace {
+  name: string;
+  /** Your own id for the tenant. It makes the request safe to repeat. */
+  externalId?: string | null;
+}
+
+export interface Overview {
+  engine: EngineInUse;
+  bucketSeconds: number;
+  /** Oldest first. The last is still filling. */
+  series: Activity[];
+  /** Each kind that has open jobs. */
+  backlog: KindBacklog[];
+  needsAttention: NeedsAttention;
+}
+
+export interface PlatformDelivery {
+  /** Also its `webhook-id`. */
+  id: string;
+  type: string;
+  status: 'pending' | 'delivered' | 'failed' | 'unknown';
+  /** Why its job was given up. */
+  reason: string | null;
+  /** The answer to the last request. */
+  responseStatus: number | null;
+  documentId: string;
+  jobId: string;
+  body: Record<string, unknown>;
+  createdAt: string;
+  updatedAt: string;
+  workspaceId: string;
+}
+
+export interface PlatformWebhook {
+  url: string;
+  idempotent: boolean;
+  updatedAt: string;
+  /** Shown only in the answer that makes it. */
+  secret?: string;
+}
+
+export interface Problem {
+  type: string;
+  title: string;
+  status: number;
+  code:
+    | 'address_refused'
+    | 'invalid_cursor'
+    | 'invalid_id'
+    | 'invalid_json'
+    | 'invalid_multipart'
+    | 'invalid_name'
+    | 'invalid_request'
+    | 'request_aborted'
+    | 'unknown_field'
+    | 'key_invalid'
+    | 'key_missing'
+    | 'key_revoked'
+    | 'signature_expired'
+    | 'signature_invalid'
+    | 'signature_missing'
+    | 'token_claim_missing'
+    | 'token_expired'
+    | 'token_invalid'
+    | 'token_wrong_audience'
+    | 'token_wrong_issuer'
+    | 'admin_required'
+    | 'content_blocked'
+    | 'platform_key_required'
+    | 'role_required'
+    | 'workspace_deleted'
+    | 'workspace_key_required'
+    | 'workspace_suspended'
+    | 'workspace_unknown'
+    | 'not_found'
+    | 'request_stalled'
+    | 'content_pending'
+    | 'delivery_not_checkable'
+    | 'delivery_not_resolvable'
+    | 'edit_conflict'
+    | 'job_not_cancellable'
+    | 'job_not_retryable'
+    | 'too_many_rules'
+    | 'output_pending'
+    | 'text_pending'
+    | 'content_changed'
+    | 'revision_mismatch'
+    | 'too_large'
+    | 'unsupported_media_type'
+    | 'range_not_satisfiable'
+    | 'idempotency_key_reused'
+    | 'output_unavailable'
+    | 'text_unavailable'
+    | 'check_cooling_down'
+    | 'head_too_large'
+    | 'internal_error'
+    | 'database_unavailable'
+    | 'issuer_unavailable'
+    | 'storage_unavailable';
+  detail: string;
+  /** Why content is blocked, an output missing, or a job refused. */
+  reason?: string | null;
+  correlationId: string;
+}
+
+export interface Receipt {
+  deliveryId: string;
+  outcome: 'delivered' | 'failed';
+}
+
+export interface ReceiptAnswer {
+  /** Its webhook-id was known, so nothing changed. */
+  duplicate: boolean;
+}
+
+/** Has either `value` or `pattern`. */
+export interface SetFieldStep {
+  type: 'set_field';
+  field: string;
+  /** Any JSON, merged as a patch would be. Null removes the field. */
+  value?: string | number | boolean | unknown[] | Record<string, unknown> | null;
+  /** RE2. The first group of its first match in the text. */
+  pattern?: string;
+}
+
+export interface StepOutcome {
+  step: AddTagStep | SetFieldStep | ClassifyStep | DeliverStep;
+  outcome: 'applied' | 'unchanged' | 'skipped' | 'failed';
+  reason?:
+    | 'no_match'
+    | 'superseded'
+    | 'too_many_tags'
+    | 'fields_too_large'
+    | 'match_too_long'
+    | 'time_limit'
+    | 'destination_unavailable';
+  /** What a pattern found. */
+  value?: string;
+  deliveryId?: string;
+}
+
+export interface Text {
+  pages: TextPage[];
+}
+
+export interface TextPage {
+  number: number;
+  text: string;
+  source: 'embedded' | 'ocr';
+}
+
+export interface TimelineEvent {
+  at: string;
+  type:
+    | 'stored'
+    | 'queued'
+    | 'dispatched'
+    | 'started'
+    | 'succeeded'
+    | 'needs_attention'
+    | 'cancelled'
+    | 'verdict'
+    | 'resolved';
+  jobId: string;
+  kind: string;
+  version: number | null;
+  summary: string;
+}
+
+export interface Trial {
+  matches: boolean;
+  /** Why it does not match. `trigger`: that has not happened to the current version. */
+  unmet: ('trigger' | 'nameMatches' | 'contentType' | 'textContains' | 'hasTag')[];
+  steps: StepOutcome[];
+  /** As the steps would leave it. */
+  document: TrialDocument;
+  deliveries: TrialDelivery[];
+}
+
+export interface TrialDelivery {
+  destinationId: string;
+  body: Record<string, unknown>;
+}
+
+export interface TrialDocument {
+  classification: 'Public' | 'Internal' | 'Confidential' | 'Restricted';
+  tags: string[];
+  fields: Record<string, unknown>;
+}
+
+export interface TrialRequest {
+  documentId: string;
+}
+
+export interface UnsavedTrialRequest {
+  documentId: string;
+  automation: NewAutomation;
+}
+
+export interface UploadMetadata {
+  tags?: string[] | null;
+  fields?: Record<string, unknown> | null;
+  /** Your own system's id for it. */
+  externalId?: string | null;
+}
+
+export interface Version {
+  id: string;
+  number: number;
+  origin: 'upload' | 'rescan';
+  size: number;
+  sha256: string;
+  /** Judged by the bytes. */
+  contentType: string;
+  jobId: string;
+  securityStatus:
+    'pending' | 'scanning' | 'clean' | 'malicious' | 'unscannable' | 'failed' | 'timed_out';
+  reason: string | null;
+  signature: string | null;
+  scannedAt: string | null;
+  engine: Engine | null;
+}
+
+export interface Workspace {
+  id: string;
+  /** Empty once it is purged. */
+  name: string;
+  externalId: string | null;
+  state: 'active' | 'suspended' | 'deleted';
+  suspended: boolean;
+  createdAt: string;
+  deletedAt: string | null;
+  purgedAt: string | null;
+}
+
+export interface WorkspacePatch {
+  name?: string;
+  /** While true, its keys, tokens and links are refused. */
+  suspended?: boolean;
+}
+
+export interface Routes {
+  'GET /healthz': { input: object; answer: undefined };
+  'GET /readyz': { input: object; answer: undefined };
+
+  /** List what rules did (admin) */
+  'GET /v1/automation-runs': {
+    input: {
+      query?: {
+        limit?: number;
+        /** The `nextCursor` of the page before. */
+        cursor?: string;
+        automationId?: string;
+        documentId?: string;
+        status?: 'succeeded' | 'failed';
+      };
+    };
+    answer: { items: AutomationRun[]; nextCursor: string | null };
+  };
+
+  /** Read a run (admin) */
+  'GET /v1/automation-runs/{id}': { input: { path: { id: string } }; answer: AutomationRun };
+
+  /** Add a rule (admin) */
+  'POST /v1/automations': { input: { body: NewAutomation }; answer: Automation };
+
+  /** List rules (admin) */
+  'GET /v1/automations': {
+    input: {
+      query?: {
+        limit?: number;
+        /** The `nextCursor` of the page before. */
+        cursor?: string;
+      };
+    };
+    answer: { items: Automation[]; nextCursor: string | null };
+  };
+
+  /** Try an unsaved rule on a document, with no effect (admin) */
+  'POST /v1/automations/try': { input: { body: UnsavedTrialRequest }; answer: Trial };
+
+  /** Read a rule (admin) */
+  'GET /v1/automations/{id}': { input: { path: { id: string } }; answer: Automation };
+
+  /** Edit, disable or enable a rule, with a merge patch (admin) */
+  'PATCH /v1/automations/{id}': {
+    input: {
+      path: { id: string };
+      headers?: {
+        /** The ETag that was last read. */
+        'If-Match'?: string;
+      };
+      body: AutomationPatch;
+    };
+    answer: Automation;
+  };
+
+  /** Delete a rule (admin) */
+  'DELETE /v1/automations/{id}': { input: { path: { id: string } }; answer: undefined };
+
+  /** Try a rule on a document, with no effect (admin) */
+  'POST /v1/automations/{id}/try': {
+    input: { path: { id: string }; body: TrialRequest };
+    answer: Trial;
+  };
+
+  /** List deliveries (admin) */
+  'GET /v1/deliveries': {
+    input: {
+      query?: {
+        limit?: number;
+        /** The `nextCursor` of the page before. */
+        cursor?: string;
+        status?: 'pending' | 'delivered' | 'failed' | 'unknown';
+        documentId?: string;
+        destinationId?: string;
+        jobId?: string;
+      };
+    };
+    answer: { items: Delivery[]; nextCursor: string | null };
+  };
+
+  /** Read a delivery (admin) */
+  'GET /v1/deliveries/{id}': { input: { path: { id: string } }; answer: Delivery };
+
+  /** Turn background checks of an unknown delivery on or off (admin) */
+  'PUT /v1/deliveries/{id}/background-check': {
+    input: { path: { id: string }; body: BackgroundCheckChoice };
+    answer: Delivery;
+  };
+
+  /** Ask its destination about an unknown delivery, once (admin) */
+  'POST /v1/deliveries/{id}/check': { input: { path: { id: string } }; answer: Delivery };
+
+  /** Settle or resend an unknown delivery, or resend a failed one (admin) */
+  'POST /v1/deliveries/{id}/resolve': {
+    input: { path: { id: string }; body: DeliveryDecision };
+    answer: Delivery;
+  };
+
+  /** Add a destination (admin) */
+  'POST /v1/destinations': { input: { body: NewDestination }; answer: Destination };
+
+  /** List destinations (admin) */
+  'GET /v1/destinations': {
+    input: {
+      query?: {
+        limit?: number;
+        /** The `nextCursor` of the page before. */
+        cursor?: string;
+      };
+    };
+    answer: { items: Destination[]; nextCursor: string | null };
+  };
+
+  /** Read a destination (admin) */
+  'GET /v1/destinations/{id}': { input: { path: { id: string } }; answer: Destination };
+
+  /** Edit a destination, or replace its secret (admin) */
+  'PATCH /v1/destinations/{id}': {
+    input: {
+      path: { id: string };
+      headers?: {
+        /** The ETag that was last read. */
+        'If-Match'?: string;
+      };
+      body: DestinationPatch;
+    };
+    answer: Destination;
+  };
+
+  /** Upload a document */
+  'POST /v1/documents': {
+    input: {
+      query?: {
+        /** Answer at the verdict, or after this many seconds (300 at most). */
+        wait?: number;
+        /** The file's name. It overrides the one in a form. */
+        name?: string;
+        /** An UploadMetadata object, as JSON. */
+        metadata?: string;
+      };
+      headers?: {
+        /** Makes it safe to repeat. */
+        'Idempotency-Key'?: string;
+      };
+      body: Blob;
+    };
+    answer: Document;
+  };
+
+  /** List documents */
+  'GET /v1/documents': {
+    input: {
+      query?: {
+        limit?: number;
+        /** The `nextCursor` of the page before. */
+        cursor?: string;
+        /** Of the current version. */
+        securityStatus?:
+          'pending' | 'scanning' | 'clean' | 'malicious' | 'unscannable' | 'failed' | 'timed_out';
+        tag?: string;
+        externalId?: string;
+        /** A verdict counts as an update. */
+        updatedSince?: string;
+        /** Each word must begin a word of the name or the text. */
+        q?: string;
+      };
+    };
+    answer: { items: Document[]; nextCursor: string | null };
+  };
+
+  /** Read a document, or wait for its verdict */
+  'GET /v1/documents/{id}': {
+    input: {
+      path: { id: string };
+      query?: {
+        /** Answer at the verdict, or after this many seconds (300 at most). */
+        wait?: number;
+      };
+    };
+    answer: Document;
+  };
+
+  /** Edit a document with a merge patch (RFC 7396) */
+  'PATCH /v1/documents/{id}': {
+    input: {
+      path: { id: string };
+      headers?: {
+        /** The ETag that was last read. */
+        'If-Match'?: string;
+      };
+      body: DocumentPatch;
+    };
+    answer: Document;
+  };
+
+  /** Delete a document, and purge its bytes and derived data (admin) */
+  'DELETE /v1/documents/{id}': { input: { path: { id: string } }; answer: undefined };
+
+  /** Download the current version */
+  'GET /v1/documents/{id}/content': {
+    input: { path: { id: string }; headers?: { Range?: string } };
+    answer: Response;
+  };
+
+  /** Read a document's timeline, and why it is where it is (admin) */
+  'GET /v1/documents/{id}/explain': { input: { path: { id: string } }; answer: Explanation };
+
+  /** Read what a worker made of the current version */
+  'GET /v1/documents/{id}/outputs/{kind}': {
+    input: { path: { id: string; kind: string }; headers?: { Range?: string } };
+    answer: Response;
+  };
+
+  /** Scan the same bytes again, as a new version (admin) */
+  'POST /v1/documents/{id}/rescan': {
+    input: {
+      path: { id: string };
+      query?: {
+        /** Answer at the verdict, or after this many seconds (300 at most). */
+        wait?: number;
+      };
+      headers?: {
+        /** Makes it safe to repeat. */
+        'Idempotency-Key'?: string;
+      };
+    };
+    answer: Document;
+  };
+
+  /** Read the current version's text */
+  'GET /v1/documents/{id}/text': { input: { path: { id: string } }; answer: Text };
+
+  /** Upload a new version */
+  'POST /v1/documents/{id}/versions': {
+    input: {
+      path: { id: string };
+      query?: {
+        /** Answer at the verdict, or after this many seconds (300 at most). */
+        wait?: number;
+        /** The file's name. It overrides the one in a form. */
+        name?: string;
+        /** An UploadMetadata object, as JSON. */
+        metadata?: string;
+      };
+      headers?: {
+        /** Makes it safe to repeat. */
+        'Idempotency-Key'?: string;
+      };
+      body: Blob;
+    };
+    answer: Document;
+  };
+
+  /** List a document's versions */
+  'GET /v1/documents/{id}/versions': {
+    input: {
+      path: { id: string };
+      query?: {
+        limit?: number;
+        /** The `nextCursor` of the page before. */
+        cursor?: string;
+      };
+    };
+    answer: { items: Version[]; nextCursor: string | null };
+  };
+
+  /** Read a version */
+  'GET /v1/documents/{id}/versions/{number}': {
+    input: { path: { id: string; number: number } };
+    answer: Version;
+  };
+
+  /** Download a version */
+  'GET /v1/documents/{id}/versions/{number}/content': {
+    input: { path: { id: string; number: number }; headers?: { Range?: string } };
+    answer: Response;
+  };
+
+  /** Read what a worker made of a version */
+  'GET /v1/documents/{id}/versions/{number}/outputs/{kind}': {
+    input: { path: { id: string; number: number; kind: string }; headers?: { Range?: string } };
+    answer: Response;
+  };
+
+  /** Read a version's text */
+  'GET /v1/documents/{id}/versions/{number}/text': {
+    input: { path: { id: string; number: number } };
+    answer: Text;
+  };
+
+  /** Read which scan engine is in use */
+  'GET /v1/engine': { input: object; answer: EngineInUse };
+
+  /** Report a delivery's outcome, signed with its destination's secret */
+  'POST /v1/inbound/{destinationId}': {
+    input: {
+      path: { destinationId: string };
+      headers: { 'webhook-id': string; 'webhook-timestamp': string; 'webhook-signature': string };
+      body: Receipt;
+    };
+    answer: ReceiptAnswer;
+  };
+
+  /** List jobs */
+  'GET /v1/jobs': {
+    input: {
+      query?: {
+        limit?: number;
+        /** The `nextCursor` of the page before. */
+        cursor?: string;
+        status?: 'queued' | 'running' | 'succeeded' | 'needs_attention' | 'cancelled';
+        kind?: string;
+        documentId?: string;
+      };
+    };
+    answer: { items: Job[]; nextCursor: string | null };
+  };
+
+  /** Read a job */
+  'GET /v1/jobs/{id}': { input: { path: { id: string } }; answer: Job };
+
+  /** Cancel an open job, or dismiss the alert of a failed one (admin) */
+  'POST /v1/jobs/{id}/cancel': { input: { path: { id: string } }; answer: Job };
+
+  /** Retry a job that needs attention or was cancelled (admin) */
+  'POST /v1/jobs/{id}/retry': { input: { path: { id: string } }; answer: Job };
+
+  /** Read the workspace's throughput, backlog and alerts (admin) */
+  'GET /v1/overview': { input: { query?: { range?: '1h' | '24h' | '7d' } }; answer: Overview };
+
+  /** List the deliveries to the platform's webhook (platform) */
+  'GET /v1/platform/deliveries': {
+    input: {
+      query?: {
+        limit?: number;
+        /** The `nextCursor` of the page before. */
+        cursor?: string;
+        status?: 'pending' | 'delivered' | 'failed' | 'unknown';
+        documentId?: string;
+        workspaceId?: string;
+      };
+    };
+    answer: { items: PlatformDelivery[]; nextCursor: string | null };
+  };
+
+  /** Read a delivery to the platform's webhook (platform) */
+  'GET /v1/platform/deliveries/{id}': { input: { path: { id: string } }; answer: PlatformDelivery };
+
+  /** Settle or resend an unknown delivery, or resend a failed one (platform) */
+  'POST /v1/platform/deliveries/{id}/resolve': {
+    input: { path: { id: string }; body: DeliveryDecision };
+    answer: PlatformDelivery;
+  };
+
+  /** Set the webhook for every workspace's verdicts (platform) */
+  'PUT /v1/platform/webhook': { input: { body: NewPlatformWebhook }; answer: PlatformWebhook };
+
+  /** Read the platform's webhook (platform) */
+  'GET /v1/platform/webhook': { input: object; answer: PlatformWebhook };
+
+  /** Remove the platform's webhook (platform) */
+  'DELETE /v1/platform/webhook': { input: object; answer: undefined };
+
+  /** Create a workspace (platform) */
+  'POST /v1/workspaces': { input: { body: NewWorkspace }; answer: Workspace };
+
+  /** List workspaces, or find one by its `externalId` (platform) */
+  'GET /v1/workspaces': {
+    input: {
+      query?: {
+        limit?: number;
+        /** The `nextCursor` of the page before. */
+        cursor?: string;
+        externalId?: string;
+      };
+    };
+    answer: { items: Workspace[]; nextCursor: string | null };
+  };
+
+  /** Read a workspace (platform) */
+  'GET /v1/workspaces/{id}': { input: { path: { id: string } }; answer: Workspace };
+
+  /** Suspend, resume or rename a workspace (platform) */
+  'PATCH /v1/workspaces/{id}': {
+    input: { path: { id: string }; body: WorkspacePatch };
+    answer: Workspace;
+  };
+
+  /** Issue a key for a workspace (platform) */
+  'POST /v1/workspaces/{id}/keys': {
+    input: { path: { id: string }; body: NewKey };
+    answer: IssuedKey;
+  };
+
+  /** List a workspace's keys, without the keys themselves (platform) */
+  'GET /v1/workspaces/{id}/keys': {
+    input: {
+      path: { id: string };
+      query?: {
+        limit?: number;
+        /** The `nextCursor` of the page before. */
+        cursor?: string;
+      };
+    };
+    answer: { items: Key[]; nextCursor: string | null };
+  };
+
+  /** Revoke a key (platform) */
+  'DELETE /v1/workspaces/{id}/keys/{keyId}': {
+    input: { path: { id: string; keyId: string } };
+    answer: undefined;
+  };
+}
+
+/** These answer with bytes. */
+export const RAW_ROUTES: (keyof Routes)[] = [
+  'GET /v1/documents/{id}/content',
+  'GET /v1/documents/{id}/outputs/{kind}',
+  'GET /v1/documents/{id}/versions/{number}/content',
+  'GET /v1/documents/{id}/versions/{number}/outputs/{kind}',
+];

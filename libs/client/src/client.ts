@@ -1,0 +1,75 @@
+import { RAW_ROUTES } from './api-types';
+import { exchange, type ConnectionOptions } from './connection';
+import { fillPath, given, withQuery } from './routes';
+import type { Answer, AnyInput, Arguments, Item, ListRoute, Page, Route } from './routes';
+import type { Target } from './upload';
+
+export interface ClientOptions extends ConnectionOptions {
+  /** The API's address, such as `https://mailroom.example.com`. */
+  url: string;
+  /** A workspace's key, a platform key, or a token. */
+  key: string;
+}
+
+/** Calls any route, typed from the OpenAPI document. */
+export class Client {
+  readonly url: string;
+  // Truly private, so that logging a client does not print its key.
+  readonly #key: string;
+  protected readonly options: ConnectionOptions;
+
+  constructor({ url, key, ...options }: ClientOptions) {
+    if (!/^https?:\/\/[^\s?#@]+$/i.test(url) || !URL.canParse(url)) {
+      throw new TypeError('url must be an http:// or https:// address, with no query or login.');
+    }
+    if (typeof key !== 'string' || !/^\s*[!-~]+\s*$/.test(key)) {
+      throw new TypeError('key is missing, or holds spaces or other characters that no key has.');
+    }
+    this.url = url.replace(/\/+$/, '');
+    this.#key = key.trim();
+    this.options = options;
+  }
+
+  /** Retried only if it is a GET, or has an `Idempotency-Key`. */
+  call<R extends Route>(route: R, ...input: Arguments<R>): Promise<Answer<R>>;
+  call(route: Route, input: AnyInput = {}): Promise<unknown> {
+    return this.send(route, input);
+  }
+
+  /** Every item of a list. A page is fetched when the one before is used up. */
+  list<R extends ListRoute>(route: R, ...input: Arguments<R>): AsyncGenerator<Item<R>, void>;
+  async *list(route: Route, input: AnyInput = {}): AsyncGenerator<unknown, void> {
+    for (let { query } = input; ;) {
+      const { items, nextCursor } = (await this.send(route, { ...input, query })) as Page<unknown>;
+      yield* items;
+      if (nextCursor === null) return;
+      query = { ...query, cursor: nextCursor };
+    }
+  }
+
+  protected target(template: string, path?: AnyInput['path']): Target {
+    const headers = { authorization: `Bearer ${this.#key}` };
+    return { ...this.options, url: this.url + fillPath(template, path), headers };
+  }
+
+  private async send(route: Route, input: AnyInput): Promise<unknown> {
+    const [method, template = ''] = route.split(' ');
+    const target = this.target(template, input.path);
+    const url = withQuery(target.url, input.query);
+    const headers = new Headers([...given(target.headers), ...given(input.headers)]);
+    const isJson = input.body !== undefined && !(input.body instanceof Blob);
+    if (isJson) headers.set('content-type', 'application/json');
+    const body = isJson ? JSON.stringify(input.body) : (input.body as Blob | undefined);
+    return exchange(
+      {
+        url,
+        signal: input.signal,
+        repeatable: method === 'GET' || headers.has('idempotency-key'),
+        raw: RAW_ROUTES.includes(route),
+        // A redirect that is followed turns a POST into a GET, which then seems to have worked.
+        send: (signal) => fetch(url, { method, headers, body, signal, redirect: 'manual' }),
+      },
+      target,
+    );
+  }
+}

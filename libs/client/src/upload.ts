@@ -1,0 +1,82 @@
+import { post } from '#platform';
+import type { UploadMetadata } from './api-types';
+import { exchange, type ConnectionOptions } from './connection';
+import { contentOf, type Source } from './content';
+import { withQuery, type Abortable } from './routes';
+
+export interface Progress {
+  /** Starts again from 0 on a retry. */
+  sentBytes: number;
+  /** Unknown for a stream. */
+  totalBytes: number | undefined;
+}
+
+export interface UploadOptions extends UploadMetadata, Abortable {
+  /** By default the name of the path or File. Other sources need one. */
+  name?: string;
+  /** Answer at the verdict, or after this many seconds. */
+  wait?: number;
+  /** Give your own to make the upload safe to repeat after your process restarts. */
+  idempotencyKey?: string;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface Target extends ConnectionOptions {
+  url: string;
+  headers?: Record<string, string>;
+}
+
+export async function sendFile(
+  target: Target,
+  source: Source,
+  options: UploadOptions,
+): Promise<unknown> {
+  const { externalId, tags, fields, wait, onProgress } = options;
+  const content = await contentOf(source);
+  const url = withQuery(target.url, { name: options.name ?? content.name, wait });
+  const { type, head, tail } = framing(JSON.stringify({ externalId, tags, fields }));
+  // Through Headers, so that a value which cannot be sent is a TypeError now, and not retried.
+  const headers = Object.fromEntries(
+    new Headers({
+      ...target.headers,
+      'content-type': type,
+      // One key for all tries, so that a lost answer cannot lead to a second document.
+      'idempotency-key': options.idempotencyKey ?? randomKey(),
+    }) as unknown as Iterable<[string, string]>,
+  );
+  const totalBytes = content.size;
+  const size = totalBytes === undefined ? undefined : head.size + totalBytes + tail.size;
+
+  const send = (signal: AbortSignal, onActivity: () => void): Promise<Response> => {
+    const onSent = (bytes: number): void => {
+      onActivity();
+      const sentBytes = Math.min(Math.max(bytes - head.size, 0), totalBytes ?? Infinity);
+      onProgress?.({ sentBytes, totalBytes });
+    };
+    return post({ url, headers, parts: [head, content.read(), tail], size, signal, onSent });
+  };
+  return exchange({ url, repeatable: content.repeatable, signal: options.signal, send }, target);
+}
+
+/** Metadata goes in a form, since it may be too large for a URL, and proxies log URLs. */
+function framing(metadata: string): { type: string; head: Blob; tail: Blob } {
+  const type = 'application/octet-stream';
+  if (metadata === '{}') return { type, head: new Blob([]), tail: new Blob([]) };
+  const boundary = randomKey();
+  const part = (name: string): string =>
+    `--${boundary}\r\nContent-Disposition: form-data; name="${name}"\r\n`;
+  return {
+    type: `multipart/form-data; boundary=${boundary}`,
+    head: new Blob([
+      `${part('metadata')}\r\n${metadata}\r\n`,
+      `${part('file')}Content-Type: ${type}\r\n\r\n`,
+    ]),
+    tail: new Blob([`\r\n--${boundary}--\r\n`]),
+  };
+}
+
+/** Not `randomUUID`, which a page served over plain HTTP lacks. */
+export function randomKey(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
