@@ -1121,6 +1121,11 @@ CREATE FUNCTION abandon_report(p_job job)
 CREATE FUNCTION abandon_scan(p_job job)
   RETURNS void;
 
+CREATE FUNCTION accept_linked_upload(p_workspace_id uuid, p_document_id uuid, p_name text, p_words json, p_external_id text, p_blob_id uuid, p_size bigint, p_sha256 text, p_content_type text, p_correlation_id uuid, OUT outcome text, OUT job_id uuid)
+  RETURNS record
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION accept_linked_upload TO mailroom_api;
+
 CREATE FUNCTION accept_receipt(p_workspace_id uuid, p_destination_id uuid, p_delivery_id uuid, p_message_id text, p_reported text, OUT outcome text)
   RETURNS text
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1197,6 +1202,11 @@ CREATE FUNCTION cancel_job(p_workspace_id uuid, p_job_id uuid, OUT outcome text)
   RETURNS text
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION cancel_job TO mailroom_api;
+
+CREATE FUNCTION check_link(p_workspace_id uuid, p_document_id uuid, OUT state text)
+  RETURNS text
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION check_link TO mailroom_api;
 
 CREATE FUNCTION claim_job(p_kind text, p_workspace_id uuid, p_job_id uuid, p_event_id uuid, p_event_type text, p_lease_seconds integer, p_alone boolean, OUT outcome text, OUT lease_token uuid, OUT attempt integer, OUT correlation_id uuid, OUT wait_seconds integer)
   RETURNS record

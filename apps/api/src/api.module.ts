@@ -16,13 +16,14 @@ import { QueryPipe } from './http/input';
 import { ProblemFilter } from './http/problem.filter';
 import { DiagnosisController } from './jobs/diagnosis.controller';
 import { JobsController } from './jobs/jobs.controller';
+import { LinksModule } from './links/links.module';
 import { OutputsController } from './outputs/outputs.controller';
 import { PlatformModule } from './platform/platform.module';
 import { StorageWatch } from './storage-watch';
 import { UploadsController } from './uploads/uploads.controller';
 
 @Module({
-  imports: [DeliveriesModule, PlatformModule],
+  imports: [DeliveriesModule, LinksModule, PlatformModule],
   controllers: [
     UploadsController,
     DocumentsController,

@@ -11,13 +11,17 @@ import { parseQuery } from './http/client-text';
 import { prepareDrain } from './http/drain';
 import { observeRequests } from './http/observe-requests';
 import { refuseUnreadable } from './http/unreadable-requests';
+import { browserHeaders } from './links/browser-headers';
+import { LINKS_PATH } from './links/public-url';
 import { describeApi } from './openapi';
 
 // Longer than the idle timeout of common load balancers, so that they are the ones to close.
 const KEEP_ALIVE_MS = 65_000;
 
 export async function startApi(context: AppContext): Promise<Stop> {
-  const routes = createExpress().use(observeRequests(context));
+  const routes = createExpress()
+    .use(observeRequests(context))
+    .use(LINKS_PATH, browserHeaders(context.settings));
   const app = await NestFactory.create(rootModule(context, ApiModule), new ExpressAdapter(routes), {
     ...NEST_OPTIONS,
     // Each route reads its own body, as a stream, after the caller's key has been checked.

@@ -1,5 +1,5 @@
 export { passGate, type Download, type GateAnswer, type OpenContent } from './content-gate';
-export { sniffContentType } from './content-type';
+export { SNIFFED_BYTES, sniffContentType } from './content-type';
 export { deletionRoutines } from './deletion';
 export {
   MAX_FIELDS_BYTES,
@@ -16,6 +16,7 @@ export {
   type RequestIdentity,
   type Upload,
 } from './intake';
+export { acceptLinkedUpload, linkRoutines, type LinkRefusal } from './links';
 export { findOutput, readOutput, type OutputAnswer } from './outputs';
 export {
   findDocument,

@@ -52,6 +52,8 @@ const MAY_CALL = {
     'find_platform_deliveries',
     'accept_upload',
     'find_earlier_request',
+    'check_link',
+    'accept_linked_upload',
     'rescan_document',
     'update_document',
     'read_documents',

@@ -7,7 +7,7 @@ import {
   destinationRoutines,
   platformWebhookRoutines,
 } from '@mailroom/deliveries';
-import { deletionRoutines, documentRoutines, readOutput } from '@mailroom/documents';
+import { deletionRoutines, documentRoutines, linkRoutines, readOutput } from '@mailroom/documents';
 import {
   backfillRoutines,
   beginEffect,
@@ -44,6 +44,7 @@ export const ROUTINES: Routine[] = [
   ...Object.values(deletionRoutines),
   ...Object.values(documentRoutines),
   ...Object.values(keyRoutines),
+  ...Object.values(linkRoutines),
   ...[readOutput, ...Object.values(outputRoutines)],
   ...Object.values(platformWebhookRoutines),
   ...Object.values(reconciliationRoutines),

@@ -1,0 +1,118 @@
+import { Database } from '@mailroom/database';
+import {
+  acceptLinkedUpload,
+  findOutput,
+  linkRoutines,
+  passGate,
+  type LinkRefusal,
+} from '@mailroom/documents';
+import { Log } from '@mailroom/runtime';
+import { Storage } from '@mailroom/storage';
+import { Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
+import { ApiAcceptedResponse, ApiOperation } from '@nestjs/swagger';
+import type { Response } from 'express';
+import { NeedsNoKey } from '../access/access';
+import { workspaceInactive } from '../access/workspace-state';
+import { sendAttachment } from '../documents/attachment';
+import { ApiDownload } from '../documents/content.controller';
+import { gateProblem } from '../documents/gate-problem';
+import { BodyLimits } from '../http/body-limits';
+import { correlationIdOf } from '../http/observe-requests';
+import { Problem } from '../http/problem';
+import { sendOutput } from '../outputs/send-output';
+import { fileBody } from '../uploads/file-body';
+import { nameMissing, readUpload } from '../uploads/upload-request';
+import { LinkedUploadQuery } from './link-inputs';
+import { LinkedUploadJson } from './link-json';
+import { LinkSigner } from './link-signer';
+import { sendOutputPreview, sendPreview } from './preview';
+import { LINKS_PATH } from './public-url';
+
+/** What a link's URL leads to. */
+@Controller(LINKS_PATH)
+@NeedsNoKey()
+export class LinkHolderController {
+  constructor(
+    private readonly database: Database,
+    private readonly storage: Storage,
+    private readonly limits: BodyLimits,
+    private readonly signer: LinkSigner,
+    private readonly log: Log,
+  ) {}
+
+  @Post('upload/:token')
+  @ApiOperation({ summary: "Send an upload link's one file", requestBody: fileBody() })
+  @ApiAcceptedResponse({
+    type: LinkedUploadJson,
+    description: 'Stored, and certain to be scanned.',
+  })
+  async uploadByLink(
+    @Param('token') token: string,
+    @Query() query: LinkedUploadQuery,
+    @Res() response: Response,
+  ): Promise<void> {
+    const {
+      workspaceId,
+      documentId,
+      maxBytes,
+      externalId = null,
+    } = this.signer.verify('upload', token);
+    // Before the body, so that a dead link costs neither the client an upload nor us a blob.
+    await this.check(workspaceId, documentId);
+
+    const { name, content, ...metadata } = await readUpload(
+      response.req,
+      query,
+      this.limits,
+      maxBytes,
+    );
+    if (name === null) throw nameMissing();
+    // Rules act on tags and fields, so they are not the holder's to set.
+    if (Object.values<unknown>(metadata).some((value) => value !== undefined)) {
+      throw new Problem('unknown_field', 'A link takes only the file, with no metadata.');
+    }
+
+    const ids = { correlationId: correlationIdOf(response), workspaceId, documentId };
+    const upload = { ...ids, name, externalId, content };
+    const { outcome, jobId, ...measured } = await acceptLinkedUpload(
+      this.database,
+      this.storage,
+      upload,
+    );
+    if (outcome !== 'accepted') throw refusalProblem(outcome);
+    this.log.info({ ...ids, jobId }, 'version accepted');
+    response.status(202).json({ id: documentId, name, ...measured } satisfies LinkedUploadJson);
+  }
+
+  @Get('download/:token')
+  @ApiDownload("Read a download link's file, or show it if the link is inline")
+  async downloadByLink(@Param('token') token: string, @Res() response: Response): Promise<void> {
+    const { workspaceId, documentId, version, output, inline } = this.signer.verify(
+      'download',
+      token,
+    );
+    await this.check(workspaceId, null);
+    const key = { workspaceId, id: documentId };
+
+    if (output === undefined) {
+      const gate = await passGate(this.database, key, version);
+      if (gate.outcome !== 'open') throw gateProblem(gate);
+      return (inline ? sendPreview : sendAttachment)(response, gate, this.storage);
+    }
+    const answer = await findOutput(this.database, key, output, version);
+    if (answer.outcome === 'json') response.setHeader('Content-Disposition', 'attachment');
+    const sendFile = inline ? sendOutputPreview : sendAttachment;
+    return sendOutput(response, answer, this.storage, { what: 'output', sendFile });
+  }
+
+  private async check(workspaceId: string, documentId: string | null): Promise<void> {
+    const { state } = await this.database.callOne(linkRoutines.check, { workspaceId, documentId });
+    if (state !== 'active') throw refusalProblem(state);
+  }
+}
+
+function refusalProblem(refusal: LinkRefusal): Problem {
+  return refusal === 'used'
+    ? new Problem('link_used', 'This link has already taken its file. Ask for a new one.')
+    : workspaceInactive(refusal);
+}

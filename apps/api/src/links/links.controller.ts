@@ -1,0 +1,89 @@
+import { randomUUID } from 'node:crypto';
+import { Database } from '@mailroom/database';
+import { findDocument, findOutput, findVersion } from '@mailroom/documents';
+import { Controller, Param, Post, Req } from '@nestjs/common';
+import { ApiBearerAuth, ApiBody, ApiCreatedResponse, ApiOperation } from '@nestjs/swagger';
+import type { Request } from 'express';
+import { KeyHolder, type Caller } from '../access/access';
+import { canonical } from '../documents/rules';
+import { BodyLimits } from '../http/body-limits';
+import { IdPipe, validated } from '../http/input';
+import { readJsonObject } from '../http/json';
+import { notFound } from '../http/problem';
+import { unknownKind } from '../outputs/send-output';
+import { DownloadLinkBody, UploadLinkBody } from './link-inputs';
+import { DownloadLinkJson, UploadLinkJson } from './link-json';
+import { LinkSigner, type Links } from './link-signer';
+import { PublicUrl } from './public-url';
+
+/** Where a key's holder makes links. */
+@Controller('v1')
+@ApiBearerAuth()
+export class LinksController {
+  constructor(
+    private readonly database: Database,
+    private readonly limits: BodyLimits,
+    private readonly signer: LinkSigner,
+    private readonly publicUrl: PublicUrl,
+  ) {}
+
+  @Post('upload-links')
+  @ApiOperation({ summary: 'Make a link that takes one upload, with no key' })
+  @ApiBody({ type: UploadLinkBody })
+  @ApiCreatedResponse({ type: UploadLinkJson, description: 'POST the file to its `url`.' })
+  async createUploadLink(
+    @KeyHolder() { workspaceId }: Caller,
+    @Req() request: Request,
+  ): Promise<UploadLinkJson> {
+    const body = validated(UploadLinkBody, await readJsonObject(request, this.limits), 'A link');
+    const documentId = randomUUID();
+    const maxBytes = Math.min(body.maxBytes ?? Infinity, this.limits.uploadBytes);
+    const link = this.issue(request, 'upload', {
+      ...{ workspaceId, documentId, maxBytes },
+      expiresAt: body.expiresAt(),
+      externalId: body.externalId ? canonical(body.externalId) : undefined,
+    });
+    return { ...link, documentId, maxBytes };
+  }
+
+  @Post('documents/:id/links')
+  @ApiOperation({
+    summary: 'Make a link that downloads one version, or its output, with no key',
+    description: 'It can be made before the verdict, since each use passes the gate.',
+  })
+  @ApiBody({ type: DownloadLinkBody })
+  @ApiCreatedResponse({ type: DownloadLinkJson, description: 'GET its `url`.' })
+  async createDownloadLink(
+    @KeyHolder() { workspaceId }: Caller,
+    @Param('id', IdPipe) id: string,
+    @Req() request: Request,
+  ): Promise<DownloadLinkJson> {
+    const body = validated(DownloadLinkBody, await readJsonObject(request, this.limits), 'A link');
+    const key = { workspaceId, id };
+    const document = await findDocument(this.database, key);
+    if (document === undefined) throw notFound('document');
+    // Fixed now, so that the holder never gets bytes that are uploaded later.
+    const version = body.version ?? document.number;
+    if (!(await findVersion(this.database, key, version))) throw notFound('version');
+
+    const output = body.output ?? undefined;
+    const answer = output ? await findOutput(this.database, key, output, version) : undefined;
+    if (answer?.outcome === 'unknown_kind') throw unknownKind();
+
+    const link = this.issue(request, 'download', {
+      ...{ workspaceId, documentId: id, version, output },
+      expiresAt: body.expiresAt(),
+      inline: body.disposition === 'inline',
+    });
+    return { ...link, version };
+  }
+
+  private issue<Kind extends keyof Links>(
+    request: Request,
+    kind: Kind,
+    link: Links[Kind],
+  ): { url: string; expiresAt: Date } {
+    const url = this.publicUrl.ofLink(kind, this.signer.sign(kind, link), request);
+    return { url, expiresAt: new Date(link.expiresAt) };
+  }
+}
