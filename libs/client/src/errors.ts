@@ -48,11 +48,12 @@ export function refusal(origin: string, response: Response, json: unknown): Mail
   const retryAfterMs = parseRetryAfter(response.headers.get('retry-after'));
   return typeof code === 'string' && typeof detail === 'string'
     ? new MailroomError(code, detail, { status, reason, correlationId, retryAfterMs })
-    : new MailroomError(
-        'unexpected_answer',
-        `${origin} answered ${status}, and not as Mailroom's API does. Check the address.`,
-        { status, retryAfterMs },
-      );
+    : unexpected(origin, { status, retryAfterMs });
+}
+
+export function unexpected(origin: string, details: Details): MailroomError {
+  const message = `${origin} answered ${details.status ?? 'with JSON'}, and not as Mailroom's API does. Check the address.`;
+  return new MailroomError('unexpected_answer', message, details);
 }
 
 export function unreachable(origin: string, cause: unknown): MailroomError {

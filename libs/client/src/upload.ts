@@ -2,6 +2,7 @@ import { post } from '#platform';
 import type { UploadMetadata } from './api-types';
 import { exchange, type ConnectionOptions } from './connection';
 import { contentOf, type Source } from './content';
+import { unexpected } from './errors';
 import { withQuery, type Abortable } from './routes';
 
 export interface Progress {
@@ -55,7 +56,10 @@ export async function sendFile(
     };
     return post({ url, headers, parts: [head, content.read(), tail], size, signal, onSent });
   };
-  return exchange({ url, repeatable: content.repeatable, signal: options.signal, send }, target);
+  const { repeatable } = content;
+  const answer = await exchange({ url, repeatable, signal: options.signal, send }, target);
+  if ('id' in Object(answer)) return answer;
+  throw unexpected(url.origin, {});
 }
 
 /** Metadata goes in a form, since it may be too large for a URL, and proxies log URLs. */

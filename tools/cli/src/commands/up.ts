@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { Mailroom } from '@mailroom/client';
 import { ConfigurationError, Settings, describeError } from '@mailroom/runtime';
 import { InvalidArgumentError, type Command } from 'commander';
 import { EXIT_OK } from '../exit-codes';
@@ -8,7 +9,6 @@ import { LocalStack, type RunningStack } from '../stack/local-stack';
 import { watchDependencies } from '../stack/watch-dependencies';
 import { showNextStep, showSamples } from '../stack/welcome';
 import { say } from '../terminal';
-import { ApiClient } from '../upload/api-client';
 import { findFiles, type FoundFile } from '../upload/find-files';
 import { uploadFiles } from '../upload/upload-files';
 
@@ -71,7 +71,7 @@ async function useStack(
   signal: AbortSignal,
 ): Promise<number> {
   const { apiUrl: url, workspaces } = stack;
-  const api = new ApiClient({ url, key: workspaces[0].memberKey, patienceMs: patience, signal });
+  const api = new Mailroom({ url, key: workspaces[0].memberKey, retryForMs: patience, signal });
   if (files.length === 0) {
     if (stack.isFirstStart && !options.json) await showSamples(api);
     return EXIT_OK;

@@ -1,10 +1,10 @@
+import { Mailroom } from '@mailroom/client';
 import { ConfigurationError, Settings } from '@mailroom/runtime';
 import { Option, type Command } from 'commander';
 import { chooseDirectory, operatorCommand, type OperatorOptions } from '../operator/owner';
 import { patienceMs } from '../patience';
 import { DEFAULT_DATA_DIRECTORY } from '../stack/data-directory';
 import { readRunningStack } from '../stack/stack-file';
-import { ApiClient } from '../upload/api-client';
 import { findFiles } from '../upload/find-files';
 import { uploadFiles } from '../upload/upload-files';
 
@@ -24,10 +24,7 @@ export function addUpload(program: Command): void {
     .action(async (paths: string[], options: UploadOptions) => {
       const settings = new Settings();
       const files = findFiles(paths, options.dataDir ?? DEFAULT_DATA_DIRECTORY);
-      const api = new ApiClient({
-        ...findApi(options, settings),
-        patienceMs: patienceMs(settings),
-      });
+      const api = new Mailroom({ ...findApi(options, settings), retryForMs: patienceMs(settings) });
       process.exitCode = await uploadFiles(api, files, options);
     });
 }

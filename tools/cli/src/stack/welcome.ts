@@ -1,15 +1,16 @@
+import type { Mailroom } from '@mailroom/client';
 import { eicar } from '@mailroom/scanning';
 import { print, say, shellWord } from '../terminal';
-import type { ApiClient } from '../upload/api-client';
 import { describeVerdict } from '../upload/outcome';
+import { scan } from '../upload/scan';
 import type { RunningStack } from './local-stack';
 
 /** Shows one file that passes and one that does not. */
-export async function showSamples(api: ApiClient): Promise<void> {
+export async function showSamples(api: Mailroom): Promise<void> {
   say('\nTwo samples: a harmless note, and the EICAR test file that scanners treat as malware.');
   const samples = { 'note.txt': Buffer.from('Nothing to see here.\n'), 'eicar.com': eicar() };
   for (const [name, bytes] of Object.entries(samples)) {
-    const document = await api.scan({ name, size: bytes.length, open: () => [bytes] });
+    const document = await scan(api, bytes, { name });
     print(describeVerdict(name, document, api));
   }
 }

@@ -1,13 +1,14 @@
+import type { Document, Mailroom, MailroomError } from '@mailroom/client';
 import { EXIT_BLOCKED, EXIT_ERROR, EXIT_OK } from '../exit-codes';
 import { print, printable, say } from '../terminal';
-import type { ApiClient, Document, FileFailure } from './api-client';
+import { describeFailure } from './scan';
 
 export type Outcome =
   | { kind: 'verdict'; file: string; document: Document }
-  | { kind: 'failure'; file: string; failure: FileFailure };
+  | { kind: 'failure'; file: string; failure: MailroomError };
 
 /** Prints one file's outcome, and returns the exit code that it calls for. */
-export function showOutcome(outcome: Outcome, api: ApiClient, json = false): number {
+export function showOutcome(outcome: Outcome, api: Mailroom, json = false): number {
   const { file } = outcome;
   switch (outcome.kind) {
     case 'verdict': {
@@ -18,9 +19,11 @@ export function showOutcome(outcome: Outcome, api: ApiClient, json = false): num
       return securityStatus === 'clean' ? EXIT_OK : EXIT_BLOCKED;
     }
     case 'failure': {
-      const { code: reason, message } = outcome.failure;
+      const reason = outcome.failure.code;
       if (json) print(JSON.stringify({ file, documentId: null, securityStatus: null, reason }));
-      say(`mailroom: Cannot upload ${printable(file)}: ${printable(message)}`);
+      say(
+        `mailroom: Cannot upload ${printable(file)}: ${printable(describeFailure(outcome.failure))}`,
+      );
       return EXIT_ERROR;
     }
   }
@@ -28,11 +31,11 @@ export function showOutcome(outcome: Outcome, api: ApiClient, json = false): num
 
 const STATUS_WIDTH = 'unscannable'.length;
 
-export function describeVerdict(file: string, document: Document, api: ApiClient): string {
+export function describeVerdict(file: string, document: Document, api: Mailroom): string {
   const { securityStatus, reason, signature } = document.currentVersion;
   const detail =
     securityStatus === 'clean'
-      ? api.contentUrl(document.id)
+      ? `${api.url}/v1/documents/${document.id}/content`
       : `blocked: ${[reason, signature].filter(Boolean).join(', ')}`;
   return `${securityStatus.padEnd(STATUS_WIDTH)}  ${file}  ${detail}`;
 }

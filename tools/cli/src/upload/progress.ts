@@ -16,9 +16,9 @@ export class Progress {
   }
 
   /** Returns the function to which one file reports its bytes. The count falls back on a retry. */
-  trackFile(): (sentBytes: number) => void {
+  trackFile(): (progress: { sentBytes: number }) => void {
     let counted = 0;
-    return (sentBytes) => {
+    return ({ sentBytes }) => {
       this.sentBytes += sentBytes - counted;
       counted = sentBytes;
     };

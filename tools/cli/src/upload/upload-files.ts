@@ -1,16 +1,18 @@
+import { basename } from 'node:path';
+import { MailroomError, type Mailroom } from '@mailroom/client';
 import { EXIT_BLOCKED, EXIT_ERROR, EXIT_OK } from '../exit-codes';
 import { say } from '../terminal';
-import { FileFailure, type ApiClient } from './api-client';
+import { documentName } from './document-name';
 import type { FoundFile } from './find-files';
 import { showOutcome, type Outcome } from './outcome';
 import { Progress } from './progress';
-import { scanFile } from './scan-file';
+import { scan } from './scan';
 
 const AT_ONCE = 8;
 
 /** Uploads the files, prints their verdicts in the files' order, and returns the exit code. */
 export async function uploadFiles(
-  api: ApiClient,
+  api: Mailroom,
   files: FoundFile[],
   options: { json?: boolean },
 ): Promise<number> {
@@ -18,10 +20,11 @@ export async function uploadFiles(
   const waiting = files.entries();
   const finished = new Map<number, Outcome>();
   const codes: number[] = [];
+  const failing = new AbortController();
 
   const lane = async (): Promise<void> => {
     for (const [index, file] of waiting) {
-      finished.set(index, await outcomeOf(api, file, progress));
+      finished.set(index, await outcomeOf(api, file, progress, failing.signal));
       progress.fileDone();
       for (let next; (next = finished.get(codes.length));) {
         finished.delete(codes.length);
@@ -32,7 +35,7 @@ export async function uploadFiles(
   try {
     await Promise.all(Array.from({ length: AT_ONCE }, lane));
   } catch (error) {
-    api.abort(error);
+    failing.abort(error);
     // These documents exist, even though a file before them got no verdict.
     for (const outcome of finished.values()) showOutcome(outcome, api, options.json);
     throw error;
@@ -47,15 +50,17 @@ export async function uploadFiles(
 }
 
 async function outcomeOf(
-  api: ApiClient,
+  api: Mailroom,
   { path }: FoundFile,
   progress: Progress,
+  signal: AbortSignal,
 ): Promise<Outcome> {
   const file = path.toString();
+  const options = { name: documentName(basename(file)), onProgress: progress.trackFile(), signal };
   try {
-    return { kind: 'verdict', file, document: await scanFile(api, path, progress.trackFile()) };
+    return { kind: 'verdict', file, document: await scan(api, { path }, options) };
   } catch (error) {
-    if (error instanceof FileFailure) return { kind: 'failure', file, failure: error };
+    if (error instanceof MailroomError) return { kind: 'failure', file, failure: error };
     throw error;
   }
 }
