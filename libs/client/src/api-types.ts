@@ -241,6 +241,24 @@ export interface DocumentPatch {
   classification?: 'Public' | 'Internal' | 'Confidential' | 'Restricted' | null;
 }
 
+export interface DownloadLink {
+  /** A secret. It needs no key. */
+  url: string;
+  expiresAt: string;
+  version: number;
+}
+
+export interface DownloadLinkRequest {
+  /** In seconds. */
+  expiresIn: number;
+  /** By default, the one that is current now. */
+  version?: number;
+  /** A kind's output, in place of the content. */
+  output?: string;
+  /** Only PDFs and raster images are shown inline. The rest stay attachments. */
+  disposition?: 'attachment' | 'inline';
+}
+
 export interface Engine {
   name: string;
   version: string | null;
@@ -310,6 +328,16 @@ export interface KindBacklog {
   oldestAt: string;
   /** Of the oldest open job. */
   diagnosis: Diagnosis;
+}
+
+export interface LinkedUpload {
+  /** The document's. */
+  id: string;
+  name: string;
+  size: number;
+  sha256: string;
+  /** Judged by the bytes. */
+  contentType: string;
 }
 
 export interface NeedsAttention {
@@ -423,6 +451,7 @@ export interface Problem {
     | 'token_wrong_issuer'
     | 'admin_required'
     | 'content_blocked'
+    | 'link_invalid'
     | 'platform_key_required'
     | 'role_required'
     | 'workspace_deleted'
@@ -437,9 +466,11 @@ export interface Problem {
     | 'edit_conflict'
     | 'job_not_cancellable'
     | 'job_not_retryable'
+    | 'link_used'
     | 'too_many_rules'
     | 'output_pending'
     | 'text_pending'
+    | 'link_expired'
     | 'content_changed'
     | 'revision_mismatch'
     | 'too_large'
@@ -552,6 +583,24 @@ export interface TrialRequest {
 export interface UnsavedTrialRequest {
   documentId: string;
   automation: NewAutomation;
+}
+
+export interface UploadLink {
+  /** A secret. It needs no key. */
+  url: string;
+  expiresAt: string;
+  /** It exists once the upload is accepted. */
+  documentId: string;
+  maxBytes: number;
+}
+
+export interface UploadLinkRequest {
+  /** In seconds. */
+  expiresIn: number;
+  /** The API's own limit applies too. */
+  maxBytes?: number;
+  /** The document's. The link's holder can read it. */
+  externalId?: string;
 }
 
 export interface UploadMetadata {
@@ -804,6 +853,12 @@ export interface Routes {
   /** Read a document's timeline, and why it is where it is (admin) */
   'GET /v1/documents/{id}/explain': { input: { path: { id: string } }; answer: Explanation };
 
+  /** Make a link that downloads one version, or its output, with no key */
+  'POST /v1/documents/{id}/links': {
+    input: { path: { id: string }; body: DownloadLinkRequest };
+    answer: DownloadLink;
+  };
+
   /** Read what a worker made of the current version */
   'GET /v1/documents/{id}/outputs/{kind}': {
     input: { path: { id: string; kind: string }; headers?: { Range?: string } };
@@ -924,6 +979,25 @@ export interface Routes {
   /** Retry a job that needs attention or was cancelled (admin) */
   'POST /v1/jobs/{id}/retry': { input: { path: { id: string } }; answer: Job };
 
+  /** Read a download link's file, or show it if the link is inline */
+  'GET /v1/links/download/{token}': {
+    input: { path: { token: string }; headers?: { Range?: string } };
+    answer: Response;
+  };
+
+  /** Send an upload link's one file */
+  'POST /v1/links/upload/{token}': {
+    input: {
+      path: { token: string };
+      query?: {
+        /** The file's name. It overrides the one in a form. */
+        name?: string;
+      };
+      body: Blob;
+    };
+    answer: LinkedUpload;
+  };
+
   /** Read the workspace's throughput, backlog and alerts (admin) */
   'GET /v1/overview': { input: { query?: { range?: '1h' | '24h' | '7d' } }; answer: Overview };
 
@@ -959,6 +1033,9 @@ export interface Routes {
 
   /** Remove the platform's webhook (platform) */
   'DELETE /v1/platform/webhook': { input: object; answer: undefined };
+
+  /** Make a link that takes one upload, with no key */
+  'POST /v1/upload-links': { input: { body: UploadLinkRequest }; answer: UploadLink };
 
   /** Create a workspace (platform) */
   'POST /v1/workspaces': { input: { body: NewWorkspace }; answer: Workspace };
@@ -1017,4 +1094,5 @@ export const RAW_ROUTES: (keyof Routes)[] = [
   'GET /v1/documents/{id}/outputs/{kind}',
   'GET /v1/documents/{id}/versions/{number}/content',
   'GET /v1/documents/{id}/versions/{number}/outputs/{kind}',
+  'GET /v1/links/download/{token}',
 ];
