@@ -983,7 +983,11 @@ CREATE VIEW job_trace (
   reason character varying(64),
   current_version integer,
   deleted_at timestamp(3) with time zone,
-  read_at timestamp with time zone
+  read_at timestamp with time zone,
+  grant_status character varying(16),
+  grant_expires_at timestamp(3) with time zone,
+  resolution character varying(16),
+  check_job_id uuid
 );
 
 CREATE VIEW platform_job (

@@ -79,8 +79,3 @@ export interface ReportFacts {
   purposeCode: string;
   generatedAt: Date;
 }
-
-/** The version whose text a report quotes. Serve the report only while its gate is open. */
-export function excerptVersionId(json: string): string | null {
-  return (JSON.parse(json) as CaseSummary).excerpt?.versionId ?? null;
-}

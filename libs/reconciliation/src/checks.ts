@@ -45,6 +45,15 @@ export const SQL_CHECKS = {
     summary: 'Alerts have not reached their poison queue.',
     action: 'Check that a dispatcher runs and can reach the poison queue. It keeps trying.',
   },
+  grant_stuck: {
+    summary:
+      'Reports have used their grants, and no job is left to say whether they were published.',
+    action: 'Find each check with `mailroom explain ID`, then run `mailroom jobs retry` on it.',
+  },
+  report_needs_review: {
+    summary: 'Stored reports are not the ones that were made, and are not served.',
+    action: 'Find what wrote them, then run `mailroom reports settle`.',
+  },
   development_verdict: {
     summary: 'The development engine, which finds no real malware, judged these versions.',
     action: 'Run `mailroom rescan --engine development` with ClamAV in place.',

@@ -1,4 +1,5 @@
 import { findEnding } from './ended-job';
+import { findReportEnding } from './ended-report';
 import { causeOf, type Finding } from './finding';
 import type { KindHealth, LiveProcess } from './pipeline';
 import type { JobTrace } from './routines';
@@ -59,7 +60,14 @@ export const isOpen = ({ status }: JobTrace): boolean => ['queued', 'running'].i
 
 /** Why a job is where it is. It reads nothing, not even a clock. */
 export function examine(job: JobTrace, health: KindHealth): { finding: Finding; checks: Check[] } {
-  if (!isOpen(job)) return { finding: findEnding(job), checks: [] };
+  if (!isOpen(job)) return { finding: findReportEnding(job) ?? findEnding(job), checks: [] };
+  if (job.grantStatus === 'Issued' && (job.grantExpiresAt ?? Infinity) <= job.readAt) {
+    const summary = 'There will be no report: its grant expired while the job waited.';
+    return {
+      finding: { code: 'report_not_made', summary },
+      checks: runChecklist(job, health).checks,
+    };
+  }
   // A pause or an outage does not stop an attempt that has begun.
   if (job.leaseUntil !== null && job.leaseUntil > job.readAt) {
     const summary = `The ${job.kind} job is running: attempt ${job.attempts} of ${job.maxAttempts}.`;
@@ -67,6 +75,10 @@ export function examine(job: JobTrace, health: KindHealth): { finding: Finding; 
     return { finding: health.workers.length > 0 ? finding : noWorker(job.kind), checks: [] };
   }
 
+  return runChecklist(job, health);
+}
+
+function runChecklist(job: JobTrace, health: KindHealth): { finding: Finding; checks: Check[] } {
   const answers = Object.entries(CHECKLIST).map(([name, ask]) => [name, ask(job, health)] as const);
   const fault = answers.map(([, answer]) => answer).find((answer) => typeof answer !== 'string');
   return {

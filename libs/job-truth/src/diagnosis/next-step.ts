@@ -17,6 +17,7 @@ export function actionsFor(job: JobTrace): JobAction[] {
     retry:
       failed &&
       !superseded &&
+      job.grantStatus === null &&
       job.retriedAs === null &&
       job.lastErrorCategory !== 'outcome_unknown' &&
       (alerting || job.deletedAt === null),
@@ -55,9 +56,24 @@ export function nextStep({ code, dependency }: Finding, job: JobTrace, audience:
         : 'Find out at its destination whether it took effect. It is never run again.';
     case 'out_of_attempts':
     case 'failed_permanently':
+      if (job.grantStatus !== null) {
+        return `Once the cause is mended, ask for the report again. To dismiss the alert, ${dismiss}.`;
+      }
       return canRetry
         ? `Once the cause is mended, ${retry}. To dismiss the alert instead, ${dismiss}.`
         : `A newer version has replaced this one. To dismiss the alert, ${dismiss}.`;
+    case 'report_needs_review':
+      return say(
+        `Run \`mailroom reports settle ${job.id}\`.`,
+        'Tell your operator, or ask for the report again.',
+      );
+    case 'report_reconciling':
+      return say(
+        `Wait for its check. If that lasts, run \`mailroom explain ${job.checkJobId ?? ''}\`.`,
+        'Wait. If that lasts, tell your operator.',
+      );
+    case 'report_not_made':
+      return `Ask for the report again. An admin can see why at GET /v1/reports/${job.id}/evidence.`;
     case 'cancelled':
     case 'dismissed':
       return canRetry ? `To run it after all, ${retry}.` : 'Nothing.';

@@ -18,6 +18,10 @@ const JOB_TRACE = {
   currentVersion: 'integer?',
   deletedAt: 'timestamp?',
   readAt: 'timestamp',
+  grantStatus: 'text?',
+  grantExpiresAt: 'timestamp?',
+  resolution: 'text?',
+  checkJobId: 'uuid?',
 } as const;
 
 /** A job with its wake-up row and subject. Its times are judged by `readAt`, the database's clock. */

@@ -1,4 +1,4 @@
--- A job with its wake-up row and its subject. It holds no token, and no raw error text.
+-- A job with its wake-up row, subject and grant. It holds no token, and no raw error text.
 CREATE OR ALTER VIEW mailroom.job_trace AS
 SELECT j.id, j.workspace_id, j.kind, j.document_id, j.version_id, j.correlation_id, j.status,
   j.attempts, j.max_attempts, j.last_error_category, j.retry_of, j.created_at, j.started_at,
@@ -7,8 +7,11 @@ SELECT j.id, j.workspace_id, j.kind, j.document_id, j.version_id, j.correlation_
   w.status AS wake_up_status, w.due_at AS wake_up_due_at, w.failures AS send_failures,
   w.dispatched_at,
   v.number AS version_number, v.origin AS version_origin, v.job_id AS version_job_id,
-  v.security_status, v.reason, d.current_version, d.deleted_at, SYSUTCDATETIME() AS read_at
+  v.security_status, v.reason, d.current_version, d.deleted_at, SYSUTCDATETIME() AS read_at,
+  g.status AS grant_status, g.expires_at AS grant_expires_at, e.resolution, e.check_job_id
 FROM mailroom.job j
 LEFT JOIN mailroom.outbox w ON w.id = j.event_id
 LEFT JOIN mailroom.document_version v ON v.id = j.version_id
-LEFT JOIN mailroom.document d ON d.id = j.document_id;
+LEFT JOIN mailroom.document d ON d.id = j.document_id
+LEFT JOIN mailroom.capability_grant g ON g.job_id = j.id
+LEFT JOIN mailroom.report_execution e ON e.report_id = j.id;

@@ -74,6 +74,24 @@ FROM mailroom.unsent_outbox
 WHERE purpose = N'needs_attention' AND (claim_until IS NULL OR claim_until > SYSUTCDATETIME())
 
 UNION ALL
+-- A used grant is moved on by its own job, and then by its check. A purge settles a deleted one's.
+SELECT N'grant_stuck', CAST(1 AS bit), g.workspace_id, g.job_id, N'report', g.updated_at
+FROM mailroom.capability_grant g
+JOIN mailroom.report_execution e ON e.report_id = g.job_id
+JOIN mailroom.document d ON d.id = e.document_id AND d.deleted_at IS NULL
+WHERE g.status IN (N'Claimed', N'Reconciling') AND NOT EXISTS (
+  SELECT 1 FROM mailroom.job j
+  WHERE j.id = CASE g.status WHEN N'Claimed' THEN g.job_id ELSE e.check_job_id END
+    AND j.status IN (N'queued', N'running'))
+
+UNION ALL
+SELECT N'report_needs_review', CAST(0 AS bit), g.workspace_id, g.job_id, N'report', g.updated_at
+FROM mailroom.capability_grant g
+JOIN mailroom.report_execution e ON e.report_id = g.job_id
+JOIN mailroom.document d ON d.id = e.document_id AND d.deleted_at IS NULL
+WHERE g.status = N'PartialCompleted' AND e.resolution IS NULL
+
+UNION ALL
 -- A verdict cannot be taken back, so this ends when a real engine has judged the same bytes.
 SELECT N'development_verdict', CAST(0 AS bit), v.workspace_id, v.job_id, N'scan', v.scanned_at
 FROM mailroom.document_version v JOIN mailroom.document d ON d.id = v.document_id AND d.deleted_at IS NULL

@@ -69,6 +69,24 @@ FROM unsent_outbox
 WHERE purpose = 'needs_attention' AND (claim_until IS NULL OR claim_until > now())
 
 UNION ALL
+-- A used grant is moved on by its own job, and then by its check. A purge settles a deleted one's.
+SELECT 'grant_stuck', true, g.workspace_id, g.job_id, 'report', g.updated_at
+FROM capability_grant g
+JOIN report_execution e ON e.report_id = g.job_id
+JOIN document d ON d.id = e.document_id AND d.deleted_at IS NULL
+WHERE g.status IN ('Claimed', 'Reconciling') AND NOT EXISTS (
+  SELECT FROM job j
+  WHERE j.id = CASE g.status WHEN 'Claimed' THEN g.job_id ELSE e.check_job_id END
+    AND j.status IN ('queued', 'running'))
+
+UNION ALL
+SELECT 'report_needs_review', false, g.workspace_id, g.job_id, 'report', g.updated_at
+FROM capability_grant g
+JOIN report_execution e ON e.report_id = g.job_id
+JOIN document d ON d.id = e.document_id AND d.deleted_at IS NULL
+WHERE g.status = 'PartialCompleted' AND e.resolution IS NULL
+
+UNION ALL
 -- A verdict cannot be taken back, so this ends when a real engine has judged the same bytes.
 SELECT 'development_verdict', false, v.workspace_id, v.job_id, 'scan', v.scanned_at
 FROM document_version v JOIN document d ON d.id = v.document_id AND d.deleted_at IS NULL
