@@ -21,6 +21,8 @@ const boundaries = (alsoAllowed) => [
     depConstraints: [
       allow('app', [...LAYERS, ...alsoAllowed]),
       ...LAYERS.map((layer, index) => allow(layer, [...LAYERS.slice(index), ...alsoAllowed])),
+      // The console knows only the public API.
+      { sourceTag: 'layer:page', onlyDependOnLibsWithTags: ['public-api'] },
       allow('testing', [...LAYERS, 'tool', 'testing']),
       allow('tool', [...LAYERS, 'tool', 'testing']),
     ],
@@ -32,7 +34,7 @@ export default typescript.config(
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, plugins: { '@nx': nx } },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     ignores: TESTS,
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },

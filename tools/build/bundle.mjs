@@ -1,7 +1,7 @@
 // Bundles one project into dist/<project>, a folder that runs with `node main.js` and no checkout.
 import { existsSync } from 'node:fs';
-import { copyFile, cp, rm, writeFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { copyFile, cp, readFile, rm, writeFile } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
 import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
 import { sandboxFiles, shippedFiles } from './sandbox-files.mjs';
@@ -70,6 +70,16 @@ await writeFile(join(folder, 'package.json'), '{ "type": "commonjs" }\n');
 
 const manifest = join(project, 'manifest.json');
 if (existsSync(manifest)) await copyFile(manifest, join(folder, 'manifest.json'));
+
+// The web pages that a project serves. This is the only place where the two meet.
+const { pages = [] } = JSON.parse(await readFile(join(project, 'package.json'), 'utf8'));
+for (const root of pages) {
+  // Under a test runner, Vite would otherwise bundle React's development build.
+  process.env.NODE_ENV = 'production';
+  const vite = await import('vite');
+  const outDir = resolve(folder, basename(root));
+  await vite.build({ root, logLevel: 'warn', build: { outDir, emptyOutDir: true } });
+}
 
 // A sandboxed program gets a folder of its own, which is all that it may read.
 const sandboxed = join(project, 'src/sandboxed.ts');

@@ -3,6 +3,7 @@ import { VerdictWatch } from '@mailroom/documents';
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
 import { AccessGuard } from './access/access.guard';
+import { MeController } from './access/me.controller';
 import { TokenVerifier } from './access/oidc/token-verifier';
 import { AutomationsController } from './automations/automations.controller';
 import { RunsController } from './automations/runs.controller';
@@ -34,6 +35,7 @@ import { UploadsController } from './uploads/uploads.controller';
     AutomationsController,
     TrialsController,
     RunsController,
+    MeController,
     HealthController,
   ],
   providers: [

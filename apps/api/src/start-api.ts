@@ -6,6 +6,7 @@ import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter } from '@nestjs/platform-express';
 import express, { type Express } from 'express';
 import { ApiModule } from './api.module';
+import { serveConsole } from './console/serve-console';
 import { BodyLimits } from './http/body-limits';
 import { parseQuery } from './http/client-text';
 import { prepareDrain } from './http/drain';
@@ -20,7 +21,7 @@ const KEEP_ALIVE_MS = 65_000;
 
 export async function startApi(context: AppContext): Promise<Stop> {
   const routes = createExpress()
-    .use(observeRequests(context))
+    .use(observeRequests(context), serveConsole())
     .use(LINKS_PATH, browserHeaders(context.settings));
   const app = await NestFactory.create(rootModule(context, ApiModule), new ExpressAdapter(routes), {
     ...NEST_OPTIONS,

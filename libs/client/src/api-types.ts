@@ -85,6 +85,16 @@ export interface BackgroundCheckChoice {
   enabled: boolean;
 }
 
+export interface Caller {
+  workspace: CallerWorkspace;
+  role: 'admin' | 'member';
+}
+
+export interface CallerWorkspace {
+  id: string;
+  name: string;
+}
+
 export interface ClassifyStep {
   type: 'classify';
   classification: 'Public' | 'Internal' | 'Confidential' | 'Restricted';
@@ -997,6 +1007,9 @@ export interface Routes {
     };
     answer: LinkedUpload;
   };
+
+  /** Read the key's workspace and role */
+  'GET /v1/me': { input: object; answer: Caller };
 
   /** Read the workspace's throughput, backlog and alerts (admin) */
   'GET /v1/overview': { input: { query?: { range?: '1h' | '24h' | '7d' } }; answer: Overview };

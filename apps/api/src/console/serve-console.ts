@@ -1,0 +1,44 @@
+import { basename, dirname, join } from 'node:path';
+import express, { type RequestHandler } from 'express';
+
+// The build puts the console beside main.js. No code of the API imports it.
+const FOLDER = join(__dirname, 'console');
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self'",
+  "connect-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+  // With no policy allowed, the browser refuses every string that a script offers it as markup.
+  "require-trusted-types-for 'script'",
+  "trusted-types 'none'",
+].join('; ');
+
+export function serveConsole(): RequestHandler {
+  const files = express.static(FOLDER, {
+    redirect: false,
+    // The files are small, and this leaves a request no way to be refused.
+    acceptRanges: false,
+    etag: false,
+    lastModified: false,
+    setHeaders(response, path) {
+      response
+        .setHeader('Content-Security-Policy', POLICY)
+        .setHeader('Cross-Origin-Opener-Policy', 'same-origin')
+        .setHeader('Referrer-Policy', 'no-referrer');
+      // An asset's name holds a hash of its content.
+      if (basename(dirname(path)) === 'assets') {
+        response.setHeader('Cache-Control', 'public, max-age=31536000, immutable');
+      }
+    },
+  });
+  return (request, response, next) => {
+    if (request.path.startsWith('/v1/')) next();
+    // Whatever is wrong with a request for a file, the API answers that it has no such route.
+    else files(request, response, () => next());
+  };
+}

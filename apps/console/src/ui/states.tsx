@@ -1,0 +1,78 @@
+import type { ReactNode } from 'react';
+import { describeError, isLasting } from '../data/errors';
+import { refresh, type Resource } from '../data/use-resource';
+import type { Tone } from './badge';
+import { Icon, type IconName } from './icon';
+
+export function Loading(): ReactNode {
+  return <p className="loading">Loading…</p>;
+}
+
+interface EmptyProps {
+  title: string;
+  icon?: IconName;
+  /** What would fill it. */
+  children?: ReactNode;
+  action?: ReactNode;
+}
+
+export function Empty({ title, icon = 'info', children, action }: EmptyProps): ReactNode {
+  return (
+    <div className="empty">
+      <Icon name={icon} />
+      <strong>{title}</strong>
+      {children && <p>{children}</p>}
+      {action}
+    </div>
+  );
+}
+
+const ICONS = { good: 'check', bad: 'alert', warn: 'alert', busy: 'clock', plain: 'info' } as const;
+
+interface NoticeProps {
+  tone?: Tone;
+  role?: 'alert' | 'status';
+  children: ReactNode;
+  actions?: ReactNode;
+}
+
+export function Notice({ tone = 'plain', role, children, actions }: NoticeProps): ReactNode {
+  return (
+    <div className={`notice ${tone}`}>
+      <Icon name={ICONS[tone]} />
+      <div role={role}>{children}</div>
+      {actions && <div className="row">{actions}</div>}
+    </div>
+  );
+}
+
+/** Nothing, if there is no error. */
+export function ErrorMessage(props: { error: unknown; actions?: ReactNode }): ReactNode {
+  if (props.error === undefined) return null;
+  return (
+    <Notice tone="bad" role="alert" actions={props.actions}>
+      {describeError(props.error)}
+    </Notice>
+  );
+}
+
+interface LoadedProps<Data> {
+  resource: Resource<Data>;
+  children: (data: Data) => ReactNode;
+}
+
+/** The data once it is here, under any error from the last read. */
+export function Loaded<Data>({ resource, children }: LoadedProps<Data>): ReactNode {
+  const { data, error } = resource;
+  const retry = !isLasting(error) && (
+    <button type="button" onClick={refresh}>
+      Try again
+    </button>
+  );
+  return (
+    <>
+      <ErrorMessage error={error} actions={retry} />
+      {data === undefined ? error === undefined && <Loading /> : children(data)}
+    </>
+  );
+}
