@@ -52,7 +52,7 @@ export const SQL_CHECKS = {
   },
   report_needs_review: {
     summary: 'Stored reports are not the ones that were made, and are not served.',
-    action: 'Find what wrote them, then run `mailroom reports settle`.',
+    action: 'Find what wrote them, then run `mailroom reports settle ID`.',
   },
   development_verdict: {
     summary: 'The development engine, which finds no real malware, judged these versions.',

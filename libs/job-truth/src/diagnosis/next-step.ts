@@ -64,7 +64,7 @@ export function nextStep({ code, dependency }: Finding, job: JobTrace, audience:
         : `A newer version has replaced this one. To dismiss the alert, ${dismiss}.`;
     case 'report_needs_review':
       return say(
-        `Run \`mailroom reports settle ${job.id}\`.`,
+        `Run \`mailroom reports settle ${job.id}\` with --complete or --discard.`,
         'Tell your operator, or ask for the report again.',
       );
     case 'report_reconciling':
