@@ -5,16 +5,24 @@ import { rootModule } from '@mailroom/capability';
 import { NestFactory } from '@nestjs/core';
 import { ApiModule } from './api.module';
 import { clientTypes } from './fixtures/client-types';
+import { PROBLEM_STATUS } from './http/problem';
 import { describeApi } from './openapi';
 
 const at = (path) => join(__dirname, '../../..', path);
 
-let description;
+let description, operations;
 beforeAll(async () => {
   // A preview builds no provider, so it needs no database or storage.
   const options = { preview: true, logger: false, abortOnError: false };
   const app = await NestFactory.create(rootModule({}, ApiModule), options);
-  description = JSON.parse(JSON.stringify(describeApi(app)));
+  description = describeApi(app);
+  operations = Object.entries(description.paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, rest]) => ({
+      path,
+      method: method.toUpperCase(),
+      ...rest,
+    })),
+  );
 });
 
 it("matches the client's types, which `npm run client:types` rewrites", () => {
@@ -25,4 +33,41 @@ it("matches the client's types, which `npm run client:types` rewrites", () => {
   });
   if (process.env.WRITE_CLIENT_TYPES) writeFileSync(file, fresh);
   expect(readFileSync(file, 'utf8')).toBe(fresh);
+});
+
+it('lists exactly the routes and problem codes of docs/api.md', () => {
+  const reference = readFileSync(at('docs/api.md'), 'utf8');
+  const rows = (pattern) =>
+    [...reference.matchAll(pattern)].map(([, ...cells]) => cells.join(' ')).sort();
+  const { enum: codes } = description.components.schemas.Problem.properties.code;
+
+  expect(rows(/^\| `([A-Z]+ \/.*?)`/gm)).toEqual(
+    operations.map(({ method, path }) => `${method} ${path}`).sort(),
+  );
+  expect(rows(/^\| (\d{3}) +\| `(\w+)`/gm)).toEqual(
+    codes.map((code) => `${PROBLEM_STATUS[code]} ${code}`).sort(),
+  );
+});
+
+it('resolves every reference, and names operations once', () => {
+  const references = [...JSON.stringify(description).matchAll(/"\$ref":"(.*?)"/g)];
+  expect(references.length).toBeGreaterThan(0);
+  for (const [, target] of references) {
+    expect(description).toHaveProperty(target.split('/').slice(1));
+  }
+  expect(new Set(operations.map(({ operationId }) => operationId)).size).toBe(operations.length);
+});
+
+it('gives every operation a summary, its path parameters and the body of its success', () => {
+  for (const { method, path, summary, parameters, responses } of operations) {
+    const declared = parameters.filter((one) => one.in === 'path').map(({ name }) => `{${name}}`);
+    const successes = Object.keys(responses).filter((status) => status.startsWith('2'));
+    const bodiless = successes.filter((status) => status !== '204' && !responses[status].content);
+    expect({ method, path, summary, declared: declared.sort(), successes, bodiless }).toEqual({
+      ...{ method, path, summary: expect.any(String) },
+      declared: (path.match(/\{\w+\}/g) ?? []).sort(),
+      successes: expect.arrayContaining([expect.any(String)]),
+      bodiless: [],
+    });
+  }
 });

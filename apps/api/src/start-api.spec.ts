@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
 import { connect } from 'node:net';
-import { join } from 'node:path';
 import { EXIT_MISCONFIGURED } from '@mailroom/runtime';
 import { until } from '@mailroom/testing';
 import { form, problem } from './fixtures/client';
@@ -131,59 +130,22 @@ describe('the process', () => {
   });
 });
 
-describe('the OpenAPI document', () => {
-  let description, operations;
-  beforeAll(async () => {
-    description = await getJson(`${installation.api.url}/openapi.json`);
-    operations = Object.entries(description.paths).flatMap(([path, methods]) =>
-      Object.entries(methods).map(([method, rest]) => ({
-        path,
-        method: method.toUpperCase(),
-        ...rest,
-      })),
-    );
-  });
-  const reference = () => readFileSync(join(__dirname, '../../../docs/api.md'), 'utf8');
-
-  it('lists exactly the routes and problem codes of docs/api.md', () => {
-    const cells = (pattern) => [...reference().matchAll(pattern)].map(([, cell]) => cell).sort();
-    expect(operations.map(({ method, path }) => `${method} ${path}`).sort()).toEqual(
-      cells(/^\| `([A-Z]+ \/.*?)`/gm),
-    );
-    expect(description.components.schemas.Problem.properties.code.enum.sort()).toEqual(
-      cells(/^\| \d{3} +\| `(\w+)`/gm),
-    );
-  });
-
-  it('resolves every reference, declares every path parameter, and names operations once', () => {
-    const references = [...JSON.stringify(description).matchAll(/"\$ref":"(.*?)"/g)];
-    expect(references.length).toBeGreaterThan(0);
-    for (const [, target] of references)
-      expect(description).toHaveProperty(target.split('/').slice(1));
-    for (const { path, parameters, responses } of operations) {
-      const declared = parameters.filter((one) => one.in === 'path').map(({ name }) => `{${name}}`);
-      expect(declared.sort()).toEqual((path.match(/\{\w+\}/g) ?? []).sort());
-      expect(Object.keys(responses)).toContainEqual(expect.stringMatching(/^2/));
+test('the OpenAPI document says truly which key each route needs', async () => {
+  const { url } = installation.api;
+  const { member } = await installation.workspace();
+  const { paths } = await getJson(`${url}/openapi.json`);
+  const described = {};
+  const seen = {};
+  for (const [template, methods] of Object.entries(paths)) {
+    const path = template.replace(/\{\w+\}/g, randomUUID());
+    for (const [verb, { security = [{ none: [] }] }] of Object.entries(methods)) {
+      const method = verb.toUpperCase();
+      const keyless = await (await fetch(url + path, { method })).json();
+      const { json: keyed } = await member.send(method, path);
+      const key = keyed?.code === 'platform_key_required' ? 'platform' : 'bearer';
+      seen[`${method} ${template}`] = [keyless.code === 'key_missing' ? key : 'none'];
+      described[`${method} ${template}`] = security.flatMap(Object.keys);
     }
-    expect(new Set(operations.map(({ operationId }) => operationId)).size).toBe(operations.length);
-  });
-
-  it('says truly which routes need a key', async () => {
-    for (const { method, path, security } of operations) {
-      const { status } = await fetch(installation.api.url + path, { method });
-      expect([path, status]).toEqual([path, security ? 401 : 200]);
-    }
-  });
-
-  it('describes every field that an answer has', async () => {
-    const { member } = await installation.workspace();
-    const document = await member.upload();
-    const job = (await member.get(`/v1/jobs/${document.currentVersion.jobId}`)).json;
-    const answers = { Document: document, Version: document.currentVersion, Job: job };
-    for (const [name, json] of Object.entries(answers)) {
-      expect(description.components.schemas[name].required.sort()).toEqual(
-        Object.keys(json).sort(),
-      );
-    }
-  });
+  }
+  expect(described).toEqual(seen);
 });

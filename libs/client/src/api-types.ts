@@ -48,12 +48,18 @@ export interface AutomationPatch {
   name?: string;
   trigger?:
     'document_version.clean' | 'document_version.blocked' | 'document_version.text_extracted';
-  when?: AutomationConditions;
   steps?: (AddTagStep | SetFieldStep | ClassifyStep | DeliverStep)[];
   /** True unless given. */
   enabled?: boolean;
   /** Also run for a rescan of bytes that were already clean. */
   includeRescans?: boolean;
+  /** Merged with the stored conditions. Null removes one, or all. */
+  when?: {
+    nameMatches?: string | null;
+    contentType?: string | null;
+    textContains?: string | null;
+    hasTag?: string | null;
+  } | null;
 }
 
 export interface AutomationRun {
@@ -353,6 +359,10 @@ export interface LinkedUpload {
   contentType: string;
 }
 
+export interface Liveness {
+  status: 'alive';
+}
+
 export interface NeedsAttention {
   total: number;
   /** The newest 50. */
@@ -504,6 +514,11 @@ export interface Problem {
   correlationId: string;
 }
 
+export interface Readiness {
+  status: 'starting' | 'ready' | 'waiting' | 'draining';
+  waitingFor: string[];
+}
+
 export interface Receipt {
   deliveryId: string;
   outcome: 'delivered' | 'failed';
@@ -640,6 +655,23 @@ export interface Version {
   engine: Engine | null;
 }
 
+/** What a delivery POSTs to its webhook. */
+export interface WebhookBody {
+  type: 'document_version.clean' | 'document_version.blocked' | 'document_version.text_extracted';
+  timestamp: string;
+  data: WebhookData;
+}
+
+export interface WebhookData {
+  workspaceId: string;
+  documentId: string;
+  externalId: string | null;
+  name: string;
+  tags: string[];
+  fields: Record<string, unknown>;
+  version: Version;
+}
+
 export interface Workspace {
   id: string;
   /** Empty once it is purged. */
@@ -659,8 +691,11 @@ export interface WorkspacePatch {
 }
 
 export interface Routes {
-  'GET /healthz': { input: object; answer: undefined };
-  'GET /readyz': { input: object; answer: undefined };
+  /** Ask whether the process lives */
+  'GET /healthz': { input: object; answer: Liveness };
+
+  /** Ask whether the database and storage are in reach */
+  'GET /readyz': { input: object; answer: Readiness };
 
   /** List what rules did (admin) */
   'GET /v1/automation-runs': {

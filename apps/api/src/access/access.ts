@@ -25,7 +25,7 @@ export const PLATFORM_KEY = Symbol('needs a platform key');
 
 /** Its routes take a platform key, and nothing else. No other route takes one. */
 export const NeedsPlatformKey = (): ClassDecorator =>
-  applyDecorators(SetMetadata(PLATFORM_KEY, true), ApiBearerAuth());
+  applyDecorators(SetMetadata(PLATFORM_KEY, true), ApiBearerAuth('platform'));
 
 /** The principal of the platform key that AccessGuard accepted. */
 export const PlatformPrincipal = createParamDecorator(

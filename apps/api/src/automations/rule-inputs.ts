@@ -10,7 +10,13 @@ import {
   type Trigger,
 } from '@mailroom/automation';
 import { isObject } from '@mailroom/documents';
-import { ApiProperty, ApiPropertyOptional, ApiSchema, PartialType } from '@nestjs/swagger';
+import {
+  ApiProperty,
+  ApiPropertyOptional,
+  ApiSchema,
+  OmitType,
+  PartialType,
+} from '@nestjs/swagger';
 import { IsBoolean, IsIn, IsObject, IsOptional } from 'class-validator';
 import { canonical, canonicalTag, tagRule, textRule } from '../documents/rules';
 import { Follows, validated } from '../http/input';
@@ -18,6 +24,7 @@ import { Problem } from '../http/problem';
 import { IfGiven, IsId, STEP_SCHEMA, parseStep, within } from './step-inputs';
 
 const MEDIA_TYPE = /^[\w.+*-]{1,63}\/[\w.+*-]{1,127}$/;
+const CONDITIONS: (keyof Conditions)[] = ['nameMatches', 'contentType', 'textContains', 'hasTag'];
 
 @ApiSchema({ name: 'AutomationConditions', description: 'All that are given must hold.' })
 export class ConditionsBody {
@@ -82,7 +89,17 @@ export class RuleBody {
 }
 
 @ApiSchema({ name: 'AutomationPatch' })
-export class RulePatchBody extends PartialType(RuleBody) {}
+export class RulePatchBody extends PartialType(OmitType(RuleBody, ['when'] as const)) {
+  @ApiPropertyOptional({
+    type: 'object',
+    nullable: true,
+    description: 'Merged with the stored conditions. Null removes one, or all.',
+    properties: Object.fromEntries(
+      CONDITIONS.map((name) => [name, { type: 'string', nullable: true }]),
+    ),
+  })
+  when?: object | null;
+}
 
 @ApiSchema({ name: 'TrialRequest' })
 export class TrialBody {
