@@ -5,10 +5,10 @@ import type { Answer, AnyInput, Arguments, Item, ListRoute, Page, Route } from '
 import type { Target } from './upload';
 
 export interface ClientOptions extends ConnectionOptions {
-  /** The API's address, such as `https://mailroom.example.com`. */
-  url: string;
+  /** The API's address. Undefined, as from an unset variable, is refused at once. */
+  url: string | undefined;
   /** A workspace's key, a platform key, or a token. */
-  key: string;
+  key: string | undefined;
 }
 
 /** Calls any route, typed from the OpenAPI document. */
@@ -18,12 +18,16 @@ export class Client {
   readonly #key: string;
   protected readonly options: ConnectionOptions;
 
-  constructor({ url, key, ...options }: ClientOptions) {
+  constructor({ url = '', key = '', ...options }: ClientOptions) {
     if (!/^https?:\/\/[^\s?#@]+$/i.test(url) || !URL.canParse(url)) {
-      throw new TypeError('url must be an http:// or https:// address, with no query or login.');
+      throw new TypeError(
+        'The url must be an http:// or https:// address, with no query or login.',
+      );
     }
-    if (typeof key !== 'string' || !/^\s*[!-~]+\s*$/.test(key)) {
-      throw new TypeError('key is missing, or holds spaces or other characters that no key has.');
+    if (!/^\s*[!-~]+\s*$/.test(key)) {
+      throw new TypeError(
+        'The key is missing, or holds spaces or other characters that no key has.',
+      );
     }
     this.url = url.replace(/\/+$/, '');
     this.#key = key.trim();

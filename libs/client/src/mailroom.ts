@@ -1,55 +1,112 @@
-import type { Document } from './api-types';
+import type * as Api from './api-types';
 import { Client } from './client';
 import { eitherSignal } from './connection';
 import type { Source } from './content';
+import { MailroomError } from './errors';
 import { pause } from './retry';
 import type { Abortable, Input } from './routes';
 import { sendFile, type UploadOptions } from './upload';
 
-const WAIT_SECONDS = 30;
-const POLL_GAP_MS = 200;
+/** An unread response, whose `body` streams the bytes. */
+export type Download = Response & { readonly body: NonNullable<Response['body']> };
 
-export function hasVerdict({ currentVersion }: Document): boolean {
+const WAIT_SECONDS = 30;
+const POLL_GAP_MS = 500;
+
+export function hasVerdict({ currentVersion }: Api.Document): boolean {
   return !['pending', 'scanning'].includes(currentVersion.securityStatus);
 }
 
 /** The client. Its methods cover the usual work, and `call` and `list` reach every route. */
 export class Mailroom extends Client {
   /** Streams a file as a new document. */
-  async upload(source: Source, options: UploadOptions = {}): Promise<Document> {
-    return (await sendFile(this.target('/v1/documents'), source, options)) as Document;
+  async upload(source: Source, options: UploadOptions = {}): Promise<Api.Document> {
+    return (await sendFile(this.target('/v1/documents'), source, options)) as Api.Document;
   }
 
-  async uploadVersion(id: string, source: Source, options: UploadOptions = {}): Promise<Document> {
+  async uploadVersion(
+    id: string,
+    source: Source,
+    options: UploadOptions = {},
+  ): Promise<Api.Document> {
     const target = this.target('/v1/documents/{id}/versions', { id });
-    return (await sendFile(target, source, options)) as Document;
+    return (await sendFile(target, source, options)) as Api.Document;
   }
 
   /** Returns at any verdict, clean or not. Only a signal limits how long that takes. */
-  async waitForVerdict(document: string | Document, options: Abortable = {}): Promise<Document> {
+  async waitForVerdict(
+    document: string | Api.Document,
+    { signal }: Abortable = {},
+  ): Promise<Api.Document> {
     if (typeof document !== 'string' && hasVerdict(document)) return document;
     const path = { id: typeof document === 'string' ? document : document.id };
-    const signal = eitherSignal(this.options, options);
-    for (const query = { wait: WAIT_SECONDS }; ;) {
+    const query = { wait: WAIT_SECONDS };
+    return this.poll(signal, async () => {
       const latest = await this.call('GET /v1/documents/{id}', { path, query, signal });
-      if (hasVerdict(latest)) return latest;
-      // A draining API answers at once, however long it is asked to wait.
-      await pause(POLL_GAP_MS, signal);
-    }
+      return hasVerdict(latest) ? latest : undefined;
+    });
   }
 
-  /** The bytes, unread. Throws `content_pending` or `content_blocked` unless they are clean. */
-  download(id: string, options: { version?: number } & Abortable = {}): Promise<Response> {
+  /** Throws `content_blocked` or `text_unavailable` if there will be none. */
+  waitForText(id: string, { signal }: Abortable = {}): Promise<Api.Text> {
+    return this.poll(signal, () =>
+      this.call('GET /v1/documents/{id}/text', { path: { id }, signal }).catch(unlessPending),
+    );
+  }
+
+  /** Throws `content_pending` or `content_blocked` unless the bytes are clean. */
+  download(id: string, options: { version?: number } & Abortable = {}): Promise<Download> {
     const { version: number, signal } = options;
-    return number === undefined
-      ? this.call('GET /v1/documents/{id}/content', { path: { id }, signal })
-      : this.call('GET /v1/documents/{id}/versions/{number}/content', {
-          path: { id, number },
-          signal,
-        });
+    return (
+      number === undefined
+        ? this.call('GET /v1/documents/{id}/content', { path: { id }, signal })
+        : this.call('GET /v1/documents/{id}/versions/{number}/content', {
+            path: { id, number },
+            signal,
+          })
+    ) as Promise<Download>;
   }
 
-  documents(query?: Input<'GET /v1/documents'>['query']): AsyncGenerator<Document, void> {
+  documents(query?: Input<'GET /v1/documents'>['query']): AsyncGenerator<Api.Document, void> {
     return this.list('GET /v1/documents', { query });
   }
+
+  createUploadLink(body: Api.UploadLinkRequest): Promise<Api.UploadLink> {
+    return this.call('POST /v1/upload-links', { body });
+  }
+
+  createDownloadLink(id: string, body: Api.DownloadLinkRequest): Promise<Api.DownloadLink> {
+    return this.call('POST /v1/documents/{id}/links', { path: { id }, body });
+  }
+
+  /** With a platform key. A known `externalId` returns its workspace. */
+  createWorkspace(body: Api.NewWorkspace): Promise<Api.Workspace> {
+    return this.call('POST /v1/workspaces', { body });
+  }
+
+  /** With a platform key. */
+  workspaces(query?: Input<'GET /v1/workspaces'>['query']): AsyncGenerator<Api.Workspace, void> {
+    return this.list('GET /v1/workspaces', { query });
+  }
+
+  /** With a platform key. The answer is the only place where the new key is shown. */
+  createKey(workspaceId: string, body: Api.NewKey): Promise<Api.IssuedKey> {
+    return this.call('POST /v1/workspaces/{id}/keys', { path: { id: workspaceId }, body });
+  }
+
+  /** Always with a gap, since a draining API answers at once, however long it is asked to wait. */
+  private async poll<Result>(
+    signal: AbortSignal | undefined,
+    read: () => Promise<Result | undefined>,
+  ): Promise<Result> {
+    for (;;) {
+      const result = await read();
+      if (result !== undefined) return result;
+      await pause(POLL_GAP_MS, eitherSignal(this.options, { signal }));
+    }
+  }
+}
+
+function unlessPending(error: unknown): undefined {
+  if (!(error instanceof MailroomError && error.code.endsWith('_pending'))) throw error;
 }

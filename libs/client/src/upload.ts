@@ -1,6 +1,6 @@
 import { post } from '#platform';
-import type { UploadMetadata } from './api-types';
-import { exchange, type ConnectionOptions } from './connection';
+import type { LinkedUpload, UploadMetadata } from './api-types';
+import { eitherSignal, exchange, type ConnectionOptions } from './connection';
 import { contentOf, type Source } from './content';
 import { unexpected } from './errors';
 import { withQuery, type Abortable } from './routes';
@@ -27,6 +27,19 @@ export interface Target extends ConnectionOptions {
   headers?: Record<string, string>;
 }
 
+/** Sends an upload link's one file. It needs no key, so a page of another origin can call it. */
+export async function uploadToLink(
+  url: string,
+  source: Source,
+  {
+    name,
+    onProgress,
+    ...options
+  }: Pick<UploadOptions, 'name' | 'onProgress'> & ConnectionOptions = {},
+): Promise<LinkedUpload> {
+  return (await sendFile({ ...options, url }, source, { name, onProgress })) as LinkedUpload;
+}
+
 export async function sendFile(
   target: Target,
   source: Source,
@@ -48,16 +61,23 @@ export async function sendFile(
   const totalBytes = content.size;
   const size = totalBytes === undefined ? undefined : head.size + totalBytes + tail.size;
 
+  const callback = new AbortController();
   const send = (signal: AbortSignal, onActivity: () => void): Promise<Response> => {
     const onSent = (bytes: number): void => {
       onActivity();
       const sentBytes = Math.min(Math.max(bytes - head.size, 0), totalBytes ?? Infinity);
-      onProgress?.({ sentBytes, totalBytes });
+      try {
+        onProgress?.({ sentBytes, totalBytes });
+      } catch (error) {
+        // Thrown on, it would pass for a failed connection and be retried.
+        callback.abort(error);
+      }
     };
     return post({ url, headers, parts: [head, content.read(), tail], size, signal, onSent });
   };
   const { repeatable } = content;
-  const answer = await exchange({ url, repeatable, signal: options.signal, send }, target);
+  const signal = eitherSignal(options, callback);
+  const answer = await exchange({ url, repeatable, signal, send }, target);
   if ('id' in Object(answer)) return answer;
   throw unexpected(url.origin, {});
 }
@@ -80,7 +100,7 @@ function framing(metadata: string): { type: string; head: Blob; tail: Blob } {
 }
 
 /** Not `randomUUID`, which a page served over plain HTTP lacks. */
-export function randomKey(): string {
+function randomKey(): string {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }

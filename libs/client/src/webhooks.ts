@@ -1,20 +1,9 @@
-import type { Version } from './api-types';
+import type { WebhookBody } from './api-types';
 import { MailroomError } from './errors';
 
-export interface Webhook {
+export interface Webhook extends WebhookBody {
   /** The delivery's id. It is the same on every resend, so use it to drop duplicates. */
   id: string;
-  type: 'document_version.clean' | 'document_version.blocked' | 'document_version.text_extracted';
-  timestamp: string;
-  data: {
-    workspaceId: string;
-    documentId: string;
-    externalId: string | null;
-    name: string;
-    tags: string[];
-    fields: Record<string, unknown>;
-    version: Version;
-  };
 }
 
 interface Received {
@@ -52,7 +41,7 @@ export async function verifyWebhook({ secret, headers, body }: Received): Promis
   if (!(Math.abs(Date.now() / 1000 - Number(timestamp)) <= TOLERANCE_SECONDS)) {
     throw new MailroomError('signature_expired', 'It was not signed within five minutes of now.');
   }
-  return { ...(JSON.parse(await payload.text()) as Webhook), id };
+  return { ...(JSON.parse(await payload.text()) as WebhookBody), id };
 }
 
 function importSecret(secret: string): ReturnType<typeof crypto.subtle.importKey> {
