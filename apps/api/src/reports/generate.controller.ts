@@ -1,0 +1,64 @@
+import { ReportRequests, continuationOf, type Decision } from '@mailroom/reports';
+import { Log } from '@mailroom/runtime';
+import { Controller, HttpCode, Post, Req, Res } from '@nestjs/common';
+import { ApiAcceptedResponse, ApiBearerAuth, ApiBody, ApiOperation } from '@nestjs/swagger';
+import type { Request, Response } from 'express';
+import { KeyHolder, type Caller } from '../access/access';
+import { BodyLimits } from '../http/body-limits';
+import { validated } from '../http/input';
+import { readJsonObject } from '../http/json';
+import { correlationIdOf } from '../http/observe-requests';
+import { Problem, notFound } from '../http/problem';
+import { IntentBody } from './report-inputs';
+import { AcceptedReportJson } from './report-json';
+
+@Controller('v1/reports')
+@ApiBearerAuth()
+export class GenerateController {
+  constructor(
+    private readonly requests: ReportRequests,
+    private readonly limits: BodyLimits,
+    private readonly log: Log,
+  ) {}
+
+  @Post('generate')
+  @HttpCode(202)
+  @ApiOperation({
+    summary: 'Ask for a report on a document',
+    description: 'Denied is 403 and Deferred is 409, each with its reason as `code`.',
+  })
+  @ApiBody({ type: IntentBody })
+  @ApiAcceptedResponse({ type: AcceptedReportJson, description: 'It is allowed, and queued.' })
+  async generateReport(
+    @KeyHolder() { workspaceId, principal: actor }: Caller,
+    @Req() request: Request,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<AcceptedReportJson> {
+    const intent = validated(IntentBody, await readJsonObject(request, this.limits), 'A request');
+    const correlationId = correlationIdOf(response);
+    const asked = { workspaceId, actor, correlationId, intent };
+    const { decision, jobId } = await this.requests.submit(asked);
+    const { id: decisionId, reasonCode } = decision;
+    this.log.info({ workspaceId, correlationId, decisionId, reasonCode, jobId }, 'report decided');
+    if (jobId === null) throw refusal(decision);
+
+    response.setHeader('Location', `/v1/reports/${jobId}`);
+    return { decisionId, jobId, correlationId, status: 'Queued' };
+  }
+}
+
+function refusal({ reasonCode: code }: Decision): Problem {
+  switch (code) {
+    case 'REPORT_DESTINATION_NOT_APPROVED':
+      return new Problem(
+        code,
+        'destinationId must name an approved destination of this workspace.',
+      );
+    case 'REPORT_RESTRICTED_RESOURCE_DENIED':
+      return new Problem(code, 'The policy allows no report on a document of this classification.');
+    case 'REPORT_GENERATION_ON_HOLD':
+      return new Problem(code, 'Reports are on hold. Ask again later.', continuationOf(code));
+    default:
+      return notFound('document');
+  }
+}
