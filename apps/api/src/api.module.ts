@@ -20,11 +20,12 @@ import { JobsController } from './jobs/jobs.controller';
 import { LinksModule } from './links/links.module';
 import { OutputsController } from './outputs/outputs.controller';
 import { PlatformModule } from './platform/platform.module';
+import { ReportsModule } from './reports/reports.module';
 import { StorageWatch } from './storage-watch';
 import { UploadsController } from './uploads/uploads.controller';
 
 @Module({
-  imports: [DeliveriesModule, LinksModule, PlatformModule],
+  imports: [DeliveriesModule, LinksModule, PlatformModule, ReportsModule],
   controllers: [
     UploadsController,
     DocumentsController,

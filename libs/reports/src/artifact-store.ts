@@ -10,6 +10,8 @@ import {
   type Storage,
 } from '@mailroom/storage';
 
+export const REPORTS_CONTAINER = containerName('reports');
+
 /** What is under a blob's name, held against the ledger's digest. */
 export type Finding =
   { found: 'intact'; etag: string } | { found: 'absent' | 'different'; etag: null };
@@ -22,7 +24,7 @@ export class ArtifactStore {
     storage: Storage,
     private readonly workspaceId: string,
   ) {
-    this.container = storage.container(containerName('reports'));
+    this.container = storage.container(REPORTS_CONTAINER);
   }
 
   /** Whatever already has the name stays, so only `inspect` can say what is there afterwards. */

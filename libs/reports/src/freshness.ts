@@ -25,7 +25,8 @@ export function judgeFreshness(
     (earlier) => earlier.version === version && earlier.fingerprint === fingerprint,
   );
   const destinationAccepted = rule?.destinations.some(
-    ({ id, revision }) => id === bound.destinationId && revision === bound.destinationRevision,
+    ({ id, revision }) =>
+      id.toLowerCase() === bound.destinationId && revision === bound.destinationRevision,
   );
 
   if (now.resourceRevision !== bound.resourceRevision) return stale('resource_stale');

@@ -10,6 +10,7 @@ import { addPause } from './commands/pause';
 import { addPoison } from './commands/poison';
 import { addProvision } from './commands/provision';
 import { addReconcile } from './commands/reconcile';
+import { addReports } from './commands/reports';
 import { addRescan } from './commands/rescan';
 import { addRestored } from './commands/restored';
 import { addRoles } from './commands/roles';
@@ -41,6 +42,7 @@ for (const add of [
   addShields,
   addExplain,
   addJobs,
+  addReports,
   addPause,
   addPoison,
 ])

@@ -9,13 +9,13 @@ import { IdPipe, VersionNumberPipe } from '../http/input';
 import { sendAttachment } from './attachment';
 import { gateProblem } from './gate-problem';
 
-export function ApiDownload(summary: string): MethodDecorator {
+export function ApiDownload(
+  summary: string,
+  description = '409 `content_pending` or 403 `content_blocked` unless it is clean.',
+): MethodDecorator {
   const content = { '*/*': { schema: { type: 'string', format: 'binary' } } };
   return applyDecorators(
-    ApiOperation({
-      summary,
-      description: '409 `content_pending` or 403 `content_blocked` unless it is clean.',
-    }),
+    ApiOperation({ summary, description }),
     ApiHeader({ name: 'Range', required: false }),
     ApiResponse({ status: 200, description: 'The bytes.', content }),
     ApiResponse({ status: 206, description: 'The range that was asked for.', content }),
