@@ -9,7 +9,7 @@ const at = (path) => fileURLToPath(new URL(path, import.meta.url));
 const folder = process.argv[2] ?? at('../../dist/libs/client');
 const entry = at('src/index.ts');
 
-await rm(folder, { recursive: true, force: true });
+await rm(join(folder, 'types'), { recursive: true, force: true });
 const options = { entryPoints: [entry], bundle: true, target: 'es2022' };
 await build({ ...options, platform: 'node', format: 'cjs', outfile: join(folder, 'node.js') });
 await build({ ...options, format: 'esm', outfile: join(folder, 'browser.mjs') });

@@ -1,5 +1,12 @@
 // Generated from the API's OpenAPI document. Do not edit: run `npm run client:types`.
 
+export interface AcceptedReport {
+  decisionId: string;
+  jobId: string;
+  correlationId: string;
+  status: 'Queued' | 'Running' | 'Completed' | 'NotCompleted' | 'NeedsReview';
+}
+
 export interface Activity {
   startsAt: string;
   /** Clean verdicts. */
@@ -106,6 +113,18 @@ export interface ClassifyStep {
   classification: 'Public' | 'Internal' | 'Confidential' | 'Restricted';
 }
 
+/** Earlier snapshots whose grants may still run. */
+export interface Compatibility {
+  policies: PolicySnapshot[];
+  destinations: DestinationSnapshot[];
+}
+
+export interface CompatibilityRule {
+  policies: PolicySnapshot[];
+  destinations: DestinationSnapshot[];
+  version: number;
+}
+
 export interface DeliverStep {
   type: 'deliver';
   /** A webhook. */
@@ -179,6 +198,11 @@ export interface DestinationPatch {
   name?: string;
   /** Replace the webhook's secret, and show the new one once. */
   rotateSecret?: boolean;
+}
+
+export interface DestinationSnapshot {
+  id: string;
+  revision: number;
 }
 
 export interface DiagnosedJob {
@@ -298,6 +322,36 @@ export interface Explanation {
   timeline: TimelineEvent[];
   /** Oldest first. */
   jobs: DiagnosedJob[];
+}
+
+export interface Grant {
+  id: string;
+  status:
+    | 'Issued'
+    | 'Revoked'
+    | 'Expired'
+    | 'Superseded'
+    | 'Claimed'
+    | 'Completed'
+    | 'FailedNoChange'
+    | 'Reconciling'
+    | 'PartialCompleted';
+  reason: string | null;
+  stateVersion: number;
+  operation: string;
+  audience: string;
+  expiresAt: string;
+}
+
+export interface GrantEvent {
+  id: string;
+  /** The status that the grant entered, or what else befell it. */
+  event: string;
+  reason: string | null;
+  /** A caller of the API, or a database login. */
+  actor: string;
+  stateVersion: number;
+  occurredAt: string;
 }
 
 export interface IssuedKey {
@@ -447,6 +501,11 @@ export interface PlatformWebhook {
   secret?: string;
 }
 
+export interface PolicySnapshot {
+  version: number;
+  fingerprint: string;
+}
+
 export interface Problem {
   type: string;
   title: string;
@@ -472,6 +531,8 @@ export interface Problem {
     | 'token_invalid'
     | 'token_wrong_audience'
     | 'token_wrong_issuer'
+    | 'REPORT_DESTINATION_NOT_APPROVED'
+    | 'REPORT_RESTRICTED_RESOURCE_DENIED'
     | 'admin_required'
     | 'content_blocked'
     | 'link_invalid'
@@ -483,6 +544,7 @@ export interface Problem {
     | 'workspace_unknown'
     | 'not_found'
     | 'request_stalled'
+    | 'REPORT_GENERATION_ON_HOLD'
     | 'content_pending'
     | 'delivery_not_checkable'
     | 'delivery_not_resolvable'
@@ -492,6 +554,8 @@ export interface Problem {
     | 'link_used'
     | 'too_many_rules'
     | 'output_pending'
+    | 'report_not_revocable'
+    | 'report_pending'
     | 'text_pending'
     | 'link_expired'
     | 'content_changed'
@@ -501,6 +565,7 @@ export interface Problem {
     | 'range_not_satisfiable'
     | 'idempotency_key_reused'
     | 'output_unavailable'
+    | 'report_unavailable'
     | 'text_unavailable'
     | 'check_cooling_down'
     | 'head_too_large'
@@ -527,6 +592,119 @@ export interface Receipt {
 export interface ReceiptAnswer {
   /** Its webhook-id was known, so nothing changed. */
   duplicate: boolean;
+}
+
+export interface Report {
+  jobId: string;
+  status: 'Queued' | 'Running' | 'Completed' | 'NotCompleted' | 'NeedsReview';
+  reasonCode:
+    | 'report.pending'
+    | 'report.completed'
+    | 'report.not-completed'
+    | 'report.needs-review'
+    | 'report.authorization-expired-or-stale';
+  /** Once it is `Completed`. */
+  artifactId: string | null;
+  resourceId: string;
+  resourceRevision: number;
+  reportType: 'case-summary';
+  format: 'pdf' | 'csv';
+  destinationId: string;
+  /** Null once its document is purged. */
+  purposeCode: string | null;
+  requestedBy: string;
+  createdAt: string;
+}
+
+export interface ReportDecision {
+  id: string;
+  stage: 'request' | 'worker';
+  outcome: 'Allowed' | 'Denied' | 'Deferred';
+  reasonCode:
+    | 'REPORT_GENERATION_ALLOWED'
+    | 'REPORT_CROSS_TENANT_DENIED'
+    | 'REPORT_DESTINATION_NOT_APPROVED'
+    | 'REPORT_RESTRICTED_RESOURCE_DENIED'
+    | 'REPORT_GENERATION_ON_HOLD';
+  /** What a deferred request waits for. */
+  continuationCondition: string | null;
+  /** Who asked. */
+  actor: string;
+  resourceId: string;
+  resourceRevision: number | null;
+  destinationId: string;
+  destinationRevision: number | null;
+  intentDigest: string;
+  intentVersion: string;
+  policyId: string;
+  policyVersion: number;
+  policyFingerprint: string;
+  /** The rule that let the grant outlast a change. */
+  compatibilityVersion: number | null;
+  jobId: string | null;
+  correlationId: string;
+  evaluatedAt: string;
+}
+
+export interface ReportEvidence {
+  jobId: string;
+  correlationId: string;
+  decision: ReportDecision | null;
+  grant: Grant;
+  reevaluations: ReportDecision[];
+  claim: GrantEvent | null;
+  execution: ReportExecution | null;
+  reconciliation: ReportReconciliation | null;
+  /** Oldest first. */
+  events: GrantEvent[];
+}
+
+export interface ReportExecution {
+  id: string;
+  /** The re-evaluation that allowed it. */
+  decisionId: string | null;
+  stagingId: string | null;
+  artifactId: string | null;
+  size: number | null;
+  sha256: string | null;
+}
+
+export interface ReportIntent {
+  /** A document. */
+  resourceId: string;
+  reportType: 'case-summary';
+  format: 'pdf' | 'csv';
+  /** An approved destination. */
+  destinationId: string;
+  purposeCode: string;
+}
+
+export interface ReportPolicy {
+  id: string;
+  version: number;
+  fingerprint: string;
+  hold: boolean;
+  deniedClassifications: ('Public' | 'Internal' | 'Confidential' | 'Restricted')[];
+  compatibility: CompatibilityRule | null;
+  changedBy: string | null;
+  changedAt: string;
+}
+
+export interface ReportPolicyPatch {
+  /** Defers new reports. */
+  hold?: boolean;
+  deniedClassifications?: ('Public' | 'Internal' | 'Confidential' | 'Restricted')[];
+  compatibility?: Compatibility | null;
+}
+
+export interface ReportReconciliation {
+  id: string;
+  startedAt: string;
+  /** Its `report-check` job. */
+  jobId: string | null;
+  /** Null while it lasts. */
+  outcome: string | null;
+  resolution: 'completed' | 'discarded' | null;
 }
 
 /** Has either `value` or `pattern`. */
@@ -1085,6 +1263,61 @@ export interface Routes {
   /** Remove the platform's webhook (platform) */
   'DELETE /v1/platform/webhook': { input: object; answer: undefined };
 
+  /** List decisions on reports, the refusals too (admin) */
+  'GET /v1/report-decisions': {
+    input: {
+      query?: {
+        limit?: number;
+        /** The `nextCursor` of the page before. */
+        cursor?: string;
+        resourceId?: string;
+        outcome?: 'Allowed' | 'Denied' | 'Deferred';
+      };
+    };
+    answer: { items: ReportDecision[]; nextCursor: string | null };
+  };
+
+  /** Read the report policy (admin) */
+  'GET /v1/report-policy': { input: object; answer: ReportPolicy };
+
+  /** Change the report policy (admin) */
+  'PATCH /v1/report-policy': { input: { body: ReportPolicyPatch }; answer: ReportPolicy };
+
+  /** List your reports, or as an admin all of them */
+  'GET /v1/reports': {
+    input: {
+      query?: {
+        limit?: number;
+        /** The `nextCursor` of the page before. */
+        cursor?: string;
+        resourceId?: string;
+        status?: 'Queued' | 'Running' | 'Completed' | 'NotCompleted' | 'NeedsReview';
+      };
+    };
+    answer: { items: Report[]; nextCursor: string | null };
+  };
+
+  /** Ask for a report on a document */
+  'POST /v1/reports/generate': { input: { body: ReportIntent }; answer: AcceptedReport };
+
+  /** Read a report's status */
+  'GET /v1/reports/{jobId}': { input: { path: { jobId: string } }; answer: Report };
+
+  /** Download a report */
+  'GET /v1/reports/{jobId}/content': {
+    input: { path: { jobId: string }; headers?: { Range?: string } };
+    answer: Response;
+  };
+
+  /** Read how a report was decided, granted and executed (admin) */
+  'GET /v1/reports/{jobId}/evidence': {
+    input: { path: { jobId: string } };
+    answer: ReportEvidence;
+  };
+
+  /** Revoke a report's grant */
+  'POST /v1/reports/{jobId}/revoke': { input: { path: { jobId: string } }; answer: Report };
+
   /** Make a link that takes one upload, with no key */
   'POST /v1/upload-links': { input: { body: UploadLinkRequest }; answer: UploadLink };
 
@@ -1146,4 +1379,5 @@ export const RAW_ROUTES: (keyof Routes)[] = [
   'GET /v1/documents/{id}/versions/{number}/content',
   'GET /v1/documents/{id}/versions/{number}/outputs/{kind}',
   'GET /v1/links/download/{token}',
+  'GET /v1/reports/{jobId}/content',
 ];

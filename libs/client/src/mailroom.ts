@@ -79,6 +79,24 @@ export class Mailroom extends Client {
     return this.call('POST /v1/documents/{id}/links', { path: { id }, body });
   }
 
+  /** Throws with the decision's reason as `code` if the report is denied or deferred. */
+  requestReport(body: Api.ReportIntent): Promise<Api.AcceptedReport> {
+    return this.call('POST /v1/reports/generate', { body });
+  }
+
+  /** Returns once it is `Completed`, `NotCompleted` or `NeedsReview`. */
+  waitForReport(jobId: string, { signal }: Abortable = {}): Promise<Api.Report> {
+    return this.poll(signal, async () => {
+      const report = await this.call('GET /v1/reports/{jobId}', { path: { jobId }, signal });
+      return ['Queued', 'Running'].includes(report.status) ? undefined : report;
+    });
+  }
+
+  downloadReport(jobId: string, { signal }: Abortable = {}): Promise<Download> {
+    const input = { path: { jobId }, signal };
+    return this.call('GET /v1/reports/{jobId}/content', input) as Promise<Download>;
+  }
+
   /** With a platform key. A known `externalId` returns its workspace. */
   createWorkspace(body: Api.NewWorkspace): Promise<Api.Workspace> {
     return this.call('POST /v1/workspaces', { body });

@@ -8,7 +8,7 @@ export interface Webhook extends WebhookBody {
 
 interface Received {
   /** The destination's `whsec_…`. Give the old and the new one while you rotate it. */
-  secret: string | string[];
+  secret: string | string[] | undefined;
   headers: Headers | Record<string, string | string[] | undefined>;
   /** Exactly as it arrived: JSON that was parsed and written again has another signature. */
   body: string | Uint8Array;
@@ -18,7 +18,7 @@ const TOLERANCE_SECONDS = 300;
 const HMAC = { name: 'HMAC', hash: 'SHA-256' };
 
 /** Checks a delivery as Standard Webhooks specifies, and returns what it says. */
-export async function verifyWebhook({ secret, headers, body }: Received): Promise<Webhook> {
+export async function verifyWebhook({ secret = '', headers, body }: Received): Promise<Webhook> {
   if (typeof body !== 'string' && !ArrayBuffer.isView(body)) {
     throw new TypeError('body must be the raw text or bytes of the request, not parsed JSON.');
   }
