@@ -990,6 +990,11 @@ CREATE VIEW job_trace (
   check_job_id uuid
 );
 
+CREATE VIEW open_workspace_purge (
+  workspace_id uuid,
+  id uuid
+);
+
 CREATE VIEW platform_job (
   job_id uuid
 );
@@ -1000,6 +1005,14 @@ CREATE VIEW prunable_job (
   version_id uuid,
   finished_at timestamp(3) with time zone,
   settled_at timestamp(3) with time zone
+);
+
+CREATE VIEW purgeable_blob (
+  workspace_id uuid,
+  document_id uuid,
+  container text,
+  blob_id uuid,
+  required boolean
 );
 
 CREATE VIEW report_decision_summary (
@@ -1202,10 +1215,21 @@ CREATE FUNCTION begin_scan(p_workspace_id uuid, p_job_id uuid, p_token uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION begin_scan TO mailroom_scanner;
 
+CREATE FUNCTION begin_workspace_purge(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_limit integer)
+  RETURNS TABLE(document_id uuid, container text, name text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION begin_workspace_purge TO mailroom_purger;
+
+CREATE FUNCTION bury_workspace(p_workspace_id uuid)
+  RETURNS void;
+
 CREATE FUNCTION cancel_job(p_workspace_id uuid, p_job_id uuid, OUT outcome text)
   RETURNS text
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION cancel_job TO mailroom_api;
+
+CREATE FUNCTION cancel_open_job(p_workspace_id uuid, p_job_id uuid)
+  RETURNS void;
 
 CREATE FUNCTION check_link(p_workspace_id uuid, p_document_id uuid, OUT state text)
   RETURNS text
@@ -1282,6 +1306,11 @@ CREATE FUNCTION count_open_jobs(p_workspace_id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION count_open_jobs TO mailroom_api;
 
+CREATE FUNCTION count_workspace_remains(p_workspace_id uuid, OUT documents bigint, OUT blobs bigint, OUT jobs bigint, OUT stalled boolean)
+  RETURNS record
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION count_workspace_remains TO mailroom_api;
+
 CREATE FUNCTION create_destination(p_workspace_id uuid, p_id uuid, p_name text, p_type text, p_url text, p_check_url text, p_idempotent boolean, p_approved boolean, p_sealed_secret text)
   RETURNS void
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1319,6 +1348,11 @@ CREATE FUNCTION delete_document(p_workspace_id uuid, p_document_id uuid, p_corre
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION delete_document TO mailroom_api;
 
+CREATE FUNCTION delete_workspace(p_workspace_id uuid, p_correlation_id uuid)
+  RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION delete_workspace TO mailroom_api;
+
 CREATE FUNCTION describe_job_kind(p_kind text)
   RETURNS TABLE(state character varying, output character varying, handler_revision integer)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1330,6 +1364,9 @@ GRANT EXECUTE ON FUNCTION describe_schema TO mailroom_process;
 
 CREATE FUNCTION doubling_delay(p_first_seconds integer, p_doublings integer, p_max_doublings integer)
   RETURNS interval;
+
+CREATE FUNCTION empty_workspace(p_workspace_id uuid, p_limit integer)
+  RETURNS boolean;
 
 CREATE FUNCTION end_open_reports(OUT total integer)
   RETURNS integer;
@@ -1417,6 +1454,11 @@ CREATE FUNCTION finish_purge(p_workspace_id uuid, p_job_id uuid, p_token uuid, O
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION finish_purge TO mailroom_purger;
+
+CREATE FUNCTION finish_workspace_purge(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_blobs json, p_row_limit integer, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION finish_workspace_purge TO mailroom_purger;
 
 CREATE FUNCTION give_up_job(p_job job)
   RETURNS void;

@@ -1,18 +1,49 @@
 import { deletionRoutines } from '@mailroom/documents';
 import { Storage, blobName } from '@mailroom/storage';
 import { JobHandler, type Handler, type Job } from '@mailroom/worker';
+import { WORKSPACE_DELETED, offboardingRoutines } from '@mailroom/workspaces';
+
+const DOCUMENTS_PER_BATCH = 100;
+// Under the 5,000 locks at which SQL Server takes the whole table's.
+const ROWS_PER_BATCH = 1000;
+const DELETES_AT_ONCE = 8;
+
+interface Blob {
+  container: string;
+  name: string;
+}
 
 @JobHandler('purge')
-export class Purge implements Handler<void> {
+export class Purge implements Handler<Blob[]> {
   constructor(private readonly storage: Storage) {}
 
-  async run({ lease, workspaceId, signal }: Job): Promise<void> {
-    for (const { container, blobId } of await lease.callForRows(deletionRoutines.beginPurge, {})) {
-      await this.storage.container(container).delete(blobName(workspaceId, blobId), { signal });
+  async run(job: Job): Promise<Blob[]> {
+    const blobs = await blobsOf(job);
+    for (let start = 0; start < blobs.length; start += DELETES_AT_ONCE) {
+      await Promise.all(
+        blobs
+          .slice(start, start + DELETES_AT_ONCE)
+          .map(({ container, name }) =>
+            this.storage.container(container).delete(name, { signal: job.signal }),
+          ),
+      );
     }
+    return blobs;
   }
 
-  async commit({ lease }: Job): Promise<boolean> {
-    return (await lease.call(deletionRoutines.finishPurge, {}))?.held ?? false;
+  async commit({ lease, eventType }: Job, blobs: Blob[]): Promise<boolean> {
+    const answer =
+      eventType === WORKSPACE_DELETED
+        ? await lease.call(offboardingRoutines.finishPurge, { blobs, rowLimit: ROWS_PER_BATCH })
+        : await lease.call(deletionRoutines.finishPurge, {});
+    return answer?.held ?? false;
   }
+}
+
+async function blobsOf({ lease, eventType, workspaceId }: Job): Promise<Blob[]> {
+  if (eventType === WORKSPACE_DELETED) {
+    return lease.callForRows(offboardingRoutines.beginPurge, { limit: DOCUMENTS_PER_BATCH });
+  }
+  const rows = await lease.callForRows(deletionRoutines.beginPurge, {});
+  return rows.map(({ container, blobId }) => ({ container, name: blobName(workspaceId, blobId) }));
 }

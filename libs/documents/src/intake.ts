@@ -24,7 +24,7 @@ export interface Upload extends RequestIdentity {
 
 export type Admission =
   | { outcome: 'accepted' | 'replayed'; documentId: string; jobId: string | null }
-  | { outcome: 'key_reused' | 'found_malicious' | 'not_found' };
+  | { outcome: 'key_reused' | 'found_malicious' | 'not_found' | 'suspended' | 'deleted' };
 
 /** Stores the bytes, then commits their record. A failure between the two leaves an unused blob. */
 export async function acceptUpload(
@@ -56,8 +56,8 @@ export async function acceptUpload(
     tags: upload.tags ?? null,
     fields: upload.fields ? JSON.stringify(upload.fields) : null,
   });
-  if (row.outcome === 'key_reused') return { outcome: row.outcome };
-  if (row.outcome === 'not_found' || row.documentId === null) return { outcome: 'not_found' };
+  if (row.outcome !== 'accepted' && row.outcome !== 'replayed') return { outcome: row.outcome };
+  if (row.documentId === null) return { outcome: 'not_found' };
   return { outcome: row.outcome, documentId: row.documentId, jobId: row.jobId };
 }
 

@@ -20,7 +20,7 @@ export const documentRoutines = {
       correlationId: 'uuid',
     },
     {
-      outcome: ['accepted', 'replayed', 'key_reused', 'not_found'],
+      outcome: ['accepted', 'replayed', 'key_reused', 'not_found', 'suspended', 'deleted'],
       documentId: 'uuid?',
       jobId: 'uuid?',
     },

@@ -26,7 +26,7 @@ export const pauseJobKind = defineRoutine(
 const REFUSALS = new Map([
   ['not_found', 'There is no such job.'],
   ['already_ended', 'The job has already ended.'],
-  ['must_finish', 'The job erases a deleted document, so it cannot be cancelled.'],
+  ['must_finish', 'The job erases a deleted document or workspace, so it cannot be cancelled.'],
   [
     'platform_job',
     "The job delivers to the platform's webhook, so only the platform decides on it.",

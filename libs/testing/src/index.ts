@@ -1,5 +1,5 @@
 export { AppProcess } from './app-process';
-export { giveVerdict } from './as-worker';
+export { asWorker, giveVerdict } from './as-worker';
 export { startPostgresServer, type DatabaseServer } from './database-server';
 export { FaultProxy, type Interceptor, type Link } from './fault-proxy';
 export {

@@ -39,6 +39,8 @@ export async function runAttempt(shop: Workshop, attempt: Attempt): Promise<Endi
     await runHandler({
       id: message.backgroundJobId,
       workspaceId: message.workspaceId,
+      // The claim has held it against the job's own.
+      eventType: message.eventType,
       attempt: claim.attempt,
       lease: claim.lease,
       kind,

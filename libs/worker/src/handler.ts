@@ -8,6 +8,8 @@ import type { TextPage } from './text-output';
 export interface Job {
   readonly id: string;
   readonly workspaceId: string;
+  /** The fact or request that made the job. */
+  readonly eventType: string;
   /** From 1. */
   readonly attempt: number;
   /** Aborts when the lease is lost, the time limit passes or the attempt is over. */

@@ -29,14 +29,14 @@ export class HandlerStuck extends Error {
 
 /** Runs the handler and commits its result. Any other ending is thrown, after the handler stops. */
 export async function runHandler(run: HandlerRun): Promise<void> {
-  const { id, workspaceId, attempt, lease, log, kind, storage, interruption } = run;
+  const { id, workspaceId, eventType, attempt, lease, log, kind, storage, interruption } = run;
   const { handler } = kind;
   // The drain's time may have run out while the claim was on its way.
   if (interruption.aborted) throw new JobFailure('interrupted');
 
   const ending = new AbortController();
   const job: CleanContentJob & TextJob = {
-    ...{ id, workspaceId, attempt, lease, log, signal: ending.signal },
+    ...{ id, workspaceId, eventType, attempt, lease, log, signal: ending.signal },
     openContent: () => openContent(job, storage),
     describeContent: () => describeContent(job),
     openText: () => openText(job),

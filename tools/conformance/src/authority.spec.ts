@@ -11,6 +11,7 @@ import { AutomationCalls, RULES_WORKER } from './automation-calls';
 import { DeliveryCalls } from './delivery-calls';
 import { eachDialect } from './each-dialect';
 import { OUTPUT_WORKERS, OutputCalls } from './output-calls';
+import { PurgeCalls } from './purge-calls';
 import { ReportCalls } from './report-calls';
 import { FAILURE, VERDICT } from './routine-calls';
 import { ROUTINES, placeholderArguments } from './routine-catalog';
@@ -46,6 +47,8 @@ const MAY_CALL = {
     'find_workspace',
     'list_workspaces',
     'update_workspace',
+    'delete_workspace',
+    'count_workspace_remains',
     'set_platform_webhook',
     'read_platform_webhook',
     'remove_platform_webhook',
@@ -89,7 +92,13 @@ const MAY_CALL = {
     'renew_outbox_claim',
     'finalize_outbox',
   ],
-  'purge-worker': [...EVERY_WORKER, 'begin_purge', 'finish_purge'],
+  'purge-worker': [
+    ...EVERY_WORKER,
+    'begin_purge',
+    'finish_purge',
+    'begin_workspace_purge',
+    'finish_workspace_purge',
+  ],
   reconciler: [
     ...EVERY_APP,
     'list_job_kinds',
@@ -360,6 +369,22 @@ eachDialect((install) => {
       const lease = await calls.lease((await system.upload('bytes', theirs.workspaceId)).jobId);
       const worker = await system.as('scan-worker');
       expect(await worker.call(beginScan, { ...lease, workspaceId: ours.workspaceId })).toEqual([]);
+    });
+
+    // The test of every tenant table above sees to it that each has rows here.
+    test('through a purge, which leaves no row of its own workspace in any table', async () => {
+      const { system, tables, ours, theirs } = await twoTenants();
+      await tables.update('automation', { enabled: false, deleted_at: new Date(0).toISOString() });
+      const before = await tables.mentioning(theirs.workspaceId);
+      const purge = new PurgeCalls(system, ours.workspaceId);
+
+      await purge.delete();
+      await purge.finish();
+
+      expect(Object.keys(await tables.mentioning(ours.workspaceId))).toEqual([
+        'workspace_tombstone',
+      ]);
+      expect(await tables.mentioning(theirs.workspaceId)).toEqual(before);
     });
 
     test('through a reference', async () => {

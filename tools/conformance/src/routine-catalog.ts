@@ -27,7 +27,7 @@ import { executionRoutines, requestRoutines, reviewRoutines } from '@mailroom/re
 import { restoreRoutines } from '@mailroom/restore';
 import { beginScan, recordVerdict, rescanRoutines } from '@mailroom/scanning';
 import { openCleanContent, outputRoutines } from '@mailroom/worker';
-import { keyRoutines, workspaceRoutines } from '@mailroom/workspaces';
+import { keyRoutines, offboardingRoutines, workspaceRoutines } from '@mailroom/workspaces';
 
 /** Every routine that TypeScript calls. A test holds this list against the migrations. */
 export const ROUTINES: Routine[] = [
@@ -52,6 +52,7 @@ export const ROUTINES: Routine[] = [
   ...Object.values(rescanRoutines),
   ...Object.values(restoreRoutines),
   ...Object.values(workspaceRoutines),
+  ...Object.values(offboardingRoutines),
 ];
 
 const PLACEHOLDERS = {

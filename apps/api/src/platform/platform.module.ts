@@ -1,4 +1,6 @@
 import { Module } from '@nestjs/common';
+import { APP_INTERCEPTOR } from '@nestjs/core';
+import { LateRequestInterceptor } from '../access/late-request.interceptor';
 import { DeliveriesModule } from '../deliveries/deliveries.module';
 import { KeysController } from './keys.controller';
 import { PlatformDeliveriesController } from './platform-deliveries.controller';
@@ -13,5 +15,6 @@ import { WorkspacesController } from './workspaces.controller';
     WebhookController,
     PlatformDeliveriesController,
   ],
+  providers: [{ provide: APP_INTERCEPTOR, useClass: LateRequestInterceptor }],
 })
 export class PlatformModule {}

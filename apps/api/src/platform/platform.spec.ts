@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { parseManifest } from '@mailroom/capability';
-import { DELIVERY_WORKER } from '@mailroom/testing';
-import { createKey } from '@mailroom/workspaces';
+import { DELIVERY_WORKER, asWorker, until } from '@mailroom/testing';
+import { createKey, offboardingRoutines } from '@mailroom/workspaces';
 import { Client, problem } from '../fixtures/client';
 import { useInstallation } from '../fixtures/installation';
 import { LocalIssuer } from '../fixtures/local-issuer';
@@ -91,6 +91,42 @@ test("suspension refuses a workspace's keys and tokens at once, and only until i
 
   await send('PATCH', `/workspaces/${id}`, { suspended: false });
   expect(await answers()).toEqual([undefined, undefined, undefined]);
+});
+
+test('deletion refuses its keys and the requests in flight, and shows what remains', async () => {
+  const { id, admin } = await installation.workspace();
+  await admin.upload();
+  const destination = '{"name": "Late", "type": "workspace-store"}';
+  const head = { expect: '100-continue', 'content-length': destination.length };
+  const late = ['POST /v1/documents?name=a', 'POST /v1/destinations'].map((line) =>
+    admin.begin(line, head),
+  );
+  await until(() => late.every(({ received }) => received.includes('100 Continue')));
+
+  const { status, json } = await send('DELETE', `/workspaces/${id}`);
+
+  expect([status, json.purgedAt]).toEqual([202, null]);
+  expect(json.remaining).toEqual({ documents: 1, blobs: 1, jobs: 2, stalled: false });
+  const refusal = problem(403, 'workspace_deleted');
+  expect(await admin.get('/v1/documents')).toMatchObject(refusal);
+  expect(await send('POST', `/workspaces/${id}/keys`, { role: 'admin' })).toMatchObject(refusal);
+  expect(await send('PATCH', `/workspaces/${id}`, { suspended: false })).toMatchObject(refusal);
+  expect(await late[0].write(destination).answer).toMatchObject(refusal);
+
+  const { system } = installation;
+  const purged = async () => (await send('GET', `/workspaces/${id}`)).json.purgedAt;
+  while (!(await purged())) {
+    const { id: jobId } = await system.tables.row('job', { workspace_id: id, kind: 'purge' });
+    await asWorker(system, 'purge', jobId, async (lease) => {
+      const blobs = await lease.callForRows(offboardingRoutines.beginPurge, { limit: 9 });
+      await lease.call(offboardingRoutines.finishPurge, { blobs, rowLimit: 99 });
+    });
+  }
+  expect(await late[1].write(destination).answer).toMatchObject(refusal);
+  expect((await send('DELETE', `/workspaces/${id}`)).json).toMatchObject({
+    name: '',
+    remaining: { documents: 0 },
+  });
 });
 
 test("the webhook's secret is shown once, and only the platform resolves its deliveries", async () => {

@@ -1,14 +1,37 @@
 import { Database } from '@mailroom/database';
 import { Log } from '@mailroom/runtime';
-import { createWorkspace, pageWorkspaces, workspaceRoutines } from '@mailroom/workspaces';
-import { Controller, Get, Param, Patch, Post, Query, Req, Res } from '@nestjs/common';
-import { ApiBody, ApiCreatedResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import {
+  createWorkspace,
+  offboardingRoutines,
+  pageWorkspaces,
+  workspaceRoutines,
+} from '@mailroom/workspaces';
+import {
+  Controller,
+  Delete,
+  Get,
+  HttpCode,
+  Param,
+  Patch,
+  Post,
+  Query,
+  Req,
+  Res,
+} from '@nestjs/common';
+import {
+  ApiAcceptedResponse,
+  ApiBody,
+  ApiCreatedResponse,
+  ApiOkResponse,
+  ApiOperation,
+} from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { NeedsPlatformKey, PlatformPrincipal } from '../access/access';
 import { canonical } from '../documents/rules';
 import { BodyLimits } from '../http/body-limits';
 import { IdPipe, validated } from '../http/input';
 import { readJsonObject } from '../http/json';
+import { correlationIdOf } from '../http/observe-requests';
 import { ApiPageResponse, BY_CREATION, pageOf, type PageJson } from '../http/paging';
 import { readUndeletedWorkspace, readWorkspace } from './read-workspace';
 import { WorkspaceBody, WorkspaceListQuery, WorkspacePatchBody } from './workspace-inputs';
@@ -62,7 +85,13 @@ export class WorkspacesController {
   @ApiOperation({ summary: 'Read a workspace (platform)' })
   @ApiOkResponse({ type: WorkspaceJson, description: 'The workspace, or its tombstone.' })
   async getWorkspace(@Param('id', IdPipe) id: string): Promise<WorkspaceJson> {
-    return workspaceJson(await readWorkspace(this.database, id));
+    const workspace = await readWorkspace(this.database, id);
+    if (workspace.state !== 'deleted') return workspaceJson(workspace);
+    const key = { workspaceId: id };
+    return workspaceJson(
+      workspace,
+      await this.database.callOne(offboardingRoutines.countRemains, key),
+    );
   }
 
   @Patch(':id')
@@ -85,5 +114,24 @@ export class WorkspacesController {
     const workspace = await readUndeletedWorkspace(this.database, workspaceId);
     this.log.info({ workspaceId, suspended, by }, 'workspace edited');
     return workspaceJson(workspace);
+  }
+
+  @Delete(':id')
+  @HttpCode(202)
+  @ApiOperation({ summary: 'Delete a workspace, and purge all that it holds (platform)' })
+  @ApiAcceptedResponse({
+    type: WorkspaceJson,
+    description: 'It is closed. Read it for `purgedAt`.',
+  })
+  async deleteWorkspace(
+    @PlatformPrincipal() by: string,
+    @Param('id', IdPipe) workspaceId: string,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<WorkspaceJson> {
+    const deletion = { workspaceId, correlationId: correlationIdOf(response) };
+    await this.database.call(offboardingRoutines.delete, deletion);
+    const workspace = await this.getWorkspace(workspaceId);
+    this.log.info({ ...deletion, by }, 'workspace deleted');
+    return workspace;
   }
 }

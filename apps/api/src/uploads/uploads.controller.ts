@@ -19,6 +19,7 @@ import {
 } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { KeyHolder, requireAdmin, type Caller } from '../access/access';
+import { workspaceInactive } from '../access/workspace-state';
 import { DocumentJson, sendDocument } from '../documents/document-json';
 import { WaitQuery } from '../documents/inputs';
 import { BodyLimits } from '../http/body-limits';
@@ -124,6 +125,9 @@ export class UploadsController {
     switch (admission.outcome) {
       case 'not_found':
         throw notFound('document');
+      case 'suspended':
+      case 'deleted':
+        throw workspaceInactive(admission.outcome);
       case 'found_malicious':
         throw contentBlocked('malware_found');
       case 'key_reused':

@@ -34,6 +34,7 @@ async function jobOn(input: Input, signal: AbortSignal): Promise<Parameters<Hand
 
   return {
     ...{ id: randomUUID(), workspaceId: randomUUID(), attempt: 1, signal, log: new RecordedLog() },
+    eventType: 'document_version.clean',
     get lease(): never {
       throw new Error('A routine needs a database. Run this handler through useWorker.');
     },

@@ -16,6 +16,9 @@ BEGIN
   EXEC mailroom.lock_request_key @p_workspace_id, @p_key_hash;
   SELECT @outcome = IIF(sha256 = @p_sha256, 'replayed', 'key_reused'), @document_id = document_id
   FROM mailroom.idempotency_key WHERE workspace_id = @p_workspace_id AND key_hash = @p_key_hash;
+  -- The key was checked before the bytes, which may have taken an hour.
+  SELECT @outcome = state, @document_id = NULL FROM mailroom.workspace_summary
+  WHERE id = @p_workspace_id AND state IN ('suspended', 'deleted');
 
   IF @outcome IS NULL AND @p_document_id IS NULL
   BEGIN

@@ -12,12 +12,7 @@ BEGIN
   SELECT b.container, b.blob_id
   FROM mailroom.job j
   JOIN mailroom.document d ON d.id = j.document_id
-  JOIN (
-    SELECT s.workspace_id, s.document_id, s.container, s.blob_id FROM mailroom.stored_blob s
-    UNION ALL
-    SELECT r.workspace_id, r.document_id, r.container, r.id FROM mailroom.output_blob r
-    WHERE r.etag IS NULL
-  ) b ON b.workspace_id = d.workspace_id AND b.document_id = d.id
+  JOIN mailroom.purgeable_blob b ON b.workspace_id = d.workspace_id AND b.document_id = d.id
   WHERE j.id = @p_job_id AND d.deleted_at IS NOT NULL AND @held = 1;
   COMMIT;
 END;

@@ -12,7 +12,7 @@ BEGIN
     WHEN EXISTS (SELECT 1 FROM mailroom.platform_job p WHERE p.job_id = j.id) THEN 'platform_job'
     WHEN j.status IN ('succeeded', 'cancelled') OR j.resolved_at IS NOT NULL THEN 'already_ended'
     -- The only work left on a tombstone is what erases it.
-    WHEN d.deleted_at IS NOT NULL THEN 'must_finish'
+    WHEN j.event_type = 'workspace.deleted' OR d.deleted_at IS NOT NULL THEN 'must_finish'
     WHEN j.status = 'needs_attention' THEN 'dismissed'
     ELSE 'cancelled'
   END

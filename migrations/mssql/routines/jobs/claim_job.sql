@@ -8,11 +8,14 @@ BEGIN
   DECLARE @outcome nvarchar(32), @lease_token uniqueidentifier, @attempt int,
     @correlation_id uniqueidentifier, @wait_seconds int, @state nvarchar(16), @now datetime2(7),
     @status nvarchar(16), @attempts int, @max_attempts int, @due_at datetime2(7),
-    @lease_until datetime2(7), @unanswered bit, @effect_started_at datetime2(3), @is_free bit;
+    @lease_until datetime2(7), @unanswered bit, @effect_started_at datetime2(3), @is_free bit,
+    @deleted bit;
   EXEC mailroom.own_job_kind @p_kind, @state OUTPUT;
   BEGIN TRANSACTION;
   EXEC mailroom.lock_job @p_workspace_id, @p_job_id;
   SET @now = SYSUTCDATETIME();
+  SET @deleted = IIF(EXISTS (
+    SELECT 1 FROM mailroom.workspace_summary WHERE id = @p_workspace_id AND state = 'deleted'), 1, 0);
 
   SELECT @correlation_id = correlation_id, @status = status, @attempts = attempts,
     @max_attempts = max_attempts, @due_at = due_at, @lease_until = lease_until,
@@ -21,12 +24,22 @@ BEGIN
   WHERE id = @p_job_id AND kind = @p_kind AND event_id = @p_event_id
     AND event_type = @p_event_type COLLATE Latin1_General_100_BIN2;
 
-  IF @status IS NULL
+  -- A deleted workspace's jobs are erased while their messages may still be on the queue.
+  IF @deleted = 1 AND NOT EXISTS (SELECT 1 FROM mailroom.job WHERE id = @p_job_id)
+    SELECT @correlation_id = @p_job_id, @outcome = 'finished';
+
+  ELSE IF @status IS NULL
     SET @outcome = 'poison';
 
   ELSE IF @status NOT IN ('queued', 'running')
   BEGIN
     EXEC mailroom.close_wake_up @p_job_id;
+    SET @outcome = 'finished';
+  END
+
+  ELSE IF @deleted = 1 AND @p_event_type <> 'workspace.deleted'
+  BEGIN
+    EXEC mailroom.abandon_job @p_job_id, 'cancelled';
     SET @outcome = 'finished';
   END
 

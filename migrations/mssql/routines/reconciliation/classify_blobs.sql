@@ -13,7 +13,7 @@ BEGIN
       WHEN EXISTS (SELECT 1 FROM mailroom.shielded_blob h
         WHERE h.container = @p_container AND h.name = b.name COLLATE Latin1_General_100_BIN2)
         THEN N'shielded'
-      WHEN EXISTS (SELECT 1 FROM mailroom.workspace w WHERE w.id = b.workspace_id) THEN N'orphan'
+      WHEN EXISTS (SELECT 1 FROM mailroom.workspace_summary w WHERE w.id = b.workspace_id) THEN N'orphan'
       ELSE N'unrecognized'
     END AS state,
     d.id AS document_id,

@@ -8,7 +8,7 @@ BEGIN
   DECLARE @name nvarchar(255) = LOWER(CONCAT(@p_workspace_id, N'/', @p_blob_id));
   EXEC mailroom.enter_workspace @p_workspace_id;
 
-  SELECT CAST(IIF(EXISTS (SELECT 1 FROM mailroom.workspace WHERE id = @p_workspace_id)
+  SELECT CAST(IIF(EXISTS (SELECT 1 FROM mailroom.workspace_summary WHERE id = @p_workspace_id)
     AND NOT EXISTS (SELECT 1 FROM mailroom.stored_blob
       WHERE container = @p_container AND workspace_id = @p_workspace_id AND blob_id = @p_blob_id)
     AND NOT EXISTS (SELECT 1 FROM mailroom.shielded_blob

@@ -12,6 +12,10 @@ DECLARE
   v_document document;
 BEGIN
   PERFORM enter_workspace(p_workspace_id);
+  -- The key was checked before the bytes, which may have taken an hour.
+  SELECT state INTO outcome FROM workspace_summary
+  WHERE id = p_workspace_id AND state IN ('suspended', 'deleted');
+  IF FOUND THEN RETURN; END IF;
 
   IF p_key_hash IS NOT NULL THEN
     SELECT CASE e.sha256 WHEN p_sha256 THEN 'replayed' ELSE 'key_reused' END, e.document_id

@@ -7,12 +7,7 @@ DECLARE
   v_job job := lock_leased_job(p_workspace_id, p_job_id, p_token);
 BEGIN
   RETURN QUERY SELECT b.container, b.blob_id
-  FROM document d JOIN (
-    SELECT s.workspace_id, s.document_id, s.container, s.blob_id FROM stored_blob s
-    UNION ALL
-    SELECT r.workspace_id, r.document_id, r.container::text, r.id FROM output_blob r
-    WHERE r.etag IS NULL
-  ) b ON b.workspace_id = d.workspace_id AND b.document_id = d.id
+  FROM document d JOIN purgeable_blob b ON b.workspace_id = d.workspace_id AND b.document_id = d.id
   WHERE d.id = v_job.document_id AND d.deleted_at IS NOT NULL;
 END $$;
 

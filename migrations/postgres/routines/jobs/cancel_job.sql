@@ -14,7 +14,8 @@ BEGIN
     outcome := 'already_ended';
 
   -- The only work left on a tombstone is what erases it.
-  ELSIF EXISTS (SELECT FROM document WHERE id = v_job.document_id AND deleted_at IS NOT NULL) THEN
+  ELSIF v_job.event_type = 'workspace.deleted'
+    OR EXISTS (SELECT FROM document WHERE id = v_job.document_id AND deleted_at IS NOT NULL) THEN
     outcome := 'must_finish';
 
   ELSIF v_job.status = 'needs_attention' THEN

@@ -10,7 +10,16 @@ DECLARE
   v_kind job_kind := own_job_kind(p_kind);
   v_job job := lock_job(p_workspace_id, p_job_id);
   v_now timestamptz := clock_timestamp();
+  v_deleted boolean := EXISTS (
+    SELECT FROM workspace_summary WHERE id = p_workspace_id AND state = 'deleted');
 BEGIN
+  -- A deleted workspace's jobs are erased while their messages may still be on the queue.
+  IF v_job.id IS NULL AND v_deleted THEN
+    correlation_id := p_job_id;
+    outcome := 'finished';
+    RETURN;
+  END IF;
+
   IF v_job.id IS NULL OR (v_job.kind, v_job.event_id, v_job.event_type::text)
     IS DISTINCT FROM (v_kind.kind, p_event_id, p_event_type) THEN
     outcome := 'poison';
@@ -20,6 +29,10 @@ BEGIN
 
   IF v_job.status NOT IN ('queued', 'running') THEN
     PERFORM close_wake_up(v_job);
+    outcome := 'finished';
+
+  ELSIF v_deleted AND v_job.event_type <> 'workspace.deleted' THEN
+    PERFORM abandon_job(v_job, 'cancelled');
     outcome := 'finished';
 
   ELSIF v_job.lease_until > v_now THEN

@@ -11,7 +11,7 @@ BEGIN
       WHEN s.blob_id IS NOT NULL THEN 'referenced'
       WHEN EXISTS (SELECT FROM shielded_blob h WHERE h.container = p_container AND h.name = b.name)
         THEN 'shielded'
-      WHEN EXISTS (SELECT FROM workspace w WHERE w.id = b."workspaceId") THEN 'orphan'
+      WHEN EXISTS (SELECT FROM workspace_summary w WHERE w.id = b."workspaceId") THEN 'orphan'
       ELSE 'unrecognized'
     END,
     d.id, greatest(0, extract(epoch FROM now() - d.created_at))::bigint

@@ -6,7 +6,7 @@ CREATE OR REPLACE FUNCTION confirm_orphan(
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 BEGIN
   PERFORM enter_workspace(p_workspace_id);
-  confirmed := EXISTS (SELECT FROM workspace WHERE id = p_workspace_id)
+  confirmed := EXISTS (SELECT FROM workspace_summary WHERE id = p_workspace_id)
     AND NOT EXISTS (SELECT FROM stored_blob
       WHERE container = p_container AND workspace_id = p_workspace_id AND blob_id = p_blob_id)
     AND NOT EXISTS (SELECT FROM shielded_blob

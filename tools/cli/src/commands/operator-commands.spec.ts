@@ -1,4 +1,5 @@
 import { mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { ContainerClient } from '@azure/storage-blob';
 import type { Environment } from '@mailroom/runtime';
 import { Sandbox, jsonLines } from '../fixtures/mailroom';
 
@@ -27,6 +28,22 @@ it('a new key uploads to its workspace until it is revoked', async () => {
   expect((await json(['workspace', 'list'])).items).toContainEqual(workspace);
   expect(before.code).toBe(0);
   expect(after).toMatchObject({ code: 2, stderr: expect.stringContaining('refused the key') });
+});
+
+it('a workspace is exported, and then deleted with even a stray blob', async () => {
+  const { id } = await json(['workspace', 'create', 'Leaving']);
+  const { key } = await json(['key', 'create', '--workspace', id]);
+  const { apiUrl, owner } = sandbox.stack();
+  await json(['upload', note], { MAILROOM_URL: apiUrl, MAILROOM_KEY: key });
+  const uploads = new ContainerClient(owner.storageConnectionString, 'mailroom-uploads');
+  await uploads.uploadBlockBlob(`${id}/stray`, 'x', 1);
+
+  const exported = await json(['workspace', 'export', id, 'exported']);
+  const deleted = await json(['workspace', 'delete', id, '--wait']);
+
+  expect(exported).toEqual({ documents: 1, files: 1, damaged: 0 });
+  expect(deleted).toMatchObject({ purgedAt: expect.any(String), strays: 1 });
+  expect((await uploads.listBlobsFlat({ prefix: id }).next()).done).toBe(true);
 });
 
 it('migrate has nothing to do the second time, with credentials from a file', async () => {

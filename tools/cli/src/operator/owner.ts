@@ -1,4 +1,4 @@
-import { Database } from '@mailroom/database';
+import { Database, type DatabaseOptions } from '@mailroom/database';
 import { ConfigurationError, Settings } from '@mailroom/runtime';
 import type { Command } from 'commander';
 import { DEFAULT_DATA_DIRECTORY, DataDirectory } from '../stack/data-directory';
@@ -53,8 +53,9 @@ export function chooseDirectory(options: OperatorOptions, alternative: string): 
 export async function withDatabase<Result>(
   url: string,
   use: (database: Database) => Promise<Result>,
+  options: DatabaseOptions = {},
 ): Promise<Result> {
-  const database = await Database.connect(url);
+  const database = await Database.connect(url, options);
   try {
     return await use(database);
   } finally {

@@ -69,6 +69,7 @@ export const SYSTEM_RELATIONS: Record<string, string | undefined> = {
   'sys.databases': `name database_id owner_sid compatibility_level collation_name containment
     is_read_committed_snapshot_on snapshot_isolation_state is_trustworthy_on delayed_durability`,
   'sys.fn_my_permissions': 'entity_name subentity_name permission_name',
+  'sys.foreign_keys': `${OBJECT} referenced_object_id`,
   'sys.indexes': 'object_id name index_id type is_unique is_primary_key has_filter',
   'sys.objects': OBJECT,
   'sys.procedures': OBJECT,

@@ -1,0 +1,12 @@
+-- Leaves an emptied workspace its tombstone, and no other mention.
+CREATE OR ALTER PROCEDURE mailroom.bury_workspace @p_workspace_id uniqueidentifier AS
+BEGIN
+  INSERT INTO mailroom.workspace_tombstone (id, created_at, deleted_at)
+  SELECT id, created_at, deleted_at FROM mailroom.workspace WHERE id = @p_workspace_id;
+  DELETE FROM mailroom.workspace WHERE id = @p_workspace_id;
+
+  UPDATE mailroom.sole_lease SET holder_workspace_id = NULL, holder_job_id = NULL
+  WHERE holder_workspace_id = @p_workspace_id;
+  UPDATE mailroom.dispatch_turn SET last_served = '00000000-0000-0000-0000-000000000000'
+  WHERE last_served = @p_workspace_id;
+END;
