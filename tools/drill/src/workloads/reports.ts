@@ -24,7 +24,8 @@ export function reports(): Workload {
 
     async act({ api, history }, _upload, random) {
       if (random.below(4) > 0) return;
-      const { workspaceId, documentId } = random.pick(history.uploads.slice(-200));
+      const upload = random.pick(history.uploads.slice(-200));
+      const { workspaceId, documentId } = upload;
       const { status, text } = await api.insist(workspaceId, 'POST', '/reports/generate', {
         resourceId: documentId,
         reportType: 'case-summary',
@@ -32,7 +33,7 @@ export function reports(): Workload {
         destinationId: stores.get(workspaceId),
         purposeCode: 'drill',
       });
-      if (status === 404) return;
+      if (status === 404 && upload.deleteAskedAt !== undefined) return;
       if (status !== 202) throw new Error(`A report was answered ${status}: ${text}`);
       const { jobId } = JSON.parse(text) as { jobId: string };
       record.accepted.push(jobId);
