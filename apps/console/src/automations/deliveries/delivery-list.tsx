@@ -1,0 +1,74 @@
+import type { Delivery } from '@mailroom/client';
+import { useState, type ReactNode } from 'react';
+import { DocumentLink } from '../../documents/document-link';
+import { useSession } from '../../shell/session';
+import { Badge } from '../../ui/badge';
+import { Select } from '../../ui/choices';
+import { sentence } from '../../ui/format';
+import { Card } from '../../ui/layout';
+import { PagedList } from '../../ui/paged-list';
+import { Empty } from '../../ui/states';
+import { Table } from '../../ui/table';
+import { Time } from '../../ui/time';
+import { useDestinations } from '../destinations/use-destinations';
+import { TONES, explain } from './wording';
+
+const FILTERS = {
+  '': 'All deliveries',
+  unknown: 'Unknown',
+  failed: 'Failed',
+  pending: 'Pending',
+  delivered: 'Delivered',
+};
+
+export function DeliveryList(): ReactNode {
+  const { client } = useSession();
+  const { nameOf } = useDestinations();
+  const [status, setStatus] = useState<Delivery['status'] | ''>('');
+  const columns: Record<string, (delivery: Delivery) => ReactNode> = {
+    Delivery: (delivery) => (
+      <>
+        <DocumentLink id={delivery.documentId} to={`#/automations/deliveries/${delivery.id}`} />
+        <small className="detail">{explain(delivery)}</small>
+      </>
+    ),
+    Status: (delivery) => <Badge tone={TONES[delivery.status]}>{sentence(delivery.status)}</Badge>,
+    To: ({ destinationId }) => <bdi className="anywhere">{nameOf(destinationId)}</bdi>,
+    Made: ({ createdAt }) => <Time at={createdAt} />,
+  };
+
+  return (
+    <Card
+      title="Deliveries"
+      actions={
+        <Select<typeof status>
+          aria-label="Show"
+          options={FILTERS}
+          value={status}
+          onChange={setStatus}
+        />
+      }
+    >
+      <PagedList
+        id={`deliveries ${status}`}
+        load={(page, signal) =>
+          client.call('GET /v1/deliveries', {
+            query: { ...page, status: status || undefined },
+            signal,
+          })
+        }
+        isLive={(delivery) => delivery.status === 'pending'}
+        empty={
+          <Empty icon="send" title={status ? `No delivery is ${status}` : 'No deliveries yet'}>
+            {!status &&
+              'Give a rule the step “Deliver to a webhook”, and follow each request here.'}
+          </Empty>
+        }
+      >
+        {(items) => (
+          <Table label="Deliveries" items={items} columns={columns} keyOf={({ id }) => id} />
+        )}
+      </PagedList>
+    </Card>
+  );
+}

@@ -1,0 +1,64 @@
+import type { Delivery } from '@mailroom/client';
+import type { ReactNode } from 'react';
+import { IDLE_MS, LIVE_MS, useResource } from '../../data/use-resource';
+import { DocumentLink } from '../../documents/document-link';
+import { useSession } from '../../shell/session';
+import { sentence } from '../../ui/format';
+import { Card, Facts, Page } from '../../ui/layout';
+import { Loaded, Notice } from '../../ui/states';
+import { Time } from '../../ui/time';
+import { useDestinations } from '../destinations/use-destinations';
+import { CheckCard } from './check-card';
+import { ResolveCard } from './resolve-card';
+import { TONES, explain } from './wording';
+
+export function DeliveryPage({ id }: { id: string }): ReactNode {
+  const { client } = useSession();
+  const { nameOf } = useDestinations();
+  const resource = useResource(
+    id,
+    (signal) => client.call('GET /v1/deliveries/{id}', { path: { id }, signal }),
+    ({ status, check }) => (status === 'pending' || check.jobId ? LIVE_MS : IDLE_MS),
+  );
+  return (
+    <Page
+      title={resource.data ? `Delivery to ${nameOf(resource.data.destinationId)}` : 'Delivery'}
+      back={{ href: '#/automations/deliveries', label: 'Deliveries' }}
+    >
+      <Loaded resource={resource}>{(delivery) => <Details delivery={delivery} />}</Loaded>
+    </Page>
+  );
+}
+
+function Details({ delivery }: { delivery: Delivery }): ReactNode {
+  const { status, responseStatus } = delivery;
+  return (
+    <>
+      <Notice tone={TONES[status]} role="status">
+        <strong>{sentence(status)}.</strong> {explain(delivery)}
+      </Notice>
+      {(status === 'unknown' || status === 'failed') && (
+        <div className="columns">
+          {status === 'unknown' && <CheckCard delivery={delivery} />}
+          <ResolveCard delivery={delivery} />
+        </div>
+      )}
+      <Card title="Request">
+        <Facts
+          facts={{
+            Document: <DocumentLink id={delivery.documentId} />,
+            Event: <code>{delivery.type}</code>,
+            Made: <Time at={delivery.createdAt} exact />,
+            Attempts: delivery.attempts,
+            'Last answer': responseStatus === null ? 'None' : `HTTP ${responseStatus}`,
+            'Webhook id': <code>{delivery.id}</code>,
+          }}
+        />
+        <details className="disclosure follows">
+          <summary>Body</summary>
+          <pre>{JSON.stringify(delivery.body, null, 2)}</pre>
+        </details>
+      </Card>
+    </>
+  );
+}

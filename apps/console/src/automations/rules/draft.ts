@@ -1,0 +1,80 @@
+import { MailroomError, type Automation, type NewAutomation } from '@mailroom/client';
+import { CONDITIONS, CONDITION_NAMES, type Condition } from './wording';
+
+export type Step = Automation['steps'][number];
+
+/** A rule as the form holds it. A step's key follows it when it moves. */
+export interface Draft extends Pick<Automation, 'name' | 'trigger' | 'includeRescans' | 'when'> {
+  steps: { key: number; step: Step }[];
+}
+
+export const STEP_KINDS = {
+  tag: { label: 'Add a tag', blank: { type: 'add_tag', tag: '' } },
+  text: { label: 'Set a field to text', blank: { type: 'set_field', field: '', value: '' } },
+  number: { label: 'Set a field to a number', blank: { type: 'set_field', field: '', value: 0 } },
+  flag: {
+    label: 'Set a field to true or false',
+    blank: { type: 'set_field', field: '', value: true },
+  },
+  pattern: {
+    label: 'Fill in a field from the text',
+    blank: { type: 'set_field', field: '', pattern: '' },
+  },
+  remove: { label: 'Remove a field', blank: { type: 'set_field', field: '', value: null } },
+  classify: { label: 'Classify', blank: { type: 'classify', classification: 'Confidential' } },
+  deliver: { label: 'Deliver to a webhook', blank: { type: 'deliver', destinationId: '' } },
+} satisfies Record<string, { label: string; blank: Step }>;
+export type StepKind = keyof typeof STEP_KINDS;
+
+export function kindOf(step: Step): StepKind {
+  if (step.type !== 'set_field') return step.type === 'add_tag' ? 'tag' : step.type;
+  if (step.pattern !== undefined) return 'pattern';
+  if (step.value === null) return 'remove';
+  if (typeof step.value === 'boolean') return 'flag';
+  return typeof step.value === 'number' ? 'number' : 'text';
+}
+
+export const NEW_DRAFT: Draft = {
+  name: '',
+  trigger: 'document_version.clean',
+  includeRescans: false,
+  when: {},
+  steps: [{ key: 0, step: STEP_KINDS.tag.blank }],
+};
+
+export function draftOf({ name, trigger, includeRescans, when, steps }: Automation): Draft {
+  return { name, trigger, includeRescans, when, steps: steps.map((step, key) => ({ key, step })) };
+}
+
+export function lacksText({ trigger, when, steps }: Draft): boolean {
+  const readsText = when.textContains?.trim() || steps.some(({ step }) => 'pattern' in step);
+  return Boolean(readsText) && trigger !== 'document_version.text_extracted';
+}
+
+export const NEEDS_TEXT = 'This rule looks at the text, which its trigger does not come with.';
+
+/** An empty condition is left out, or is `blank`: a merge patch removes it only with null. */
+export function ruleOf(draft: Draft, blank?: null): NewAutomation {
+  if (lacksText(draft)) throw new MailroomError('invalid_request', NEEDS_TEXT);
+  const conditions = CONDITION_NAMES.map((name) => [name, draft.when[name]?.trim() || blank]);
+  return {
+    ...draft,
+    when: Object.fromEntries(conditions) as Automation['when'],
+    steps: draft.steps.map(({ step }) => step),
+  };
+}
+
+/** The API names a flaw's place in JSON. This names it as the form does. */
+export function inFormTerms(error: unknown): never {
+  if (!(error instanceof MailroomError)) throw error;
+  const conditions = new RegExp(`\\b(?:${CONDITION_NAMES.join('|')})\\b`, 'g');
+  const message =
+    error.code === 'revision_mismatch'
+      ? 'Someone else has changed this rule, so yours was not saved. Reload to see their edit.'
+      : error.message
+          .replace(/^steps\[(\d+)\]/, (_, index: string) => `Step ${Number(index) + 1}`)
+          .replace(/^when: (.*)/, (_, flaw: string) =>
+            flaw.replace(conditions, (name) => `“${CONDITIONS[name as Condition].label}”`),
+          );
+  throw new MailroomError(error.code, message, error);
+}

@@ -1,0 +1,66 @@
+import type { Automation } from '@mailroom/client';
+import type { ReactNode } from 'react';
+import { useSession } from '../../shell/session';
+import { SavedSwitch } from '../../ui/choices';
+import { Icon } from '../../ui/icon';
+import { Card } from '../../ui/layout';
+import { PagedList } from '../../ui/paged-list';
+import { Empty } from '../../ui/states';
+import { Table } from '../../ui/table';
+import { useDestinations } from '../destinations/use-destinations';
+import { TRIGGERS, describeConditions, describeStep } from './wording';
+
+export function RuleList(): ReactNode {
+  const { client } = useSession();
+  const { nameOf } = useDestinations();
+  const columns: Record<string, (rule: Automation) => ReactNode> = {
+    Rule: ({ id, name, steps }) => (
+      <>
+        <a className="name" href={`#/automations/rules/${id}`}>
+          <bdi>{name}</bdi>
+        </a>
+        <small className="detail">
+          {steps.map((step) => describeStep(step, nameOf)).join(' · ')}
+        </small>
+      </>
+    ),
+    When: (rule) => (
+      <>
+        {TRIGGERS[rule.trigger]}
+        <small className="detail">{describeConditions(rule).replace(/^./, 'If $&')}</small>
+      </>
+    ),
+    State: ({ id, name, enabled: on }) => (
+      <SavedSwitch
+        name={`Run ${name}`}
+        on={on}
+        save={(enabled) =>
+          client.call('PATCH /v1/automations/{id}', { path: { id }, body: { enabled } })
+        }
+      />
+    ),
+  };
+  const add = (
+    <a className="button primary" href="#/automations/rules/new">
+      <Icon name="plus" />
+      New rule
+    </a>
+  );
+
+  return (
+    <Card title="Rules" actions={add}>
+      <PagedList
+        id="rules"
+        load={(query, signal) => client.call('GET /v1/automations', { query, signal })}
+        empty={
+          <Empty icon="bolt" title="No rules yet">
+            A rule can tag every invoice, copy its number into a field, and send it to your books.
+            You can try one on a document before you save it.
+          </Empty>
+        }
+      >
+        {(rules) => <Table label="Rules" items={rules} columns={columns} keyOf={({ id }) => id} />}
+      </PagedList>
+    </Card>
+  );
+}

@@ -1,0 +1,71 @@
+import type { AutomationRun } from '@mailroom/client';
+import { useState, type ReactNode } from 'react';
+import { DocumentLink } from '../../documents/document-link';
+import { useSession } from '../../shell/session';
+import { Badge } from '../../ui/badge';
+import { Select } from '../../ui/choices';
+import { Card } from '../../ui/layout';
+import { PagedList } from '../../ui/paged-list';
+import { Empty } from '../../ui/states';
+import { Time } from '../../ui/time';
+import { useDestinations } from '../destinations/use-destinations';
+import { StepOutcomes } from './step-outcomes';
+
+const FILTERS = { '': 'All runs', succeeded: 'Succeeded', failed: 'Failed' };
+
+export function RunList({ automationId }: { automationId?: string }): ReactNode {
+  const { client } = useSession();
+  const { nameOf } = useDestinations();
+  const [status, setStatus] = useState<AutomationRun['status'] | ''>('');
+  const filter = { automationId, status: status || undefined };
+
+  return (
+    <Card
+      title="Runs"
+      actions={
+        <Select<typeof status>
+          aria-label="Show"
+          options={FILTERS}
+          value={status}
+          onChange={setStatus}
+        />
+      }
+    >
+      <PagedList
+        id={`runs ${status}`}
+        limit={10}
+        load={(page, signal) =>
+          client.call('GET /v1/automation-runs', { query: { ...page, ...filter }, signal })
+        }
+        empty={
+          <Empty icon="bolt" title={status ? `No run has ${status}` : 'No runs yet'}>
+            {!status &&
+              'A rule that is on runs for files that arrive from then on, if they match it.'}
+          </Empty>
+        }
+      >
+        {(runs) => (
+          <ul className="rows">
+            {runs.map((run) => (
+              <li key={run.id} className="run">
+                <div className="row">
+                  <span>
+                    <strong>
+                      <bdi>{run.automationName}</bdi>
+                    </strong>{' '}
+                    on <DocumentLink id={run.documentId} />, version {run.versionNumber}
+                  </span>
+                  {run.status === 'failed' && <Badge tone="bad">A step failed</Badge>}
+                  <small>
+                    <Time at={run.createdAt} />
+                  </small>
+                </div>
+                <StepOutcomes steps={run.steps} nameOf={nameOf} />
+              </li>
+            ))}
+          </ul>
+        )}
+      </PagedList>
+    </Card>
+  );
+}

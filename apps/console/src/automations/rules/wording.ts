@@ -1,0 +1,58 @@
+import type { Automation, StepOutcome, Trial } from '@mailroom/client';
+
+export const TRIGGERS: Record<Automation['trigger'], string> = {
+  'document_version.clean': 'A file is found clean',
+  'document_version.text_extracted': 'A file’s text has been read',
+  'document_version.blocked': 'A file is blocked',
+};
+
+export const CONDITIONS = {
+  nameMatches: { label: 'Name matches', hint: 'Such as *.pdf or {invoice,bill}-*, in any case.' },
+  contentType: { label: 'File type', hint: 'Such as application/pdf or image/*.' },
+  textContains: { label: 'Text contains', hint: 'A phrase, in any case.' },
+  hasTag: { label: 'Has tag', hint: 'Exactly this tag.' },
+};
+export type Condition = keyof typeof CONDITIONS;
+export const CONDITION_NAMES = Object.keys(CONDITIONS) as Condition[];
+
+export const UNMET: Record<Trial['unmet'][number], string> = {
+  trigger: 'Its trigger has not happened to the document’s current version.',
+  nameMatches: 'The name does not match.',
+  contentType: 'The file is of another type.',
+  textContains: 'The text does not contain the phrase.',
+  hasTag: 'The document does not have the tag.',
+};
+
+export const STEP_REASONS: Record<NonNullable<StepOutcome['reason']>, string> = {
+  no_match: 'The pattern found nothing.',
+  superseded: 'A later upload is clean, so this text fills in no field.',
+  too_many_tags: 'The document has as many tags as it may.',
+  fields_too_large: 'The document’s fields would be too large.',
+  match_too_long: 'The match is longer than 1,000 characters.',
+  time_limit: 'The patterns took too long to search the text.',
+  destination_unavailable: 'The webhook is not approved.',
+};
+
+export const showValue = (value: unknown): string =>
+  typeof value === 'string' ? `“${value}”` : JSON.stringify(value);
+
+export function describeStep(step: StepOutcome['step'], nameOf: (id: string) => string): string {
+  switch (step.type) {
+    case 'add_tag':
+      return `Add the tag “${step.tag}”`;
+    case 'classify':
+      return `Classify as ${step.classification}`;
+    case 'deliver':
+      return `Deliver to ${nameOf(step.destinationId)}`;
+    case 'set_field':
+      if (step.pattern !== undefined) return `Fill in “${step.field}” from the text`;
+      if (step.value === null) return `Remove the field “${step.field}”`;
+      return `Set “${step.field}” to ${showValue(step.value)}`;
+  }
+}
+
+export function describeConditions({ when }: Automation): string {
+  return CONDITION_NAMES.filter((name) => when[name] !== undefined)
+    .map((name) => `${CONDITIONS[name].label.toLowerCase()} ${showValue(when[name])}`)
+    .join(', ');
+}

@@ -1,0 +1,69 @@
+import type { ReportDecision } from '@mailroom/client';
+import { useState, type ReactNode } from 'react';
+import { DocumentLink } from '../documents/document-link';
+import { useSession } from '../shell/session';
+import { Badge } from '../ui/badge';
+import { Select } from '../ui/choices';
+import { Card } from '../ui/layout';
+import { PagedList } from '../ui/paged-list';
+import { Empty } from '../ui/states';
+import { Table } from '../ui/table';
+import { Time } from '../ui/time';
+import { DECISION_REASONS, OUTCOME_TONES } from './wording';
+
+const FILTERS = { '': 'All decisions', Allowed: 'Allowed', Denied: 'Denied', Deferred: 'Deferred' };
+
+const COLUMNS: Record<string, (decision: ReportDecision) => ReactNode> = {
+  'Report on': ({ resourceId, jobId, reasonCode }) => (
+    <>
+      <DocumentLink
+        id={resourceId}
+        to={jobId ? `#/reports/${jobId}` : `#/documents/${resourceId}`}
+      />
+      <small className="detail">{DECISION_REASONS[reasonCode]}</small>
+    </>
+  ),
+  Outcome: ({ outcome }) => <Badge tone={OUTCOME_TONES[outcome]}>{outcome}</Badge>,
+  Decided: ({ stage }) => (stage === 'request' ? 'At the request' : 'Again, by the worker'),
+  When: ({ evaluatedAt }) => <Time at={evaluatedAt} />,
+};
+
+export function DecisionList(): ReactNode {
+  const { client } = useSession();
+  const [outcome, setOutcome] = useState<ReportDecision['outcome'] | ''>('');
+  return (
+    <Card
+      title="Decisions"
+      actions={
+        <Select<typeof outcome>
+          aria-label="Show"
+          options={FILTERS}
+          value={outcome}
+          onChange={setOutcome}
+        />
+      }
+    >
+      <PagedList
+        id={`decisions ${outcome}`}
+        load={(page, signal) =>
+          client.call('GET /v1/report-decisions', {
+            query: { ...page, outcome: outcome || undefined },
+            signal,
+          })
+        }
+        empty={
+          <Empty
+            icon="report"
+            title={outcome ? `No request was ${outcome.toLowerCase()}` : 'No decisions yet'}
+          >
+            Every request is allowed, denied or deferred, and each decision is kept here.
+          </Empty>
+        }
+      >
+        {(items) => (
+          <Table label="Decisions" items={items} columns={COLUMNS} keyOf={({ id }) => id} />
+        )}
+      </PagedList>
+    </Card>
+  );
+}

@@ -1,0 +1,45 @@
+import type { Report } from '@mailroom/client';
+import type { ReactNode } from 'react';
+import { DocumentLink } from '../documents/document-link';
+import { useSession } from '../shell/session';
+import { Badge } from '../ui/badge';
+import { PagedList } from '../ui/paged-list';
+import { Empty } from '../ui/states';
+import { Table } from '../ui/table';
+import { Time } from '../ui/time';
+import { ReportAction } from './report-action';
+import { STATUSES, isOpen } from './wording';
+
+const COLUMNS: Record<string, (report: Report) => ReactNode> = {
+  'Report on': ({ jobId, resourceId, purposeCode }) => (
+    <>
+      <DocumentLink id={resourceId} to={`#/reports/${jobId}`} />
+      <small className="detail">{purposeCode}</small>
+    </>
+  ),
+  Status: ({ status }) => <Badge tone={STATUSES[status].tone}>{STATUSES[status].label}</Badge>,
+  Requested: ({ createdAt }) => <Time at={createdAt} />,
+  Actions: (report) => <ReportAction report={report} />,
+};
+
+export function ReportList(): ReactNode {
+  const { client, isAdmin } = useSession();
+  return (
+    <div className="card">
+      <PagedList
+        id="reports"
+        load={(query, signal) => client.call('GET /v1/reports', { query, signal })}
+        isLive={isOpen}
+        empty={
+          <Empty icon="report" title="No reports yet">
+            Request one on any document, as a PDF or as CSV. {!isAdmin && 'You see only your own.'}
+          </Empty>
+        }
+      >
+        {(items) => (
+          <Table label="Reports" items={items} columns={COLUMNS} keyOf={({ jobId }) => jobId} />
+        )}
+      </PagedList>
+    </div>
+  );
+}

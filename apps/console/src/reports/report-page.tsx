@@ -1,0 +1,68 @@
+import type { Report } from '@mailroom/client';
+import type { ReactNode } from 'react';
+import { useDestinations } from '../automations/destinations/use-destinations';
+import { IDLE_MS, LIVE_MS, useResource } from '../data/use-resource';
+import { DocumentLink } from '../documents/document-link';
+import { useSession } from '../shell/session';
+import { Card, Facts, Page } from '../ui/layout';
+import { Loaded, Notice } from '../ui/states';
+import { Time } from '../ui/time';
+import { Evidence } from './evidence';
+import { ReportAction } from './report-action';
+import { STATUSES, explainStatus, isOpen } from './wording';
+
+export function ReportPage({ jobId }: { jobId: string }): ReactNode {
+  const { client, isAdmin } = useSession();
+  const resource = useResource(
+    jobId,
+    async (signal) => {
+      const input = { path: { jobId }, signal };
+      const report = await client.call('GET /v1/reports/{jobId}', input);
+      // Read second, so that it is never older than the status that it explains.
+      const evidence = isAdmin && (await client.call('GET /v1/reports/{jobId}/evidence', input));
+      return { report, evidence };
+    },
+    ({ report }) => (isOpen(report) ? LIVE_MS : IDLE_MS),
+  );
+  return (
+    <Page
+      title="Case summary"
+      back={{ href: '#/reports', label: 'Reports' }}
+      actions={resource.data && <ReportAction report={resource.data.report} className="primary" />}
+    >
+      <Loaded resource={resource}>
+        {({ report, evidence }) => (
+          <>
+            <Notice tone={STATUSES[report.status].tone} role="status">
+              <strong>{STATUSES[report.status].label}.</strong> {explainStatus(report)}
+            </Notice>
+            <Request report={report} />
+            {evidence && <Evidence evidence={evidence} />}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Request({ report }: { report: Report }): ReactNode {
+  const { nameOf } = useDestinations();
+  return (
+    <Card title="Request">
+      <Facts
+        facts={{
+          Document: (
+            <>
+              <DocumentLink id={report.resourceId} />, at revision {report.resourceRevision}
+            </>
+          ),
+          Format: report.format.toUpperCase(),
+          Purpose: report.purposeCode,
+          Destination: nameOf(report.destinationId),
+          Requested: <Time at={report.createdAt} exact />,
+          By: <code>{report.requestedBy}</code>,
+        }}
+      />
+    </Card>
+  );
+}

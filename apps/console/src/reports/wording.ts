@@ -1,0 +1,88 @@
+import type { Report, ReportDecision } from '@mailroom/client';
+import type { Tone } from '../ui/badge';
+import { sentence } from '../ui/format';
+
+export const STATUSES: Record<Report['status'], { label: string; tone: Tone; meaning: string }> = {
+  Queued: {
+    label: 'Queued',
+    tone: 'busy',
+    meaning: 'It is allowed, and waits for a worker. Until one takes it, you can revoke it.',
+  },
+  Running: { label: 'Running', tone: 'busy', meaning: 'A worker is making it.' },
+  Completed: {
+    label: 'Ready',
+    tone: 'good',
+    meaning: 'It shows the document as it was when you asked.',
+  },
+  NotCompleted: {
+    label: 'Not made',
+    tone: 'plain',
+    meaning: 'It ended with no report. You can ask again.',
+  },
+  NeedsReview: {
+    label: 'Needs review',
+    tone: 'warn',
+    meaning:
+      'What is stored is not what was made, so it is not served. An operator settles it with “mailroom reports settle”.',
+  },
+};
+
+export const isOpen = ({ status }: Report): boolean => status === 'Queued' || status === 'Running';
+
+export function explainStatus({ status, reasonCode }: Report): string {
+  return reasonCode === 'report.authorization-expired-or-stale'
+    ? 'It was revoked or waited too long, or the document, destination or policy changed first. You can ask again.'
+    : STATUSES[status].meaning;
+}
+
+export const OUTCOME_TONES: Record<ReportDecision['outcome'], Tone> = {
+  Allowed: 'good',
+  Denied: 'bad',
+  Deferred: 'warn',
+};
+
+export const DECISION_REASONS: Record<ReportDecision['reasonCode'], string> = {
+  REPORT_GENERATION_ALLOWED: 'The policy allows it.',
+  REPORT_CROSS_TENANT_DENIED: 'This workspace has no such document.',
+  REPORT_DESTINATION_NOT_APPROVED: 'The destination is not approved.',
+  REPORT_RESTRICTED_RESOURCE_DENIED:
+    'The policy allows no reports on documents of this classification.',
+  REPORT_GENERATION_ON_HOLD: 'Reports are on hold in this workspace.',
+};
+
+/** What the requester is told, by the API's code. */
+export const REFUSALS: Partial<Record<string, string>> = {
+  REPORT_DESTINATION_NOT_APPROVED: `Denied. ${DECISION_REASONS.REPORT_DESTINATION_NOT_APPROVED} Choose another, or have an admin approve it.`,
+  REPORT_RESTRICTED_RESOURCE_DENIED: `Denied. ${DECISION_REASONS.REPORT_RESTRICTED_RESOURCE_DENIED} An admin can change the classification or the policy.`,
+  REPORT_GENERATION_ON_HOLD: `Deferred. ${DECISION_REASONS.REPORT_GENERATION_ON_HOLD} Nothing was queued, so ask again once an admin has lifted the hold.`,
+};
+
+const GRANT_WORDS: Partial<Record<string, string>> = {
+  Issued: 'Permission was granted, for one use',
+  Claimed: 'A worker claimed the permission',
+  Revoked: 'The permission was revoked',
+  Expired: 'The permission expired unused',
+  Superseded: 'The permission went stale',
+  Completed: 'The report was stored',
+  FailedNoChange: 'It failed, and nothing was stored',
+  Reconciling: 'It may have been stored, so storage is checked',
+  PartialCompleted: 'What is stored is not what was made',
+  execution_started: 'The worker began the report',
+  publication_begun: 'The worker began to store it',
+  announced: 'A delivery to the webhook was queued',
+  not_announced: 'The webhook was not told',
+  claim_rejected: 'A claim was turned down',
+  job_given_up: 'Its job was given up',
+  settled: 'An operator settled it',
+  resource_stale: 'The document had changed',
+  policy_stale: 'The policy had changed',
+  policy_altered: 'The policy had been altered outside the API',
+  destination_stale: 'The destination had changed',
+  no_longer_allowed: 'The policy no longer allowed it',
+  document_deleted: 'The document was deleted',
+  cancelled: 'Its job was cancelled',
+  restored: 'The database was restored from a backup',
+};
+
+/** A grant's event, or its reason. */
+export const inWords = (code: string): string => GRANT_WORDS[code] ?? sentence(code);
