@@ -6,10 +6,17 @@ import { BodyLimits } from '../http/body-limits';
 import { EvidenceController } from './evidence.controller';
 import { GenerateController } from './generate.controller';
 import { PolicyController } from './policy.controller';
+import { ReportDestinationsController } from './report-destinations.controller';
 import { ReportsController } from './reports.controller';
 
 @Module({
-  controllers: [GenerateController, ReportsController, EvidenceController, PolicyController],
+  controllers: [
+    GenerateController,
+    ReportDestinationsController,
+    ReportsController,
+    EvidenceController,
+    PolicyController,
+  ],
   providers: [
     BodyLimits,
     {
