@@ -646,6 +646,14 @@ export interface ReportDecision {
   evaluatedAt: string;
 }
 
+export interface ReportDestination {
+  id: string;
+  name: string;
+  type: 'webhook' | 'workspace-store';
+  /** A report for one that is not is denied. */
+  approved: boolean;
+}
+
 export interface ReportEvidence {
   jobId: string;
   correlationId: string;
@@ -860,12 +868,22 @@ export interface Workspace {
   createdAt: string;
   deletedAt: string | null;
   purgedAt: string | null;
+  /** Of a deleted workspace, when it is read by its id. */
+  remaining?: WorkspaceRemains;
 }
 
 export interface WorkspacePatch {
   name?: string;
   /** While true, its keys, tokens and links are refused. */
   suspended?: boolean;
+}
+
+export interface WorkspaceRemains {
+  documents: number;
+  blobs: number;
+  jobs: number;
+  /** The purge was given up. Another DELETE restarts it. */
+  stalled: boolean;
 }
 
 export interface Routes {
@@ -1277,6 +1295,18 @@ export interface Routes {
     answer: { items: ReportDecision[]; nextCursor: string | null };
   };
 
+  /** List destinations by name, to choose one for a report */
+  'GET /v1/report-destinations': {
+    input: {
+      query?: {
+        limit?: number;
+        /** The `nextCursor` of the page before. */
+        cursor?: string;
+      };
+    };
+    answer: { items: ReportDestination[]; nextCursor: string | null };
+  };
+
   /** Read the report policy (admin) */
   'GET /v1/report-policy': { input: object; answer: ReportPolicy };
 
@@ -1345,6 +1375,9 @@ export interface Routes {
     input: { path: { id: string }; body: WorkspacePatch };
     answer: Workspace;
   };
+
+  /** Delete a workspace, and purge all that it holds (platform) */
+  'DELETE /v1/workspaces/{id}': { input: { path: { id: string } }; answer: Workspace };
 
   /** Issue a key for a workspace (platform) */
   'POST /v1/workspaces/{id}/keys': {

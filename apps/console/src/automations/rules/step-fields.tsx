@@ -96,7 +96,7 @@ function FieldValue({ step, onChange }: Props<SetFieldStep>): ReactNode {
       {typeof value === 'boolean' ? (
         <Select
           options={{ true: 'True', false: 'False' }}
-          value={String(value)}
+          value={value ? 'true' : 'false'}
           onChange={(to) => set(to === 'true')}
         />
       ) : typeof value === 'number' ? (
