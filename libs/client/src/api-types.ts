@@ -1090,7 +1090,10 @@ export interface Routes {
 
   /** Download the current version */
   'GET /v1/documents/{id}/content': {
-    input: { path: { id: string }; headers?: { Range?: string } };
+    input: {
+      path: { id: string };
+      headers?: { Range?: string; 'If-Range'?: string; 'If-Match'?: string };
+    };
     answer: Response;
   };
 
@@ -1170,7 +1173,10 @@ export interface Routes {
 
   /** Download a version */
   'GET /v1/documents/{id}/versions/{number}/content': {
-    input: { path: { id: string; number: number }; headers?: { Range?: string } };
+    input: {
+      path: { id: string; number: number };
+      headers?: { Range?: string; 'If-Range'?: string; 'If-Match'?: string };
+    };
     answer: Response;
   };
 
@@ -1225,7 +1231,10 @@ export interface Routes {
 
   /** Read a download link's file, or show it if the link is inline */
   'GET /v1/links/download/{token}': {
-    input: { path: { token: string }; headers?: { Range?: string } };
+    input: {
+      path: { token: string };
+      headers?: { Range?: string; 'If-Range'?: string; 'If-Match'?: string };
+    };
     answer: Response;
   };
 
@@ -1335,7 +1344,10 @@ export interface Routes {
 
   /** Download a report */
   'GET /v1/reports/{jobId}/content': {
-    input: { path: { jobId: string }; headers?: { Range?: string } };
+    input: {
+      path: { jobId: string };
+      headers?: { Range?: string; 'If-Range'?: string; 'If-Match'?: string };
+    };
     answer: Response;
   };
 

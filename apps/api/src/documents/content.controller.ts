@@ -2,7 +2,7 @@ import { Database } from '@mailroom/database';
 import { passGate, type DocumentKey } from '@mailroom/documents';
 import { Storage } from '@mailroom/storage';
 import { Controller, Get, Param, Res, applyDecorators } from '@nestjs/common';
-import { ApiBearerAuth, ApiHeader, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import { ApiBearerAuth, ApiHeaders, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { KeyHolder, type Caller } from '../access/access';
 import { IdPipe, VersionNumberPipe } from '../http/input';
@@ -16,7 +16,7 @@ export function ApiDownload(
   const content = { '*/*': { schema: { type: 'string', format: 'binary' } } };
   return applyDecorators(
     ApiOperation({ summary, description }),
-    ApiHeader({ name: 'Range', required: false }),
+    ApiHeaders(['Range', 'If-Range', 'If-Match'].map((name) => ({ name, required: false }))),
     ApiResponse({ status: 200, description: 'The bytes.', content }),
     ApiResponse({ status: 206, description: 'The range that was asked for.', content }),
   );
