@@ -1,8 +1,9 @@
+// First, so that each area's own styles come after it.
+import './styles/index.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './shell/app';
 import { watchForSignInLinks } from './shell/stored-key';
-import './styles/index.css';
 
 watchForSignInLinks();
 

@@ -1,6 +1,113 @@
+import { hasVerdict, type Document } from '@mailroom/client';
 import type { ReactNode } from 'react';
+import { useResource } from '../data/use-resource';
+import { DocumentPage } from '../document/document-page';
+import { Cause, isStuck } from '../jobs/diagnosis';
+import { href, useRoute } from '../shell/route';
+import { useSession } from '../shell/session';
+import { formatBytes, plural } from '../ui/format';
+import { Icon } from '../ui/icon';
 import { Page } from '../ui/layout';
+import { PagedList } from '../ui/paged-list';
+import { Empty, Notice } from '../ui/states';
+import { Table } from '../ui/table';
+import { Time } from '../ui/time';
+import { DropZone } from '../uploads/drop-zone';
+import { UploadProgress } from '../uploads/upload-progress';
+import './documents.css';
+import { DownloadButton } from './download-button';
+import { Filters, useFilter } from './filters';
+import { Tags } from './tags';
+import { VerdictBadge } from './verdict';
 
 export function DocumentsPage(): ReactNode {
-  return <Page title="Documents" />;
+  const id = useRoute().path[1];
+  return id === undefined ? <DocumentList /> : <DocumentPage key={id} id={id} />;
+}
+
+function DocumentList(): ReactNode {
+  const { client } = useSession();
+  const filter = useFilter();
+  const empty = Object.values(filter).some(Boolean) ? (
+    <Empty icon="search" title="No document matches" action={<a href="#/documents">Show all</a>}>
+      Each word must begin a word of the name or the text. Only clean files have text.
+    </Empty>
+  ) : (
+    <Empty icon="file" title="No documents yet">
+      Drop a file on this page, and watch it get its verdict.
+    </Empty>
+  );
+
+  return (
+    <Page title="Documents" lead="Everything that this workspace has taken in, newest first.">
+      <DropZone />
+      <UploadProgress />
+      <Filters />
+      <div className="card documents">
+        <PagedList
+          id={href('/documents', filter)}
+          load={(page, signal) =>
+            client.call('GET /v1/documents', { query: { ...filter, ...page }, signal })
+          }
+          isLive={(document) => !hasVerdict(document)}
+          empty={empty}
+        >
+          {(documents) => <DocumentTable documents={documents} />}
+        </PagedList>
+      </div>
+    </Page>
+  );
+}
+
+function DocumentTable({ documents }: { documents: Document[] }): ReactNode {
+  const { isAdmin } = useSession();
+  const waiting = documents.filter((document) => !hasVerdict(document));
+  const oldest = waiting.at(-1);
+  return (
+    <>
+      <p role="status" className="unseen">
+        {plural(documents.length, 'document')} shown, {waiting.length} waiting for a verdict.
+      </p>
+      {isAdmin && oldest && <WhyWaiting id={oldest.id} />}
+      <Table
+        label="Documents"
+        items={documents}
+        keyOf={({ id }) => id}
+        columns={{
+          Name: ({ id, name, tags }) => (
+            <div className="titled">
+              <Icon name="file" />
+              <div className="row">
+                <a className="name" href={`#/documents/${id}`}>
+                  <bdi>{name}</bdi>
+                </a>
+                <Tags tags={tags} most={3} />
+              </div>
+            </div>
+          ),
+          Verdict: ({ currentVersion }) => <VerdictBadge version={currentVersion} />,
+          Size: ({ currentVersion }) => formatBytes(currentVersion.size),
+          Added: ({ createdAt }) => <Time at={createdAt} />,
+          Actions: (document) => (
+            <DownloadButton document={document} label={`Download ${document.name}`} />
+          ),
+        }}
+      />
+    </>
+  );
+}
+
+function WhyWaiting({ id }: { id: string }): ReactNode {
+  const { client } = useSession();
+  const { data } = useResource(
+    'why waiting',
+    (signal) => client.call('GET /v1/documents/{id}/explain', { path: { id }, signal }),
+    2000,
+  );
+  if (data === undefined || !isStuck(data.diagnosis)) return null;
+  return (
+    <Notice tone="warn" role="status">
+      <Cause diagnosis={data.diagnosis} />
+    </Notice>
+  );
 }

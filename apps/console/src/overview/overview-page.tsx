@@ -1,6 +1,133 @@
+import type { Activity, Overview } from '@mailroom/client';
 import type { ReactNode } from 'react';
-import { Page } from '../ui/layout';
+import { useResource } from '../data/use-resource';
+import { kindName } from '../jobs/diagnosis';
+import { href, navigate, useRoute } from '../shell/route';
+import { useSession } from '../shell/session';
+import { formatDuration, formatNumber } from '../ui/format';
+import { Card, Page } from '../ui/layout';
+import { Loaded } from '../ui/states';
+import { Table } from '../ui/table';
+import { Time } from '../ui/time';
+import { Attention } from './attention';
+import { Chart } from './chart';
+import './overview.css';
+
+const RANGES = { '1h': 'Last hour', '24h': 'Last 24 hours', '7d': 'Last 7 days' };
 
 export function OverviewPage(): ReactNode {
-  return <Page title="Overview" />;
+  const { client } = useSession();
+  const asked = useRoute().query.get('range');
+  const range = asked === '24h' || asked === '7d' ? asked : '1h';
+  const resource = useResource(range, (signal) =>
+    client.call('GET /v1/overview', { query: { range }, signal }),
+  );
+
+  const ranges = (
+    <select
+      aria-label="Period"
+      value={range}
+      onChange={({ target }) =>
+        navigate(href('/overview', { range: target.value }), { replace: true })
+      }
+    >
+      {Object.entries(RANGES).map(([value, name]) => (
+        <option key={value} value={value}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+  return (
+    <Page title="Overview" lead="How this workspace's work is moving." actions={ranges}>
+      <Loaded resource={resource}>
+        {(overview) => (
+          <>
+            <Totals overview={overview} />
+            <Attention overview={overview} />
+            <Charts series={overview.series} />
+            {overview.backlog.length > 0 && <OpenJobs overview={overview} />}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Totals({ overview: { series, backlog } }: { overview: Overview }): ReactNode {
+  const sum = (counts: number[]): string => formatNumber(counts.reduce((a, b) => a + b, 0));
+  const median = series.findLast(({ medianMs }) => medianMs !== null)?.medianMs ?? null;
+  const totals = {
+    Clean: sum(series.map(({ clean }) => clean)),
+    Blocked: sum(series.map(({ blocked }) => blocked)),
+    'Latest median to verdict': median === null ? '–' : formatDuration(median),
+    'Open jobs': sum(backlog.map(({ queued, running }) => queued + running)),
+  };
+  return (
+    <dl className="totals">
+      {Object.entries(totals).map(([name, value]) => (
+        <div key={name} className="card">
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Charts({ series }: { series: Activity[] }): ReactNode {
+  const times = series.map(({ startsAt }) => startsAt);
+  const of = (name: Exclude<keyof Activity, 'startsAt'>): (number | null)[] =>
+    series.map((span) => span[name]);
+  const counts = { times, shape: 'bars', format: formatNumber } as const;
+  return (
+    <>
+      <Chart
+        {...counts}
+        title="Throughput"
+        empty="No verdicts in this period"
+        series={[
+          { name: 'Clean', tone: 'good', values: of('clean') },
+          { name: 'Blocked', tone: 'bad', values: of('blocked') },
+        ]}
+      />
+      <div className="columns">
+        <Chart
+          title="Time to verdict"
+          empty="No verdicts in this period"
+          shape="lines"
+          times={times}
+          format={formatDuration}
+          series={[
+            { name: '95th percentile', tone: 'warn', values: of('p95Ms') },
+            { name: 'Median', tone: 'busy', values: of('medianMs') },
+          ]}
+        />
+        <Chart
+          {...counts}
+          title="Backlog"
+          empty="No backlog in this period"
+          series={[{ name: 'Open jobs', tone: 'busy', values: of('backlog') }]}
+        />
+      </div>
+    </>
+  );
+}
+
+function OpenJobs({ overview }: { overview: Overview }): ReactNode {
+  return (
+    <Card title="Open jobs">
+      <Table
+        label="Open jobs"
+        items={overview.backlog}
+        keyOf={({ kind }) => kind}
+        columns={{
+          Kind: ({ kind }) => <strong>{kindName(kind)}</strong>,
+          Queued: ({ queued }) => formatNumber(queued),
+          Running: ({ running }) => formatNumber(running),
+          Oldest: ({ oldestAt }) => <Time at={oldestAt} />,
+        }}
+      />
+    </Card>
+  );
 }

@@ -1,0 +1,119 @@
+import { hasVerdict, type Document, type Explanation } from '@mailroom/client';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { IDLE_MS, LIVE_MS, refresh, useResource } from '../data/use-resource';
+import { VERDICTS, VerdictBadge, whyBlocked } from '../documents/verdict';
+import { Cause, isOpen, isStuck } from '../jobs/diagnosis';
+import { useSession } from '../shell/session';
+import { formatBytes } from '../ui/format';
+import { Card, Page } from '../ui/layout';
+import { Loaded, Notice } from '../ui/states';
+import { Time } from '../ui/time';
+import { UploadProgress } from '../uploads/upload-progress';
+import { Deliveries, Runs } from './automation-results';
+import { Details, Fields, Versions } from './details';
+import { DocumentActions } from './document-actions';
+import './document.css';
+import { Jobs } from './jobs';
+import { Journey } from './journey';
+import { TextCard } from './text-card';
+
+const BACK = { href: '#/documents', label: 'Documents' };
+
+export function DocumentPage({ id }: { id: string }): ReactNode {
+  const { client, isAdmin } = useSession();
+  const resource = useResource(
+    id,
+    async (signal) => {
+      const input = { path: { id }, signal };
+      // In this order, so that the document shows all that its finished jobs did.
+      const story = isAdmin
+        ? await client.call('GET /v1/documents/{id}/explain', input)
+        : undefined;
+      return { story, document: await client.call('GET /v1/documents/{id}', input) };
+    },
+    ({ document, story }) =>
+      !hasVerdict(document) || story?.jobs.some(isOpen) ? LIVE_MS : IDLE_MS,
+  );
+
+  // A job that ends may have left text, a run or a delivery for the cards to read.
+  const ended = resource.data?.story?.jobs.filter((job) => !isOpen(job)).length;
+  const lastEnded = useRef(ended);
+  useEffect(() => {
+    if (lastEnded.current !== undefined && lastEnded.current !== ended) refresh();
+    lastEnded.current = ended;
+  }, [ended]);
+
+  if (resource.data === undefined) {
+    return (
+      <Page title="Document" back={BACK}>
+        <Loaded resource={resource}>{() => null}</Loaded>
+      </Page>
+    );
+  }
+  const { document, story } = resource.data;
+  const { currentVersion: version } = document;
+  return (
+    <Page
+      title={document.name}
+      back={BACK}
+      actions={<DocumentActions document={document} />}
+      lead={
+        <div className="row">
+          <span role="status">
+            <VerdictBadge version={version} />
+          </span>
+          <span>
+            Version {version.number} · {formatBytes(version.size)} · added{' '}
+            <Time at={document.createdAt} />
+          </span>
+        </div>
+      }
+    >
+      <Loaded resource={resource}>{() => <Standing document={document} story={story} />}</Loaded>
+      <UploadProgress />
+      <div className="document">
+        <div className="stack">
+          {story ? (
+            <Card title="Journey">
+              <Journey story={story} current={version} />
+            </Card>
+          ) : (
+            <Jobs documentId={id} />
+          )}
+          <TextCard document={document} />
+          {isAdmin && <Runs documentId={id} />}
+          {isAdmin && <Deliveries documentId={id} />}
+        </div>
+        <div className="stack">
+          <Fields document={document} />
+          <Details document={document} />
+          <Versions document={document} />
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+/** Why the file cannot be downloaded, if it cannot. */
+function Standing({ document, story }: { document: Document; story?: Explanation }): ReactNode {
+  const { currentVersion: version, latestCleanVersion } = document;
+  if (version.securityStatus === 'clean') return null;
+  if (hasVerdict(document)) {
+    return (
+      <Notice tone={VERDICTS[version.securityStatus].tone}>
+        <strong>This file is blocked.</strong> {whyBlocked(version)}
+        {latestCleanVersion !== null && ` Version ${latestCleanVersion} can still be downloaded.`}
+      </Notice>
+    );
+  }
+  const diagnosis = story?.jobs.find(({ id }) => id === version.jobId)?.diagnosis;
+  return (
+    <Notice tone={diagnosis && isStuck(diagnosis) ? 'warn' : 'busy'} role="status">
+      {diagnosis ? (
+        <Cause diagnosis={diagnosis} />
+      ) : (
+        'The file is stored, and waits for its verdict. If that lasts, an admin can see why here.'
+      )}
+    </Notice>
+  );
+}

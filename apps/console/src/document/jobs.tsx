@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import { JobBadge, isOpen, kindName } from '../jobs/diagnosis';
+import { useSession } from '../shell/session';
+import { sentence } from '../ui/format';
+import { Card } from '../ui/layout';
+import { PagedList } from '../ui/paged-list';
+import { Table } from '../ui/table';
+import { Time } from '../ui/time';
+
+/** What a member sees in place of the journey, which needs an admin. */
+export function Jobs({ documentId }: { documentId: string }): ReactNode {
+  const { client } = useSession();
+  return (
+    <Card title="Jobs">
+      <PagedList
+        id="jobs"
+        limit={10}
+        load={(page, signal) =>
+          client.call('GET /v1/jobs', { query: { ...page, documentId }, signal })
+        }
+        isLive={isOpen}
+        empty={<p className="muted">Its jobs have aged out.</p>}
+      >
+        {(jobs) => (
+          <Table
+            label="Jobs"
+            items={jobs}
+            keyOf={({ id }) => id}
+            columns={{
+              Job: ({ kind, lastError }) => (
+                <>
+                  <strong>{kindName(kind)}</strong>{' '}
+                  {lastError && <small>Last error: {sentence(lastError.category)}</small>}
+                </>
+              ),
+              Status: (job) => <JobBadge job={job} />,
+              Attempts: ({ attempts, maxAttempts }) => `${attempts} of ${maxAttempts}`,
+              Queued: ({ createdAt }) => <Time at={createdAt} />,
+            }}
+          />
+        )}
+      </PagedList>
+    </Card>
+  );
+}

@@ -1,0 +1,107 @@
+import type { DiagnosedJob, Explanation, TimelineEvent, Version } from '@mailroom/client';
+import type { ReactNode } from 'react';
+import { VERDICTS } from '../documents/verdict';
+import { Cause, JobActions, isStuck, jobTone, kindName } from '../jobs/diagnosis';
+import type { Tone } from '../ui/badge';
+import { formatDuration, sentence } from '../ui/format';
+import { Icon, type IconName } from '../ui/icon';
+import { Time } from '../ui/time';
+
+const ICONS: Record<string, IconName> = {
+  scan: 'search',
+  ocr: 'file',
+  automation: 'bolt',
+  delivery: 'send',
+  report: 'report',
+};
+
+/** The timeline, with each job's own events gathered under the moment that it was queued. */
+export function Journey({ story, current }: { story: Explanation; current: Version }): ReactNode {
+  const { timeline, jobs } = story;
+  if (timeline.length === 0) return <p className="muted">Its jobs have aged out.</p>;
+
+  const stop = (event: TimelineEvent): ReactNode => {
+    const { type, jobId, at, summary } = event;
+    const key = `${jobId} ${type}`;
+    const job = jobs.find(({ id }) => id === jobId);
+    if (type === 'queued' && job) {
+      const events = timeline.filter((each) => each.jobId === jobId);
+      const version = current.number > 1 ? event.version : null;
+      return <JobStop key={key} job={job} events={events} version={version} />;
+    }
+    if (type === 'stored')
+      return <Stop key={key} icon="upload" tone="busy" title={summary} at={at} />;
+    if (type !== 'verdict') return null;
+    // Only the current version's verdict is known here by more than its words.
+    const tone = jobId === current.jobId ? VERDICTS[current.securityStatus].tone : 'plain';
+    const icon = tone === 'plain' ? 'info' : tone === 'good' ? 'check' : 'blocked';
+    return <Stop key={key} icon={icon} tone={tone} title={summary} at={at} />;
+  };
+  return <ol className="journey">{timeline.map(stop)}</ol>;
+}
+
+interface JobStopProps {
+  job: DiagnosedJob;
+  events: TimelineEvent[];
+  version: number | null;
+}
+
+function JobStop({ job, events, version }: JobStopProps): ReactNode {
+  const { kind, attempts, maxAttempts, lastError, diagnosis, createdAt } = job;
+  const names: Partial<Record<TimelineEvent['type'], string>> = {
+    queued: job.retryOf ? 'Queued as a retry' : 'Queued',
+    dispatched: 'Dispatched',
+    started: `Attempt ${attempts} of ${maxAttempts}`,
+    succeeded: 'Succeeded',
+    needs_attention: 'Given up',
+    cancelled: 'Cancelled',
+    resolved: 'Alert resolved',
+  };
+  const title = kindName(kind) + (version === null ? '' : ` · version ${version}`);
+  const tone = isStuck(diagnosis) ? 'warn' : jobTone(job);
+
+  return (
+    <Stop icon={ICONS[kind] ?? 'clock'} tone={tone} title={title} at={createdAt}>
+      <ol className="steps">
+        {events
+          .filter(({ type }) => type in names)
+          .map(({ type, at, summary }) => (
+            <li key={type} title={summary}>
+              {names[type]}{' '}
+              {type !== 'queued' && (
+                <span>+{formatDuration(Date.parse(at) - Date.parse(createdAt))}</span>
+              )}
+            </li>
+          ))}
+      </ol>
+      {lastError && <small>Last error: {sentence(lastError.category)}</small>}
+      {job.status !== 'succeeded' && <Cause diagnosis={diagnosis} kind={kind} />}
+      <JobActions job={job} />
+    </Stop>
+  );
+}
+
+interface StopProps {
+  icon: IconName;
+  tone: Tone;
+  title: string;
+  at: string;
+  children?: ReactNode;
+}
+
+function Stop({ icon, tone, title, at, children }: StopProps): ReactNode {
+  return (
+    <li className={tone}>
+      <Icon name={icon} />
+      <div>
+        <div className="row spread">
+          <h3>{title.replace(/\.$/, '')}</h3>
+          <small>
+            <Time at={at} exact />
+          </small>
+        </div>
+        {children}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,86 @@
+import type { Version } from '@mailroom/client';
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { href, navigate, useRoute } from '../shell/route';
+import { Icon } from '../ui/icon';
+import { VERDICTS } from './verdict';
+
+const TYPING_MS = 250;
+
+export type Filter = Partial<Record<'q' | 'tag' | 'externalId', string>> & {
+  securityStatus?: Version['securityStatus'];
+};
+
+/** The filter is kept in the address, so that Back and a bookmark restore it. */
+export function useFilter(): Filter {
+  const { query } = useRoute();
+  const text = (name: string): string | undefined => query.get(name) ?? undefined;
+  const statuses = Object.keys(VERDICTS) as Version['securityStatus'][];
+  return {
+    q: text('q'),
+    securityStatus: statuses.find((status) => status === text('securityStatus')),
+    tag: text('tag'),
+    externalId: text('externalId'),
+  };
+}
+
+export function Filters(): ReactNode {
+  const filter = useFilter();
+  const set = (name: keyof Filter) => (value: string) =>
+    navigate(href('/documents', { ...filter, [name]: value }), { replace: true });
+  return (
+    <search className="row filters">
+      <div className="search">
+        <Icon name="search" />
+        <TextFilter label="Search names and text" value={filter.q} onChange={set('q')} />
+      </div>
+      <select
+        aria-label="Verdict"
+        value={filter.securityStatus ?? ''}
+        onChange={({ target }) => set('securityStatus')(target.value)}
+      >
+        <option value="">Any verdict</option>
+        {Object.entries(VERDICTS).map(([status, { name }]) => (
+          <option key={status} value={status}>
+            {name}
+          </option>
+        ))}
+      </select>
+      <TextFilter label="Tag" value={filter.tag} onChange={set('tag')} />
+      <TextFilter label="External id" value={filter.externalId} onChange={set('externalId')} />
+    </search>
+  );
+}
+
+interface TextFilterProps {
+  label: string;
+  value: string | undefined;
+  onChange: (value: string) => void;
+}
+
+/** Reports its text once the typing pauses. */
+function TextFilter({ label, value = '', onChange }: TextFilterProps): ReactNode {
+  const [typed, setTyped] = useState<string>();
+  const [lastValue, setLastValue] = useState(value);
+  if (value !== lastValue) {
+    setLastValue(value);
+    if (value !== typed?.trim()) setTyped(undefined);
+  }
+
+  const report = useEffectEvent(onChange);
+  useEffect(() => {
+    if (typed === undefined) return undefined;
+    const timer = setTimeout(() => report(typed.trim()), TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+
+  return (
+    <input
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      maxLength={255}
+      value={typed ?? value}
+      onChange={({ target }) => setTyped(target.value)}
+    />
+  );
+}

@@ -1,0 +1,34 @@
+import type { Version } from '@mailroom/client';
+import type { ReactNode } from 'react';
+import { Badge, type Tone } from '../ui/badge';
+import { sentence } from '../ui/format';
+
+export const VERDICTS: Record<Version['securityStatus'], { name: string; tone: Tone }> = {
+  pending: { name: 'Waiting', tone: 'plain' },
+  scanning: { name: 'Scanning', tone: 'busy' },
+  clean: { name: 'Clean', tone: 'good' },
+  malicious: { name: 'Malicious', tone: 'bad' },
+  unscannable: { name: 'Unscannable', tone: 'warn' },
+  failed: { name: 'Scan failed', tone: 'warn' },
+  timed_out: { name: 'Timed out', tone: 'warn' },
+};
+
+const REASONS: Record<string, string> = {
+  malware_found: 'The scanner found malware in it.',
+  encrypted: 'It is encrypted, so the scanner cannot read it. Upload a copy with no password.',
+  limits_exceeded: 'It is too large, or nested too deeply, for the scanner to read all of it.',
+  empty: 'It is empty.',
+  integrity_mismatch: 'The stored bytes are not the ones that were uploaded. Upload it again.',
+  scan_timeout: 'The scan took too long.',
+  attempts_exhausted: 'Every attempt to scan it failed.',
+  cancelled: 'Its scan was cancelled.',
+};
+
+export function whyBlocked({ reason }: Version): string | null {
+  return reason && (REASONS[reason] ?? `${sentence(reason)}.`);
+}
+
+export function VerdictBadge({ version }: { version: Version }): ReactNode {
+  const { name, tone } = VERDICTS[version.securityStatus];
+  return <Badge tone={tone}>{name}</Badge>;
+}

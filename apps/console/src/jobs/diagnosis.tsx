@@ -1,0 +1,96 @@
+import type { DiagnosedJob, Diagnosis, Job } from '@mailroom/client';
+import type { ReactNode } from 'react';
+import { href } from '../shell/route';
+import { useSession } from '../shell/session';
+import { Badge, type Tone } from '../ui/badge';
+import { ActionButton } from '../ui/controls';
+import { sentence } from '../ui/format';
+
+const STUCK: Diagnosis['code'][] = [
+  'dispatcher_down',
+  'queue_unreachable',
+  'no_worker',
+  'dependency_down',
+  'wake_up_lost',
+  'paused',
+  'disabled',
+];
+
+/** The job is open, and will not move until somebody mends something. */
+export const isStuck = ({ code }: Diagnosis): boolean => STUCK.includes(code);
+
+export const isOpen = ({ status }: Job): boolean => status === 'queued' || status === 'running';
+
+const KINDS: Record<string, string> = { ocr: 'Text extraction', automation: 'Automations' };
+
+export const kindName = (kind: string): string => KINDS[kind] ?? sentence(kind);
+
+const TONES: Record<Job['status'], Tone> = {
+  queued: 'plain',
+  running: 'busy',
+  succeeded: 'good',
+  needs_attention: 'bad',
+  cancelled: 'plain',
+};
+
+export function jobTone(job: Job): Tone {
+  return job.resolvedAt === null ? TONES[job.status] : 'plain';
+}
+
+export function JobBadge({ job }: { job: Job }): ReactNode {
+  const settled = job.status === 'needs_attention' && job.resolvedAt !== null;
+  return <Badge tone={jobTone(job)}>{settled ? 'Given up' : sentence(job.status)}</Badge>;
+}
+
+/** The cause in plain words, and what to do about it. */
+export function Cause({ diagnosis, kind }: { diagnosis: Diagnosis; kind?: string }): ReactNode {
+  const { code, summary, nextStep, until } = diagnosis;
+  const cause = until ? summary.replace(until, new Date(until).toLocaleTimeString()) : summary;
+  return (
+    <p>
+      <strong>{cause}</strong>{' '}
+      {code === 'outcome_unknown' && kind === 'delivery' ? (
+        <>
+          Find out whether it arrived, then{' '}
+          <a href={href('/automations/deliveries', { status: 'unknown' })}>resolve the delivery</a>.
+        </>
+      ) : (
+        !nextStep.startsWith('Nothing') && nextStep
+      )}
+    </p>
+  );
+}
+
+/** Only what the diagnosis offers. */
+export function JobActions({ job }: { job: DiagnosedJob }): ReactNode {
+  const { client } = useSession();
+  const { actions } = job.diagnosis;
+  const path = { id: job.id };
+  const confirm = {
+    title: `Cancel this ${job.kind} job?`,
+    body: `Its work is left undone${job.kind === 'scan' ? ', and the file stays blocked' : ''}.`,
+    submit: 'Cancel the job',
+  };
+  if (actions.length === 0) return null;
+  return (
+    <div className="row">
+      {actions.includes('retry') && (
+        <ActionButton
+          run={() => client.call('POST /v1/jobs/{id}/retry', { path })}
+          done="The job is queued again."
+        >
+          Retry
+        </ActionButton>
+      )}
+      {actions.includes('cancel') && (
+        <ActionButton
+          run={() => client.call('POST /v1/jobs/{id}/cancel', { path })}
+          done={isOpen(job) ? 'The job is cancelled.' : 'The alert is dismissed.'}
+          confirm={isOpen(job) ? confirm : undefined}
+        >
+          {isOpen(job) ? 'Cancel' : 'Dismiss'}
+        </ActionButton>
+      )}
+    </div>
+  );
+}

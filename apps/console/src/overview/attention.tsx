@@ -1,0 +1,94 @@
+import type { DiagnosedJob, Overview } from '@mailroom/client';
+import { useState, type ReactNode } from 'react';
+import { isLasting } from '../data/errors';
+import { useResource } from '../data/use-resource';
+import { Cause, JobActions, isStuck, kindName } from '../jobs/diagnosis';
+import { useSession } from '../shell/session';
+import { Badge } from '../ui/badge';
+import { formatNumber, plural } from '../ui/format';
+import { Card } from '../ui/layout';
+import { Notice } from '../ui/states';
+import { Time } from '../ui/time';
+
+const SHOWN_AT_FIRST = 5;
+
+/** Kinds of work that stand still, then jobs that were given up. */
+export function Attention({ overview }: { overview: Overview }): ReactNode {
+  const [all, showAll] = useState(false);
+  const { items, total } = overview.needsAttention;
+  const stuck = overview.backlog.filter(({ diagnosis }) => isStuck(diagnosis));
+  if (stuck.length + total === 0) {
+    return (
+      <Notice tone="good">
+        <strong>Nothing needs attention.</strong> No work is stuck, and no alert is open.
+      </Notice>
+    );
+  }
+
+  const shown = all ? items : items.slice(0, SHOWN_AT_FIRST);
+  const more = total > shown.length && (
+    <>
+      <small>
+        The newest {shown.length} of {formatNumber(total)}
+      </small>
+      {!all && (
+        <button type="button" onClick={() => showAll(true)}>
+          Show more
+        </button>
+      )}
+    </>
+  );
+  return (
+    <Card title="Needs attention" actions={more}>
+      <ul className="rows attention">
+        {stuck.map(({ kind, queued, running, oldestAt, diagnosis }) => (
+          <li key={kind}>
+            <div className="row">
+              <Badge tone="warn">{kindName(kind)} stuck</Badge>
+              <small>
+                {plural(queued + running, 'job')}, the oldest queued <Time at={oldestAt} />
+              </small>
+            </div>
+            <Cause diagnosis={diagnosis} />
+          </li>
+        ))}
+        {shown.map((job) => (
+          <GivenUp key={job.id} job={job} />
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+function GivenUp({ job }: { job: DiagnosedJob }): ReactNode {
+  return (
+    <li className="row spread">
+      <div>
+        <div className="row">
+          <Badge tone="bad">{kindName(job.kind)} given up</Badge>
+          {job.documentId && <DocumentName id={job.documentId} />}
+          <small>
+            <Time at={job.finishedAt ?? job.createdAt} />
+          </small>
+        </div>
+        <Cause diagnosis={job.diagnosis} kind={job.kind} />
+      </div>
+      <JobActions job={job} />
+    </li>
+  );
+}
+
+function DocumentName({ id }: { id: string }): ReactNode {
+  const { client } = useSession();
+  const { data, error } = useResource(
+    id,
+    (signal) => client.call('GET /v1/documents/{id}', { path: { id }, signal }),
+    Infinity,
+  );
+  if (isLasting(error)) return <span className="muted">A deleted document</span>;
+  return (
+    <a href={`#/documents/${id}`}>
+      <bdi>{data?.name ?? 'Its document'}</bdi>
+    </a>
+  );
+}

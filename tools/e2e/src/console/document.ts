@@ -1,0 +1,95 @@
+import { expect, test } from '@jest/globals';
+import { eicar } from '@mailroom/scanning';
+import { Receiver } from '@mailroom/testing';
+import type { ConsoleStack } from './console-stack';
+
+const NAME = '<b>Invoice<b> & "co".txt';
+const TEXT = 'Invoice number: <i>7</i> <script>alert(1)</script> <img src="x" onerror="alert(2)">';
+
+export function testDocument(site: ConsoleStack): void {
+  test("a document's page tells its whole journey, and shows markup as text", async () => {
+    const { keys, client } = await site.createWorkspace();
+    const receiver = await Receiver.start();
+    try {
+      const { id: destinationId } = await client.call('POST /v1/destinations', {
+        body: { name: '<u>Ledger</u>', type: 'webhook', url: receiver.url, idempotent: true },
+      });
+      await client.call('POST /v1/automations', {
+        body: {
+          name: 'File invoices',
+          trigger: 'document_version.text_extracted',
+          steps: [
+            { type: 'set_field', field: 'number', pattern: 'number: (\\S+)' },
+            { type: 'deliver', destinationId },
+          ],
+        },
+      });
+      const { id } = await client.upload(Buffer.from(TEXT), { name: NAME, tags: ['<em>'] });
+      const page = await site.open(keys.admin, `/documents/${id}`);
+      const card = (name: string): ReturnType<typeof page.locator> =>
+        page.getByRole('region', { name });
+
+      await card('Deliveries').getByText('Delivered', { exact: true }).waitFor();
+      await card('Automation runs').getByText('File invoices').waitFor();
+      await card('Tags and fields').getByText('<i>7</i>').waitFor();
+      await card('Journey').getByRole('heading', { name: 'Delivery' }).waitFor();
+      expect(await card('Journey').getByRole('heading', { level: 3 }).allInnerTexts()).toEqual([
+        'Version 1 was stored',
+        'Scan',
+        expect.stringContaining('clean'),
+        'Text extraction',
+        'Automations',
+        'Delivery',
+      ]);
+      expect(await card('Journey').innerText()).toMatch(/Dispatched.*Attempt 1 of 3.*Succeeded/s);
+      expect(await card('Page 1').innerText()).toBe(TEXT);
+      expect(await page.getByRole('heading', { level: 1 }).innerText()).toBe(NAME);
+      expect(await page.locator('main').locator('img, script, i, u, em').count()).toBe(0);
+      await site.expectSound(page, 'document');
+    } finally {
+      await receiver.close();
+    }
+  });
+
+  test('a member edits and adds a version, and sees no admin control', async () => {
+    const { keys, client } = await site.createWorkspace();
+    const { id } = await client.upload(Buffer.from('first'), { name: 'a.txt', wait: 60 });
+    const page = await site.open(keys.member, `/documents/${id}`);
+
+    await page.getByRole('button', { name: 'Edit' }).press('Enter');
+    await page.getByLabel('Name', { exact: true }).fill('b.txt');
+    expect(await page.getByLabel('Classification').count()).toBe(0);
+    await page.keyboard.press('Enter');
+    await page.getByRole('heading', { name: 'b.txt' }).waitFor();
+    expect(await page.locator(':focus').innerText()).toBe('Edit');
+    const choosing = page.waitForEvent('filechooser');
+    await page.getByRole('button', { name: 'New version' }).click();
+    await (await choosing).setFiles({ name: 'b.txt', mimeType: 'text/plain', buffer: eicar() });
+
+    await page.getByText('Version 1 can still be downloaded.').waitFor();
+    await page.getByRole('button', { name: 'Download version 1' }).waitFor();
+    expect(await page.getByRole('button', { name: /Download|Delete|Rescan|Retry/ }).count()).toBe(
+      1,
+    );
+    await site.expectSound(page, 'document-blocked');
+    await page.goto(`${site.url}/#/overview`);
+    await page.getByText('the page is for admins').waitFor();
+  });
+
+  test('deleting asks first, and Escape keeps the document', async () => {
+    const { keys, client } = await site.createWorkspace();
+    const { id } = await client.upload(new Blob([]), { name: 'a.txt' });
+    const page = await site.open(keys.admin, `/documents/${id}`);
+    const remove = page.getByRole('button', { name: 'Delete', exact: true });
+
+    await remove.click();
+    await page.keyboard.press('Escape');
+    await remove.click();
+    await site.expectSound(page, 'delete');
+    await page.getByRole('button', { name: 'Delete the document' }).click();
+
+    await page.getByText('No documents yet').waitFor();
+    await page.goto(`${site.url}/#/documents/${id}`);
+    expect(await page.getByRole('alert').innerText()).toContain('no such document');
+  });
+}

@@ -1,0 +1,70 @@
+import { expect, test } from '@jest/globals';
+import { eicar } from '@mailroom/scanning';
+import { LONG_AGO } from '@mailroom/testing';
+import type { ConsoleStack } from './console-stack';
+
+const DEVELOPMENT_ENGINE = {
+  SCAN_ENGINE: 'development',
+  ALLOW_UNSAFE_DEVELOPMENT_SCAN_ENGINE: 'true',
+  DEPLOYMENT_ENVIRONMENT: 'test',
+};
+
+export function testOverview(site: ConsoleStack): void {
+  test('the charts count verdicts, and the keyboard reads their values', async () => {
+    const { keys, client } = await site.createWorkspace();
+    await client.upload(eicar(), { name: 'bad', wait: 60 });
+    const page = await site.open(keys.admin, '/overview');
+
+    await page.getByText('Nothing needs attention.').waitFor();
+    expect((await page.getByRole('definition').allInnerTexts()).slice(0, 2)).toEqual(['0', '1']);
+    const slider = page.getByRole('slider', { name: 'Throughput' });
+    const values = [];
+    for (const key of ['End', 'ArrowLeft', 'ArrowLeft']) {
+      await slider.press(key);
+      values.push((await slider.getAttribute('aria-valuetext'))?.split(': ')[1]);
+    }
+    expect(values.sort()).toEqual([
+      'Clean 0, Blocked 0',
+      'Clean 0, Blocked 0',
+      'Clean 0, Blocked 1',
+    ]);
+    expect(await page.getByText('development scanner').count()).toBe(0);
+  });
+
+  test('with no scanner the pages say why a file waits, and offer what can be done', async () => {
+    const { keys, client } = await site.createWorkspace();
+    const { tables } = site.stack.system;
+    await site.workers.get('scan-worker')?.kill();
+    await tables.update('heartbeat', { seen_at: LONG_AGO }, { app: 'scan-worker' });
+    const waiting = await client.upload(Buffer.from('one'), { name: 'waiting.txt' });
+    const failed = await client.upload(Buffer.from('two'), { name: '<i>failed.txt' });
+    await tables.update('job', { attempts: 3 }, { id: failed.currentVersion.jobId });
+    const page = await site.open(keys.admin);
+    const why = page.getByText('No scan worker is running.');
+
+    await why.waitFor();
+    await page.getByRole('link', { name: waiting.name }).click();
+    await page
+      .getByRole('region', { name: 'Journey' })
+      .getByRole('button', { name: 'Cancel' })
+      .waitFor();
+    expect(await page.getByRole('button', { name: /Retry|Download/ }).count()).toBe(0);
+    await site.expectSound(page, 'document-waiting');
+    await page.getByRole('link', { name: 'Overview' }).click();
+    const attention = page.getByRole('region', { name: 'Needs attention' });
+    await attention.locator(why).waitFor();
+
+    // The test's own replica, which is stopped after it.
+    await site.stack.startWorker(DEVELOPMENT_ENGINE);
+    await client.waitForVerdict(failed);
+    await page.reload();
+    await attention.getByRole('link', { name: failed.name }).waitFor();
+    await page.getByRole('status').getByText('The development scanner is in use.').waitFor();
+    expect(await attention.getByRole('button').allInnerTexts()).toEqual(['Retry', 'Dismiss']);
+    await site.expectSound(page, 'overview');
+    await attention.getByRole('button', { name: 'Retry' }).click();
+
+    await page.getByText('Nothing needs attention.').waitFor();
+    expect((await client.waitForVerdict(failed.id)).currentVersion.securityStatus).toBe('clean');
+  });
+}
