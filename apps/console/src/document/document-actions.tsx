@@ -1,12 +1,12 @@
 import { hasVerdict, type Document, type DocumentPatch } from '@mailroom/client';
 import { useState, type ReactNode } from 'react';
+import { CLASSIFICATIONS } from '../documents/classifications';
 import { DownloadButton } from '../documents/download-button';
 import { navigate } from '../shell/route';
 import { useSession } from '../shell/session';
 import { ActionButton, Field } from '../ui/controls';
 import { FormDialog } from '../ui/dialog';
-
-const CLASSIFICATIONS = ['Public', 'Internal', 'Confidential', 'Restricted'] as const;
+import { formText } from '../ui/form-text';
 
 export function DocumentActions({ document }: { document: Document }): ReactNode {
   const { client, isAdmin } = useSession();
@@ -55,14 +55,13 @@ export function DocumentActions({ document }: { document: Document }): ReactNode
 function EditDialog({ document, onClose }: { document: Document; onClose: () => void }): ReactNode {
   const { client, isAdmin } = useSession();
   const save = (form: FormData): Promise<unknown> => {
-    const text = (name: string): string => form.get(name) as string;
     const body: DocumentPatch = {
-      name: text('name'),
-      tags: text('tags')
+      name: formText(form, 'name'),
+      tags: formText(form, 'tags')
         .split('\n')
         .map((tag) => tag.trim())
         .filter(Boolean),
-      classification: CLASSIFICATIONS.find((each) => each === form.get('classification')),
+      classification: (form.get('classification') ?? undefined) as DocumentPatch['classification'],
     };
     const headers = { 'If-Match': `"${document.revision}"` };
     return client.call('PATCH /v1/documents/{id}', { path: { id: document.id }, headers, body });
@@ -79,7 +78,7 @@ function EditDialog({ document, onClose }: { document: Document; onClose: () => 
       {isAdmin && (
         <Field label="Classification">
           <select name="classification" defaultValue={document.classification}>
-            {CLASSIFICATIONS.map((each) => (
+            {Object.keys(CLASSIFICATIONS).map((each) => (
               <option key={each}>{each}</option>
             ))}
           </select>

@@ -1,6 +1,5 @@
 import type { DiagnosedJob, Diagnosis, Job } from '@mailroom/client';
 import type { ReactNode } from 'react';
-import { href } from '../shell/route';
 import { useSession } from '../shell/session';
 import { Badge, type Tone } from '../ui/badge';
 import { ActionButton } from '../ui/controls';
@@ -52,7 +51,7 @@ export function Cause({ diagnosis, kind }: { diagnosis: Diagnosis; kind?: string
       {code === 'outcome_unknown' && kind === 'delivery' ? (
         <>
           Find out whether it arrived, then{' '}
-          <a href={href('/automations/deliveries', { status: 'unknown' })}>resolve the delivery</a>.
+          <a href="#/automations/deliveries">resolve the delivery</a>.
         </>
       ) : (
         !nextStep.startsWith('Nothing') && nextStep

@@ -1,9 +1,7 @@
 import type { DiagnosedJob, Overview } from '@mailroom/client';
 import { useState, type ReactNode } from 'react';
-import { isLasting } from '../data/errors';
-import { useResource } from '../data/use-resource';
+import { DocumentLink } from '../documents/document-link';
 import { Cause, JobActions, isStuck, kindName } from '../jobs/diagnosis';
-import { useSession } from '../shell/session';
 import { Badge } from '../ui/badge';
 import { formatNumber, plural } from '../ui/format';
 import { Card } from '../ui/layout';
@@ -66,7 +64,7 @@ function GivenUp({ job }: { job: DiagnosedJob }): ReactNode {
       <div>
         <div className="row">
           <Badge tone="bad">{kindName(job.kind)} given up</Badge>
-          {job.documentId && <DocumentName id={job.documentId} />}
+          {job.documentId && <DocumentLink id={job.documentId} />}
           <small>
             <Time at={job.finishedAt ?? job.createdAt} />
           </small>
@@ -75,20 +73,5 @@ function GivenUp({ job }: { job: DiagnosedJob }): ReactNode {
       </div>
       <JobActions job={job} />
     </li>
-  );
-}
-
-function DocumentName({ id }: { id: string }): ReactNode {
-  const { client } = useSession();
-  const { data, error } = useResource(
-    id,
-    (signal) => client.call('GET /v1/documents/{id}', { path: { id }, signal }),
-    Infinity,
-  );
-  if (isLasting(error)) return <span className="muted">A deleted document</span>;
-  return (
-    <a href={`#/documents/${id}`}>
-      <bdi>{data?.name ?? 'Its document'}</bdi>
-    </a>
   );
 }
