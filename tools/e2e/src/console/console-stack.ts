@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect } from '@jest/globals';
 import { Mailroom } from '@mailroom/client';
@@ -6,7 +6,7 @@ import type { AppProcess } from '@mailroom/testing';
 import type { OpenPage, Page } from '@mailroom/testing/browser';
 import { createKey } from '@mailroom/workspaces';
 import { source as axe } from 'axe-core';
-import { Stack } from '../fixtures/stack';
+import { MAX_ATTEMPTS, Stack } from '../fixtures/stack';
 
 export interface Workspace {
   id: string;
@@ -33,6 +33,11 @@ export class ConsoleStack {
   constructor(private readonly openPage: OpenPage) {
     beforeAll(async () => {
       this.url = `http://127.0.0.1:${String((await this.stack.api.logged('listening')).port)}`;
+      const workers = WORKERS.filter((app) => !(app in this.stack.system.credentials)).map(
+        (app): unknown =>
+          JSON.parse(readFileSync(join(this.stack.folder, 'apps', app, 'manifest.json'), 'utf8')),
+      );
+      await this.stack.system.provisionApps({ workers, maxAttempts: MAX_ATTEMPTS });
       await Promise.all(WORKERS.map((app) => this.startWorker(app)));
     });
   }
