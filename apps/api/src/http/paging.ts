@@ -54,7 +54,7 @@ export async function pageOf<Row, After, Item>(
   const last = more ? rows.at(-1) : undefined;
   const nextCursor =
     last === undefined ? null : Buffer.from(order.write(last)).toString('base64url');
-  return { items: rows.map(present), nextCursor };
+  return { items: rows.map((row) => present(row)), nextCursor };
 }
 
 export function ApiPageResponse(item: Type): MethodDecorator {
