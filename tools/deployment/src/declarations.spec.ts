@@ -11,7 +11,7 @@ const packageOf = (folder) => JSON.parse(read(folder, 'package.json'));
 function importsOf(path) {
   return preProcessFile(read(path))
     .importedFiles.map(({ fileName }) => fileName)
-    .filter((name) => !name.startsWith('.') && !isBuiltin(name))
+    .filter((name) => !/^[.#]/.test(name) && !isBuiltin(name))
     .map((name) => /^(@[^/]+\/)?[^/]+/.exec(name)[0]);
 }
 
