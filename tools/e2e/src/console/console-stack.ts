@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect } from '@jest/globals';
 import { Mailroom } from '@mailroom/client';
@@ -6,7 +6,7 @@ import type { AppProcess } from '@mailroom/testing';
 import type { OpenPage, Page } from '@mailroom/testing/browser';
 import { createKey } from '@mailroom/workspaces';
 import { source as axe } from 'axe-core';
-import { MAX_ATTEMPTS, Stack } from '../fixtures/stack';
+import { Stack } from '../fixtures/stack';
 
 export interface Workspace {
   id: string;
@@ -15,7 +15,8 @@ export interface Workspace {
   client: Mailroom;
 }
 
-const WORKERS = ['scan-worker', 'ocr-worker', 'automation-worker', 'report-worker'] as const;
+const OPTIONAL_WORKERS = ['ocr-worker', 'automation-worker', 'report-worker'] as const;
+const WORKERS = ['scan-worker', ...OPTIONAL_WORKERS] as const;
 const SETTINGS = { DESTINATION_ALLOWED_HOSTS: '127.0.0.1' };
 const SIZES = { desktop: { width: 1280, height: 800 }, phone: { width: 375, height: 740 } };
 
@@ -25,7 +26,7 @@ const OVERFLOW = 'document.documentElement.scrollWidth - document.documentElemen
 
 /** The one real stack and the one browser that all the console's tests share. */
 export class ConsoleStack {
-  readonly stack = Stack.use(SETTINGS);
+  readonly stack = Stack.use(SETTINGS, OPTIONAL_WORKERS);
   readonly workers = new Map<(typeof WORKERS)[number], AppProcess>();
   url!: string;
   private readonly faults = new WeakMap<Page, string[]>();
@@ -33,11 +34,6 @@ export class ConsoleStack {
   constructor(private readonly openPage: OpenPage) {
     beforeAll(async () => {
       this.url = `http://127.0.0.1:${String((await this.stack.api.logged('listening')).port)}`;
-      const workers = WORKERS.filter((app) => !(app in this.stack.system.credentials)).map(
-        (app): unknown =>
-          JSON.parse(readFileSync(join(this.stack.folder, 'apps', app, 'manifest.json'), 'utf8')),
-      );
-      await this.stack.system.provisionApps({ workers, maxAttempts: MAX_ATTEMPTS });
       await Promise.all(WORKERS.map((app) => this.startWorker(app)));
     });
   }
