@@ -9,7 +9,7 @@ import { formText } from '../../ui/form-text';
 import { SecretDialog } from './secret-dialog';
 import { WebhookFields, webhookOf } from './webhook-fields';
 
-export const DESTINATION_TYPES = { webhook: 'Webhook', 'workspace-store': 'Workspace store' };
+const DESTINATION_TYPES = { webhook: 'Webhook', 'workspace-store': 'Workspace store' };
 
 const TYPE_HINTS = {
   webhook: 'Gets a signed request from a rule, or when a report is ready.',

@@ -7,7 +7,7 @@ import { Card } from '../../ui/layout';
 import { PagedList } from '../../ui/paged-list';
 import { Empty } from '../../ui/states';
 import { Table } from '../../ui/table';
-import { DESTINATION_TYPES, DestinationDialog } from './destination-dialog';
+import { DestinationDialog } from './destination-dialog';
 
 export function DestinationList(): ReactNode {
   const { client } = useSession();
@@ -18,10 +18,11 @@ export function DestinationList(): ReactNode {
         <strong>
           <bdi>{name}</bdi>
         </strong>
-        <small className="detail">{url ?? 'Keeps reports in Mailroom'}</small>
+        <small className="detail">
+          {url ?? 'A workspace store, which keeps reports in Mailroom'}
+        </small>
       </>
     ),
-    Type: ({ type }) => DESTINATION_TYPES[type],
     'If no answer comes': ({ idempotent }) =>
       idempotent !== null && (idempotent ? 'Sent again' : 'Held for you'),
     Approved: ({ id, name, approved: on }) => (
