@@ -77,7 +77,7 @@ export function Versions({ document }: Props): ReactNode {
                 <p>
                   <strong>Version {version.number}</strong>{' '}
                   <small>
-                    {version.origin === 'rescan' ? 'rescan' : formatBytes(version.size)}
+                    · {version.origin === 'rescan' ? 'rescan' : formatBytes(version.size)}
                   </small>
                 </p>
                 <DownloadButton

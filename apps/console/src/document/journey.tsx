@@ -67,9 +67,9 @@ function JobStop({ job, events, version }: JobStopProps): ReactNode {
           .filter(({ type }) => type in names)
           .map(({ type, at, summary }) => (
             <li key={type} title={summary}>
-              {names[type]}{' '}
+              {names[type]}
               {type !== 'queued' && (
-                <span>+{formatDuration(Date.parse(at) - Date.parse(createdAt))}</span>
+                <span> +{formatDuration(Date.parse(at) - Date.parse(createdAt))}</span>
               )}
             </li>
           ))}

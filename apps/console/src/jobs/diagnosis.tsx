@@ -87,7 +87,7 @@ export function JobActions({ job }: { job: DiagnosedJob }): ReactNode {
           done={isOpen(job) ? 'The job is cancelled.' : 'The alert is dismissed.'}
           confirm={isOpen(job) ? confirm : undefined}
         >
-          {isOpen(job) ? 'Cancel' : 'Dismiss'}
+          {isOpen(job) ? 'Cancel' : 'Cancel and dismiss'}
         </ActionButton>
       )}
     </div>

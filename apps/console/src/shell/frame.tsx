@@ -85,8 +85,8 @@ function EngineBanner(): ReactNode {
   if (!engine.data?.development) return null;
   return (
     <Notice tone="warn" role="status">
-      <strong>The development scanner is in use.</strong> It gives no protection from malware, so
-      “Clean” proves nothing here. Use ClamAV before taking in real files.
+      <strong>The development scanner is in use.</strong> It gives no protection from malware:
+      “Clean” proves nothing here.
     </Notice>
   );
 }

@@ -46,6 +46,18 @@ describe('a running stack', () => {
     expect(up.stderr).not.toContain(sandbox.stack().workspaces[0].memberKey);
   });
 
+  it('prints a link to the console, with a key that is only in its fragment', async () => {
+    const link = new URL(/http\S+#key=\S+/.exec(up.stderr)[0]);
+    const headers = { Authorization: `Bearer ${link.hash.replace('#key=', '')}` };
+
+    expect(link.pathname + link.search).toBe('/');
+    expect(await (await fetch(link)).text()).toContain('<title>Mailroom</title>');
+    expect(await (await fetch(`${link.origin}/v1/me`, { headers })).json()).toMatchObject({
+      workspace: { id: sandbox.stack().workspaces[0].id },
+      role: 'admin',
+    });
+  });
+
   it("gives each app its own login, the user's settings, and nobody else's credentials", () => {
     const { processes, owner } = sandbox.stack();
     const logins = Object.values(processes).map(({ env }) => env.DATABASE_URL);

@@ -15,10 +15,15 @@ export async function showSamples(api: Mailroom): Promise<void> {
   }
 }
 
-export function showNextStep({ apiUrl, directory }: RunningStack): void {
-  // The key stays in its file, out of scrollback and of whatever collects this output.
+export function showNextStep({ apiUrl, directory, workspaces }: RunningStack): void {
+  // This key stays in its file, so that pasting the line keeps it out of the shell's history.
   const authorization = `"Authorization: Bearer $(cat ${shellWord(directory.memberKeyFile)})"`;
+  // A browser never sends a fragment, so this one reaches no server's log.
+  const signIn = `${apiUrl}/#key=${workspaces[0].adminKey}`;
   say(`
+Open the console. This link signs in as an admin, so keep it to yourself:
+  ${signIn}
+
 Try next:
   curl -H ${authorization} -F 'file=Hello;filename=hello.txt' '${apiUrl}/v1/documents?wait=10'
 

@@ -60,7 +60,10 @@ export function testOverview(site: ConsoleStack): void {
     await page.reload();
     await attention.getByRole('link', { name: failed.name }).waitFor();
     await page.getByRole('status').getByText('The development scanner is in use.').waitFor();
-    expect(await attention.getByRole('button').allInnerTexts()).toEqual(['Retry', 'Dismiss']);
+    expect(await attention.getByRole('button').allInnerTexts()).toEqual([
+      'Retry',
+      'Cancel and dismiss',
+    ]);
     await site.expectSound(page, 'overview');
     await attention.getByRole('button', { name: 'Retry' }).click();
 
