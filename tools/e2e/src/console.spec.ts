@@ -1,5 +1,8 @@
 import { describeInChromium } from '@mailroom/testing/browser';
 import { ConsoleStack } from './console/console-stack';
+import { testDocument } from './console/document';
+import { testDocuments } from './console/documents';
+import { testOverview } from './console/overview';
 import { testSignIn } from './console/sign-in';
 
 // One file, so that every area shares one stack and one browser.
@@ -7,4 +10,8 @@ describeInChromium('the console', (openPage) => {
   const site = new ConsoleStack(openPage);
 
   describe('signing in', () => testSignIn(site));
+  describe('the list of documents', () => testDocuments(site));
+  describe("a document's page", () => testDocument(site));
+  // Last, because it stops the scanner.
+  describe('the overview', () => testOverview(site));
 });

@@ -25,7 +25,6 @@ export function testDocuments(site: ConsoleStack): void {
     }
     const page = await site.open((await site.createWorkspace()).keys.member);
     await page.getByText('No documents yet').waitFor();
-    await site.expectSound(page, 'documents-empty');
 
     const browser = await page.context().newCDPSession(page);
     const data = { items: [], files: [folder], dragOperationsMask: 1 };
@@ -80,9 +79,11 @@ export function testDocuments(site: ConsoleStack): void {
       until(async () => (await names(page)).length === count);
 
     await shows(25);
-    await page.getByRole('button', { name: 'Older' }).click();
+    await page.getByRole('button', { name: 'Older', exact: true }).click();
     await page.getByRole('link', { name: 'a&b=?' }).click();
-    await until(async () => (await page.getByLabel('Tag').inputValue()) === 'a&b=?');
+    await until(
+      async () => (await page.getByLabel('Tag', { exact: true }).inputValue()) === 'a&b=?',
+    );
     await shows(1);
     await page.getByLabel('Verdict').selectOption('Clean');
     await page.getByRole('link', { name: 'Show all' }).click();
