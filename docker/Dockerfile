@@ -25,7 +25,7 @@ RUN node tools/build/bundle.mjs tools/cli \
 FROM source AS build-app
 ARG APP
 RUN test -f "apps/${APP}/manifest.json" \
-  || { echo "Give --build-arg APP=NAME, where NAME is one of:" $(ls apps) >&2; exit 1; }
+  || { echo "Give --build-arg APP=NAME, where NAME is one of:" $(ls apps/*/manifest.json | cut -d/ -f2) >&2; exit 1; }
 RUN node tools/build/bundle.mjs "apps/${APP}"
 
 # --- clamd with our settings, and the script that keeps its signatures updated ---

@@ -22,7 +22,7 @@ export async function buildIfStale() {
   await run(
     'Building',
     at('node_modules/.bin/nx'),
-    ['run-many', '--target=build', '--projects=directory:apps/*,cli'],
+    ['run-many', '--target=build', '--projects=directory:apps/*,cli', '--exclude=tag:layer:page'],
     // Isolated plugins talk over sockets, whose paths are limited to about 100 bytes.
     { ...process.env, NX_ISOLATE_PLUGINS: 'false' },
   );

@@ -3,9 +3,9 @@
 // The git ways install the last commit, not the work tree.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ROOT } from './checkout.mjs';
 
@@ -46,6 +46,8 @@ try {
     const line = run(folder, mailroom, 'up', '--once', '--json', '--port', '0', 'note.txt');
 
     assert.equal(JSON.parse(line).securityStatus, 'clean');
+    const page = join(dirname(realpathSync(mailroom)), '../../../dist/apps/api/console/index.html');
+    assert(existsSync(page), 'The package lacks the console.');
     console.log(`${way}: installed, and note.txt came out clean.`);
   }
 } finally {

@@ -27,6 +27,12 @@ test.each(APPS)('a change to %s affects no other app', async (app) => {
   expect(tested).toEqual(expect.arrayContaining(['cli', 'e2e']));
 });
 
+test('a change to the console rebuilds the API that carries it, and no other app', async () => {
+  const { built, tested } = await affectedBy('apps/console/src/main.tsx');
+  expect(apps(built)).toEqual(['api']);
+  expect(tested).toContain('e2e');
+});
+
 test('a change to job-truth affects every worker, and does not rebuild the dispatcher', async () => {
   const { built, tested } = await affectedBy('libs/job-truth/src/index.ts');
   expect(WORKERS).toContain('scan-worker');

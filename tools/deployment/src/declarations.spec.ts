@@ -19,7 +19,7 @@ test.each(PROJECTS)('%s declares what it imports, and only tests use devDependen
   const { dependencies = {}, devDependencies } = packageOf(folder);
   const forTests = { ...packageOf('.').devDependencies, ...devDependencies, ...dependencies };
   const undeclared = readdirSync(at(folder, 'src'), { recursive: true })
-    .filter((file) => file.endsWith('.ts'))
+    .filter((file) => /\.tsx?$/.test(file))
     .flatMap((file) => {
       const declared = /\.spec\.ts$|\bfixtures\//.test(file) ? forTests : dependencies;
       const missing = importsOf(`${folder}/src/${file}`).filter((name) => !(name in declared));
