@@ -181,10 +181,14 @@ function claiming(system, database, context, sql) {
   });
 }
 
+// A routine that objects to its placeholder arguments has been let in.
+const OBJECTED = /A grant needs a decision/;
+
 const succeeds = (promise) =>
   promise.then(
     () => true,
-    (error) => (DENIED.test(error.message) ? false : Promise.reject(error)),
+    (error) =>
+      !DENIED.test(error.message) && (OBJECTED.test(error.message) || Promise.reject(error)),
   );
 
 eachDialect((install) => {
