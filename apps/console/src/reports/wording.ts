@@ -58,11 +58,11 @@ export const REFUSALS: Partial<Record<string, string>> = {
 };
 
 const GRANT_WORDS: Partial<Record<string, string>> = {
-  Issued: 'Permission was granted, for one use',
-  Claimed: 'A worker claimed the permission',
-  Revoked: 'The permission was revoked',
-  Expired: 'The permission expired unused',
-  Superseded: 'The permission went stale',
+  Issued: 'A grant was issued, good for one use',
+  Claimed: 'A worker claimed the grant',
+  Revoked: 'The grant was revoked',
+  Expired: 'The grant expired unused',
+  Superseded: 'The grant went stale',
   Completed: 'The report was stored',
   FailedNoChange: 'It failed, and nothing was stored',
   Reconciling: 'It may have been stored, so storage is checked',

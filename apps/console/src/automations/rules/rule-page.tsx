@@ -7,7 +7,7 @@ import { useSession } from '../../shell/session';
 import { ActionButton, Switch } from '../../ui/controls';
 import { Page } from '../../ui/layout';
 import { ErrorMessage, Loaded } from '../../ui/states';
-import { NEW_DRAFT, draftOf, inFormTerms, ruleOf } from './draft';
+import { NEW_DRAFT, draftOf, inFormTerms, ruleOf, type Draft } from './draft';
 import { RuleFields } from './rule-fields';
 import { RunList } from './run-list';
 import { TrialCard } from './trial-card';
@@ -63,6 +63,7 @@ function RuleEditor(props: { saved?: Automation }): ReactNode {
   const [draft, setDraft] = useState(saved ? draftOf(saved) : NEW_DRAFT);
   const [enabled, setEnabled] = useState(saved?.enabled ?? true);
   const { run, busy, error } = useAction();
+  const [submitted, setSubmitted] = useState<Draft>();
 
   async function save(): Promise<void> {
     const saving = saved
@@ -83,11 +84,12 @@ function RuleEditor(props: { saved?: Automation }): ReactNode {
         aria-label="Rule"
         onSubmit={(event) => {
           event.preventDefault();
+          setSubmitted(draft);
           void run(save, `The rule is saved, and ${enabled ? 'on' : 'off'}.`);
         }}
       >
         <RuleFields draft={draft} edit={(change) => setDraft({ ...draft, ...change })} />
-        <ErrorMessage error={error} />
+        {submitted === draft && <ErrorMessage error={error} />}
         <div className="row spread">
           <Switch label="Run this rule" on={enabled} onChange={setEnabled} />
           <button className="primary" aria-disabled={busy}>

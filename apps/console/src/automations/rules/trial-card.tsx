@@ -14,11 +14,11 @@ import { UNMET, showValue } from './wording';
 export function TrialCard({ draft }: { draft: Draft }): ReactNode {
   const { client } = useSession();
   const { run, busy, error } = useAction();
-  const [tried, setTried] = useState<{ draft: Draft; trial: Trial }>();
+  const [tried, setTried] = useState<{ draft: Draft; trial?: Trial }>();
   const trial = tried?.draft === draft ? tried.trial : undefined;
 
   async function tryOn(documentId: string): Promise<void> {
-    setTried(undefined);
+    setTried({ draft });
     const body = { documentId, automation: { ...ruleOf(draft), name: 'Trial' } };
     setTried({
       draft,
@@ -39,7 +39,7 @@ export function TrialCard({ draft }: { draft: Draft }): ReactNode {
       >
         <DocumentPicker />
         <button aria-disabled={busy}>Try on this document</button>
-        <ErrorMessage error={error} />
+        {tried?.draft === draft && <ErrorMessage error={error} />}
       </form>
       <div role="status" className="follows">
         {trial && (

@@ -7,7 +7,7 @@ export const TRIGGERS: Record<Automation['trigger'], string> = {
 };
 
 export const CONDITIONS = {
-  nameMatches: { label: 'Name matches', hint: 'Such as *.pdf or {invoice,bill}-*, in any case.' },
+  nameMatches: { label: 'Name matches', hint: 'Such as *.pdf or {invoice,bill}-*.' },
   contentType: { label: 'File type', hint: 'Such as application/pdf or image/*.' },
   textContains: { label: 'Text contains', hint: 'A phrase, in any case.' },
   hasTag: { label: 'Has tag', hint: 'Exactly this tag.' },
