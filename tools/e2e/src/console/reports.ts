@@ -1,0 +1,105 @@
+import { text } from 'node:stream/consumers';
+import { expect, test } from '@jest/globals';
+import type { Page } from '@mailroom/testing/browser';
+import { MARKUP, button, field, follow, said, uploadText } from './actions';
+import type { ConsoleStack } from './console-stack';
+
+const NAME = `${MARKUP}.txt`;
+
+async function fillRequest(page: Page): Promise<void> {
+  await button(page, 'Request a report').press('Enter');
+  await field(page, 'Document').selectOption({ label: NAME });
+  await field(page, 'Format').selectOption('CSV');
+  await field(page, 'Purpose').fill(`Audit ${MARKUP}`);
+  await field(page, 'Destination').waitFor();
+}
+
+export function testReports(site: ConsoleStack): void {
+  test('an admin with no destination hears why a report is refused, then gets one', async () => {
+    const { client, keys } = await site.createWorkspace();
+    const uploading = uploadText(client, NAME, 'The facts of the case.');
+    const page = await site.open(keys.admin, '/reports/policy');
+    await page.getByRole('switch', { name: 'Hold all reports' }).press('Space');
+    await page.getByRole('switch', { name: 'Hold all reports', checked: true }).waitFor();
+    await site.expectSound(page, 'policy');
+    const path = { id: (await uploading).id };
+
+    await follow(page, 'Reports');
+    await said(page, 'Reports are on hold.');
+    await fillRequest(page);
+    await button(page, 'Request').press('Enter');
+    await said(page, 'Deferred. Reports are on hold', 'alert');
+    await site.expectSound(page, 'report-request');
+
+    await client.call('PATCH /v1/report-policy', { body: { hold: false } });
+    await client.call('PATCH /v1/documents/{id}', { path, body: { classification: 'Restricted' } });
+    await button(page, 'Request').press('Enter');
+    await said(page, 'Denied. The policy allows no reports', 'alert');
+    await page.keyboard.press('Escape');
+    await page.locator('dialog').waitFor({ state: 'detached' });
+    await follow(page, 'Policy');
+    await page.getByRole('switch', { name: 'Restricted' }).press('Space');
+    await said(page, 'Restricted documents: on.');
+
+    await fillRequest(page);
+    await button(page, 'Request').press('Enter');
+    await said(page, 'Ready.');
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      button(page, 'Download CSV').press('Enter'),
+    ]);
+    expect(await text(await download.createReadStream())).toContain(`Document,,Name,"${NAME}"`);
+    await page
+      .getByRole('table', { name: 'Evidence' })
+      .getByText('The report was stored')
+      .waitFor();
+    await site.expectSound(page, 'report');
+    expect((await client.call('GET /v1/destinations')).items).toHaveLength(1);
+
+    await follow(page, 'Reports');
+    await follow(page, 'Decisions');
+    await page.getByRole('table').getByText('Deferred').waitFor();
+    await site.expectSound(page, 'decisions');
+  });
+
+  test('a member requests and revokes, and sees no admin control and no address', async () => {
+    const { client, keys } = await site.createWorkspace();
+    await site.workers.get('report-worker')?.kill();
+    await client.upload(new File(['text'], NAME));
+    const page = await site.open(keys.member, '/reports/policy');
+    const refused: string[] = [];
+    page.on('response', (answer) => void (answer.status() === 403 && refused.push(answer.url())));
+    await page.getByText('You see only your own.').waitFor();
+    expect(await page.getByRole('main').locator('a, input').count()).toBe(0);
+    await button(page, 'Request a report').press('Enter');
+    await page.getByText('Ask an admin to add one.').waitFor();
+    await page.keyboard.press('Escape');
+    await page.locator('dialog').waitFor({ state: 'detached' });
+
+    const books = { name: 'Books', type: 'webhook' } as const;
+    const body = { ...books, url: 'http://127.0.0.1/private', idempotent: true };
+    const { id } = await client.call('POST /v1/destinations', { body });
+    const [listed] = await Promise.all([
+      page.waitForResponse(/report-destinations/),
+      fillRequest(page),
+    ]);
+    expect(await listed.json()).toEqual({
+      items: [{ id, ...books, approved: true }],
+      nextCursor: null,
+    });
+    await field(page, 'Destination').selectOption(id);
+    await button(page, 'Request').press('Enter');
+    await said(page, 'Queued.');
+    await button(page, 'Revoke').press('Enter');
+    await said(page, 'Not made. It was revoked');
+    expect([await page.getByText('Evidence').count(), refused]).toEqual([0, []]);
+
+    const restarting = site.startWorker('report-worker');
+    await follow(page, 'Reports');
+    await page.getByText(`Audit ${MARKUP}`).waitFor();
+    await site.expectSound(page, 'reports');
+    await page.goto(`${site.url}/#/automations`);
+    await page.getByRole('heading', { name: 'No such page' }).waitFor();
+    await restarting;
+  });
+}
