@@ -1,8 +1,11 @@
 import { describeInChromium } from '@mailroom/testing/browser';
 import { ConsoleStack } from './console/console-stack';
+import { testDeliveries } from './console/deliveries';
 import { testDocument } from './console/document';
 import { testDocuments } from './console/documents';
 import { testOverview } from './console/overview';
+import { testReports } from './console/reports';
+import { testRules } from './console/rules';
 import { testSignIn } from './console/sign-in';
 
 // One file, so that every area shares one stack and one browser.
@@ -12,6 +15,9 @@ describeInChromium('the console', (openPage) => {
   describe('signing in', () => testSignIn(site));
   describe('the list of documents', () => testDocuments(site));
   describe("a document's page", () => testDocument(site));
+  describe('rules', () => testRules(site));
+  describe('deliveries', () => testDeliveries(site));
+  describe('reports', () => testReports(site));
   // Last, because it stops the scanner.
   describe('the overview', () => testOverview(site));
 });
