@@ -1,4 +1,4 @@
-# Build from the repository's root. docs/containers.md has the commands.
+# Build from the repository's root. docs/reference/containers.md has the commands.
 ARG NODE_IMAGE=node:22-bookworm-slim
 ARG CLAMAV_IMAGE=clamav/clamav-debian:1.4_base
 

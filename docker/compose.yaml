@@ -1,4 +1,4 @@
-# Mailroom on one host. docs/containers.md says what to put in .env first.
+# Mailroom on one host. docs/reference/containers.md says what to put in .env first.
 name: mailroom
 
 include:

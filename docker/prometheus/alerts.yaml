@@ -1,4 +1,4 @@
-# Each alert has an entry in docs/runbook.md, and a test in alerts.test.yaml.
+# Each alert has an entry in docs/reference/runbook.md, and a test in alerts.test.yaml.
 # Every replica of the reconciler reports the same gauges, hence max.
 groups:
   - name: mailroom

@@ -29,4 +29,4 @@ const manifest = {
   engines: { node: '>=20.19' },
 };
 await writeFile(join(folder, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`);
-await copyFile(at('../../docs/client.md'), join(folder, 'README.md'));
+await copyFile(at('../../docs/reference/client.md'), join(folder, 'README.md'));

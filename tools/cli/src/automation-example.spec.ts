@@ -7,7 +7,7 @@ import { installationRoot } from '@mailroom/local-services';
 import { Sandbox } from './fixtures/mailroom';
 
 const root = installationRoot();
-const manual = readFileSync(join(root, 'docs/automations.md'), 'utf8');
+const manual = readFileSync(join(root, 'docs/reference/automations.md'), 'utf8');
 const block = (language) => manual.split(`\`\`\`${language}\n`)[1].split('```')[0];
 
 const sandbox = new Sandbox();

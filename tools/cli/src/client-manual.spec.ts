@@ -9,7 +9,7 @@ import { describeInChromium } from '@mailroom/testing/browser';
 import { Invocation, Sandbox } from './fixtures/mailroom';
 
 const root = installationRoot();
-const manual = readFileSync(join(root, 'docs/client.md'), 'utf8');
+const manual = readFileSync(join(root, 'docs/reference/client.md'), 'utf8');
 const blocks = (language) =>
   [...manual.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs'))].map(([, code]) => code);
 const examples = blocks('js').join('\n');

@@ -37,16 +37,16 @@ test('every metric that a rule names is one that an app serves', () => {
 });
 
 test('the docs list exactly the metrics that the apps serve', () => {
-  const listed = captures(read('docs/monitoring.md'), /^\| `(mailroom_\w+)`/gm);
+  const listed = captures(read('docs/reference/monitoring.md'), /^\| `(mailroom_\w+)`/gm);
   expect(listed.sort()).toEqual(distinct(declared.map(({ name }) => name)));
 });
 
 test('every alert has its entry in the runbook, its row in the docs and a unit test', () => {
   const alerts = rules.map(({ alert }) => alert);
-  expect(captures(read('docs/runbook.md'), /^## (Mailroom\w+)$/gm)).toEqual(alerts);
+  expect(captures(read('docs/reference/runbook.md'), /^## (Mailroom\w+)$/gm)).toEqual(alerts);
   expect(
-    captures(read('docs/monitoring.md'), /^\| (\[Mailroom\w+\]\S+ +\| \w+)/gm).map((row) =>
-      row.replace(/ +/g, ' '),
+    captures(read('docs/reference/monitoring.md'), /^\| (\[Mailroom\w+\]\S+ +\| \w+)/gm).map(
+      (row) => row.replace(/ +/g, ' '),
     ),
   ).toEqual(
     rules.map(

@@ -50,7 +50,7 @@ export const migrating: Migrating = {
     if (flaws.length > 0) {
       throw new ConfigurationError(
         `This database is not ready for Mailroom. ${flaws.map(({ flaw }) => flaw).join(' ')} ` +
-          'docs/sql-server.md has the statements that prepare it and its owner.',
+          'docs/reference/sql-server.md has the statements that prepare it and its owner.',
       );
     }
     // Named, since its routines run as whoever owns the schema.

@@ -50,7 +50,7 @@ it('an older database on a copied container serves its documents and finishes it
   await old.tables.update('job', lease, { id: waiting.jobId });
   await old.tables.update('outbox', { status: 'done' });
 
-  // As docs/backup.md says to.
+  // As docs/reference/backup.md says to.
   const [programs, dump] = [findPostgres().folder, sandbox.path('mailroom.dump')];
   execFileSync(
     join(programs, 'pg_dump'),
