@@ -366,6 +366,7 @@ CREATE TABLE grant_event (
   CONSTRAINT grant_event_workspace_id_grant_id_fkey FOREIGN KEY (workspace_id, grant_id) REFERENCES capability_grant(workspace_id, id)
 );
 ALTER TABLE grant_event ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX grant_event_in_workspace ON grant_event USING btree (workspace_id, grant_id);
 CREATE POLICY own_workspace ON grant_event AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
@@ -641,6 +642,7 @@ ALTER TABLE report_execution ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY
 CREATE INDEX report_execution_artifact ON report_execution USING btree (artifact_id);
 CREATE INDEX report_execution_by_name ON report_execution USING btree (workspace_id, artifact_id) WHERE etag IS NOT NULL;
 CREATE INDEX report_execution_check ON report_execution USING btree (check_job_id) WHERE check_job_id IS NOT NULL;
+CREATE INDEX report_execution_decision ON report_execution USING btree (workspace_id, decision_id);
 CREATE INDEX report_execution_document ON report_execution USING btree (document_id);
 CREATE INDEX report_execution_staging ON report_execution USING btree (staging_id);
 CREATE POLICY own_workspace ON report_execution AS PERMISSIVE FOR ALL TO public
@@ -988,6 +990,12 @@ CREATE VIEW job_trace (
   grant_expires_at timestamp(3) with time zone,
   resolution character varying(16),
   check_job_id uuid
+);
+
+CREATE VIEW late_writer (
+  workspace_id uuid,
+  document_id uuid,
+  writes_until timestamp with time zone
 );
 
 CREATE VIEW open_workspace_purge (
@@ -1377,6 +1385,9 @@ CREATE FUNCTION enqueue_delivery(p_workspace_id uuid, p_delivery_id uuid, p_dest
 CREATE FUNCTION enqueue_job(p_workspace_id uuid, p_job_id uuid, p_kind text, p_event_type text, p_document_id uuid, p_version_id uuid, p_correlation_id uuid, p_retry_of uuid)
   RETURNS void;
 
+CREATE FUNCTION enqueue_workspace_purge(p_workspace_id uuid, p_correlation_id uuid)
+  RETURNS void;
+
 CREATE FUNCTION enter_all_workspaces()
   RETURNS void;
 
@@ -1587,6 +1598,9 @@ CREATE FUNCTION own_job_kind(p_kind text)
 CREATE FUNCTION pause_job_kind(p_kind text, p_paused boolean)
   RETURNS TABLE(state character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION postpone_job(p_job_id uuid, p_until timestamp with time zone)
+  RETURNS void;
 
 CREATE FUNCTION prepare_delivery_check(p_delivery_id uuid, OUT refusal text)
   RETURNS text;

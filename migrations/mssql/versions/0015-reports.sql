@@ -41,6 +41,7 @@ CREATE TABLE mailroom.grant_event (
   CONSTRAINT event_of_grant
     FOREIGN KEY (workspace_id, grant_id) REFERENCES mailroom.capability_grant (workspace_id, id)
 );
+CREATE INDEX grant_event_in_workspace ON mailroom.grant_event (workspace_id, grant_id);
 
 -- A row for each change. The rules and the compatibility rule are JSON, each with its own version.
 CREATE TABLE mailroom.report_policy (
@@ -150,6 +151,7 @@ CREATE TABLE mailroom.report_execution (
     FOREIGN KEY (workspace_id, decision_id) REFERENCES mailroom.report_decision (workspace_id, id)
 );
 CREATE INDEX report_execution_document ON mailroom.report_execution (document_id, workspace_id);
+CREATE INDEX report_execution_decision ON mailroom.report_execution (workspace_id, decision_id);
 CREATE INDEX report_execution_artifact ON mailroom.report_execution (artifact_id);
 CREATE INDEX report_execution_staging ON mailroom.report_execution (staging_id);
 CREATE INDEX report_execution_check ON mailroom.report_execution (check_job_id);

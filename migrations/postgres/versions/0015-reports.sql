@@ -62,6 +62,7 @@ CREATE TABLE grant_event (
   UNIQUE (grant_id, number),
   FOREIGN KEY (workspace_id, grant_id) REFERENCES capability_grant (workspace_id, id)
 );
+CREATE INDEX grant_event_in_workspace ON grant_event (workspace_id, grant_id);
 
 -- A row for each change. The rules and the compatibility rule are JSON, each with its own version.
 CREATE TABLE report_policy (
@@ -159,6 +160,7 @@ CREATE TABLE report_execution (
   FOREIGN KEY (workspace_id, decision_id) REFERENCES report_decision (workspace_id, id)
 );
 CREATE INDEX report_execution_document ON report_execution (document_id);
+CREATE INDEX report_execution_decision ON report_execution (workspace_id, decision_id);
 CREATE INDEX report_execution_artifact ON report_execution (artifact_id);
 CREATE INDEX report_execution_by_name ON report_execution (workspace_id, artifact_id)
   WHERE etag IS NOT NULL;

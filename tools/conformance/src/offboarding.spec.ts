@@ -82,6 +82,28 @@ eachDialect((install) => {
     expect(await purge.finish()).toContain(`${workspaceId}/${blobId}`);
   });
 
+  test('the purge also waits for a writer whose claim raced the deletion', async () => {
+    const { system, tables, calls } = await install({ workers: OUTPUT_WORKERS });
+    const [{ workspaceId, jobId }, outputs] = [await system.upload(), new OutputCalls(system)];
+    await calls.scan(jobId);
+    await outputs.extract('words');
+    const [purge, purger] = [new PurgeCalls(system, workspaceId), await system.as('purge-worker')];
+    await purge.delete();
+    // What a claim sees until the deletion commits.
+    await tables.update('workspace', { deleted_at: null }, { id: workspaceId });
+    const [worker, writing] = [await system.as('summary-worker'), await outputs.lease('summary')];
+    await tables.update('workspace', { deleted_at: LONG_AGO }, { id: workspaceId });
+    const { blobId } = await worker.callOne(outputRoutines.reserveFile, writing);
+
+    const lease = await purge.lease();
+    expect(await purger.call(beginPurge, { ...lease, limit: 9 })).toEqual([]);
+    await purger.call(finishPurge, { ...lease, blobs: [], rowLimit: 9 });
+
+    await expect(purge.lease()).rejects.toThrow('not_now');
+    await tables.update('job', { due_at: LONG_AGO });
+    expect(await purge.finish()).toContain(`${workspaceId}/${blobId}`);
+  });
+
   test("a document's purge gives no right to its workspace", async () => {
     const { system, calls } = await install();
     const [api, worker] = [await system.as('api'), await system.as('purge-worker')];

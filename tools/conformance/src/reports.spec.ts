@@ -144,10 +144,13 @@ eachDialect((install) => {
     });
 
     test('ages out before its evidence, but a check that is still owed stays to be retried', async () => {
-      const { system, tables, reports, ask, check } = await installed({ grant: ['retention'] });
+      const { system, tables, calls, reports, ask, check } = await installed({
+        grant: ['retention'],
+      });
       const [done, doubtful] = [await reports.request(), await reports.request()];
       await reports.complete(done);
       await reports.begin(doubtful);
+      await calls.expire(doubtful.jobId);
       await ask(cancelJob, doubtful);
       const owed = { ...doubtful, jobId: (await reports.read(doubtful)).checkJobId };
       await ask(cancelJob, owed);
@@ -211,6 +214,30 @@ eachDialect((install) => {
     expect((await reports.read(plain)).etag).toBe('"1"');
   });
 
+  test('neither a check nor a purge comes before a worker that may be writing has had to stop', async () => {
+    const { system, tables, reports, ask } = await installed();
+    const writing = async () => {
+      const upload = await system.upload();
+      const report = await reports.request(upload);
+      await reports.begin(report);
+      const { lease_until: leaseEnd } = await tables.row('job', { id: report.jobId });
+      return { upload, report, leaseEnd };
+    };
+    const dueAt = async (jobId) => (await tables.row('outbox', { job_id: jobId })).due_at;
+    const purgeDueAt = async ({ upload }) =>
+      dueAt((await ask(deletionRoutines.deleteDocument, upload)).jobId);
+    const [running, cancelled] = [await writing(), await writing()];
+
+    await ask(cancelJob, cancelled.report);
+
+    const { checkJobId } = await reports.read(cancelled.report);
+    expect([
+      await dueAt(checkJobId),
+      await purgeDueAt(cancelled),
+      await purgeDueAt(running),
+    ]).toEqual([cancelled.leaseEnd, cancelled.leaseEnd, running.leaseEnd]);
+  });
+
   test('a purge names every blob that a report may have, and leaves its evidence ids and digests', async () => {
     const { system, tables, calls, reports, ask, statusOf } = await installed();
     const upload = await system.upload();
@@ -220,6 +247,7 @@ eachDialect((install) => {
       await reports.request(upload),
     ];
     await reports.begin(all[1]);
+    await calls.expire(all[1].jobId);
     await reports.complete(all[2]);
     const ids = (await tables.rows('report_execution')).flatMap((row) => [
       row.staging_id,

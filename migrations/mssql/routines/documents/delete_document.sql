@@ -15,13 +15,6 @@ BEGIN
 
   IF @@ROWCOUNT = 1
   BEGIN
-    -- A worker that is writing a file stops before its lease ends. The purge must come after that.
-    SELECT @writes_until = MAX(j.lease_until)
-    FROM mailroom.job j
-    JOIN mailroom.output_blob b ON b.workspace_id = j.workspace_id AND b.document_id = j.document_id
-    WHERE j.document_id = @p_document_id AND j.status = 'running'
-      AND b.container = CONCAT(N'mailroom-', j.kind) AND b.etag IS NULL;
-
     WHILE 1 = 1
     BEGIN
       SET @open_id = (SELECT TOP (1) id FROM mailroom.job
@@ -36,8 +29,9 @@ BEGIN
     SET @job_id = NEWID();
     EXEC mailroom.enqueue_job @p_workspace_id, @job_id, 'purge', 'document.deleted', @p_document_id,
       NULL, @p_correlation_id, NULL;
-    UPDATE mailroom.job SET due_at = @writes_until WHERE id = @job_id AND @writes_until > due_at;
-    IF @@ROWCOUNT = 1 EXEC mailroom.requeue_job @job_id;
+    SET @writes_until = (
+      SELECT MAX(writes_until) FROM mailroom.late_writer WHERE document_id = @p_document_id);
+    EXEC mailroom.postpone_job @job_id, @writes_until;
   END;
   COMMIT;
   SELECT @job_id AS job_id WHERE @job_id IS NOT NULL;

@@ -11,6 +11,9 @@ BEGIN
     ELSE COALESCE(last_error_category, 'attempts_exhausted')
   END
   WHERE id = @p_job_id;
+  -- Its worker may go on until the lease would have ended, so a cancelled job keeps that time.
+  UPDATE mailroom.job SET due_at = COALESCE(lease_until, SYSUTCDATETIME())
+  WHERE id = @p_job_id AND @p_status = 'cancelled';
 
   IF @on_abandon IS NOT NULL EXEC @on_abandon @p_job_id;
   EXEC mailroom.finish_job @p_job_id, @p_status;

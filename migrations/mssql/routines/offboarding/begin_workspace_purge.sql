@@ -27,6 +27,9 @@ BEGIN
     IF @open_id IS NULL BREAK;
     EXEC mailroom.cancel_open_job @p_workspace_id, @open_id;
   END;
+  -- A job that was claimed while the workspace was being deleted has only now been cancelled.
+  DELETE FROM @batch
+  WHERE id IN (SELECT document_id FROM mailroom.late_writer WHERE workspace_id = @p_workspace_id);
 
   SELECT b.document_id, b.container, @prefix + LOWER(CAST(b.blob_id AS nvarchar(36))) AS name
   FROM @batch x

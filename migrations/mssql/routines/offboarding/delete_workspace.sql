@@ -5,38 +5,30 @@ CREATE OR ALTER PROCEDURE mailroom.delete_workspace
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
-  DECLARE @running_id uniqueidentifier, @job_id uniqueidentifier = NEWID(),
-    @writes_until datetime2(7);
+  DECLARE @running_id uniqueidentifier, @purging bit = 0;
+  DECLARE @running TABLE (id uniqueidentifier NOT NULL PRIMARY KEY);
   EXEC mailroom.enter_workspace @p_workspace_id;
   BEGIN TRANSACTION;
+  EXEC mailroom.lock_request_key @p_workspace_id, N'delete workspace';
+  SELECT @purging = 1 FROM mailroom.open_workspace_purge WHERE workspace_id = @p_workspace_id;
+
+  -- Listed once, since workers go on claiming until the commit.
+  INSERT INTO @running (id)
+  SELECT id FROM mailroom.job
+  WHERE workspace_id = @p_workspace_id AND status = 'running' AND @purging = 0;
+  WHILE EXISTS (SELECT 1 FROM @running)
+  BEGIN
+    SET @running_id = (SELECT TOP (1) id FROM @running);
+    EXEC mailroom.cancel_open_job @p_workspace_id, @running_id;
+    DELETE FROM @running WHERE id = @running_id;
+  END;
+
+  -- After the documents' locks: a worker that holds one needs this row, for a new job's foreign key.
   -- The tenant may sign up again at once.
   UPDATE mailroom.workspace
   SET deleted_at = COALESCE(deleted_at, SYSUTCDATETIME()), external_id = NULL
-  WHERE id = @p_workspace_id;
-
-  IF @@ROWCOUNT = 1
-    AND NOT EXISTS (SELECT 1 FROM mailroom.open_workspace_purge WHERE workspace_id = @p_workspace_id)
-  BEGIN
-    -- A worker that may be writing a file stops before its lease ends. The purge must come after
-    -- that, and after any time for which a deleted document's purge is waiting.
-    SELECT @writes_until = MAX(COALESCE(j.lease_until, j.due_at)) FROM mailroom.job j
-    WHERE j.workspace_id = @p_workspace_id
-      AND (j.status = 'running' OR (j.status = 'queued' AND j.kind = 'purge' AND j.attempts = 0))
-      AND EXISTS (SELECT 1 FROM mailroom.purgeable_blob b
-        WHERE b.workspace_id = j.workspace_id AND b.document_id = j.document_id AND b.required = 0);
-
-    WHILE 1 = 1
-    BEGIN
-      SET @running_id = (SELECT TOP (1) id FROM mailroom.job
-        WHERE workspace_id = @p_workspace_id AND status = 'running');
-      IF @running_id IS NULL BREAK;
-      EXEC mailroom.cancel_open_job @p_workspace_id, @running_id;
-    END;
-    EXEC mailroom.enqueue_job @p_workspace_id, @job_id, 'purge', 'workspace.deleted', NULL, NULL,
-      @p_correlation_id, NULL;
-    UPDATE mailroom.job SET due_at = @writes_until WHERE id = @job_id AND @writes_until > due_at;
-    IF @@ROWCOUNT = 1 EXEC mailroom.requeue_job @job_id;
-  END;
+  WHERE id = @p_workspace_id AND @purging = 0;
+  IF @@ROWCOUNT = 1 EXEC mailroom.enqueue_workspace_purge @p_workspace_id, @p_correlation_id;
   COMMIT;
 END;
 GO

@@ -7,7 +7,7 @@ WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @held bit, @emptied bit = 0, @deadline datetime2(7), @document_id uniqueidentifier,
-    @correlation_id uniqueidentifier, @next_id uniqueidentifier = NEWID();
+    @correlation_id uniqueidentifier;
   DECLARE @batch TABLE (id uniqueidentifier NOT NULL PRIMARY KEY);
   BEGIN TRANSACTION;
   EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
@@ -43,8 +43,7 @@ BEGIN
     IF @emptied = 1
       EXEC mailroom.bury_workspace @p_workspace_id;
     ELSE
-      EXEC mailroom.enqueue_job @p_workspace_id, @next_id, 'purge', 'workspace.deleted', NULL, NULL,
-        @correlation_id, NULL;
+      EXEC mailroom.enqueue_workspace_purge @p_workspace_id, @correlation_id;
   END;
   COMMIT;
   SELECT @held AS held;

@@ -6,10 +6,10 @@ AS
 BEGIN
   DECLARE @grant_id uniqueidentifier, @status nvarchar(16), @category nvarchar(64),
     @begun_at datetime2(3), @workspace_id uniqueidentifier, @document_id uniqueidentifier,
-    @correlation_id uniqueidentifier, @check_id uniqueidentifier = NEWID();
+    @correlation_id uniqueidentifier, @due_at datetime2(7), @check_id uniqueidentifier = NEWID();
   SELECT @grant_id = g.id, @status = g.status, @category = j.last_error_category,
     @begun_at = j.effect_started_at, @workspace_id = j.workspace_id, @document_id = j.document_id,
-    @correlation_id = j.correlation_id
+    @correlation_id = j.correlation_id, @due_at = j.due_at
   FROM mailroom.job j JOIN mailroom.capability_grant g ON g.job_id = j.id WHERE j.id = @p_job_id;
 
   IF @status = 'Issued' AND @category = 'cancelled'
@@ -27,6 +27,8 @@ BEGIN
       EXEC mailroom.enqueue_job @workspace_id, @check_id, 'report-check', 'report.reconcile',
         @document_id, NULL, @correlation_id, NULL;
       UPDATE mailroom.report_execution SET check_job_id = @check_id WHERE report_id = @p_job_id;
+      -- A cancelled job's worker may still be writing the artifact.
+      EXEC mailroom.postpone_job @check_id, @due_at;
     END;
   END;
 END;

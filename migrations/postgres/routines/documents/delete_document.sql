@@ -5,17 +5,11 @@ CREATE OR REPLACE FUNCTION delete_document(
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 DECLARE
   v_job job;
-  v_writes_until timestamptz;
 BEGIN
   PERFORM enter_workspace(p_workspace_id);
   UPDATE document SET deleted_at = now(), updated_at = now()
   WHERE id = p_document_id AND deleted_at IS NULL;
   IF NOT FOUND THEN RETURN; END IF;
-
-  -- A worker that is writing a file stops before its lease ends. The purge must come after that.
-  SELECT max(j.lease_until) INTO v_writes_until
-  FROM job j JOIN output_blob b ON b.workspace_id = j.workspace_id AND b.document_id = j.document_id
-  WHERE j.document_id = p_document_id AND b.container = 'mailroom-' || j.kind AND b.etag IS NULL;
 
   FOR v_job IN
     SELECT * FROM job WHERE document_id = p_document_id AND status IN ('queued', 'running')
@@ -30,9 +24,8 @@ BEGIN
   job_id := gen_random_uuid();
   PERFORM enqueue_job(p_workspace_id, job_id, 'purge', 'document.deleted', p_document_id, NULL,
     p_correlation_id, NULL);
-  UPDATE job SET due_at = v_writes_until WHERE id = job_id AND v_writes_until > due_at
-  RETURNING * INTO v_job;
-  IF FOUND THEN PERFORM requeue_job(v_job); END IF;
+  PERFORM postpone_job(job_id,
+    (SELECT max(writes_until) FROM late_writer WHERE document_id = p_document_id));
   RETURN NEXT;
 END $$;
 

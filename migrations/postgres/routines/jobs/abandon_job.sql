@@ -9,6 +9,8 @@ BEGIN
     WHEN p_status = 'cancelled' THEN 'cancelled'
     ELSE coalesce(p_job.last_error_category, 'attempts_exhausted')
   END;
+  -- Its worker may go on until the lease would have ended, so a cancelled job keeps that time.
+  UPDATE job SET due_at = coalesce(lease_until, now()) WHERE id = p_job.id AND p_status = 'cancelled';
 
   IF v_on_abandon IS NOT NULL THEN
     EXECUTE format('SELECT mailroom.%I($1)', v_on_abandon) USING p_job;

@@ -17,6 +17,9 @@ BEGIN
   PERFORM cancel_open_job(p_workspace_id, open_id) FROM unnest(ARRAY(
     SELECT j.id FROM job j
     WHERE j.document_id = ANY (v_batch) AND j.status IN ('queued', 'running'))) open_id;
+  -- A job that was claimed while the workspace was being deleted has only now been cancelled.
+  v_batch := ARRAY(SELECT unnest(v_batch)
+    EXCEPT SELECT w.document_id FROM late_writer w WHERE w.workspace_id = p_workspace_id);
 
   RETURN QUERY SELECT b.document_id, b.container, b.workspace_id || '/' || b.blob_id
   FROM purgeable_blob b WHERE b.workspace_id = p_workspace_id AND b.document_id = ANY (v_batch);

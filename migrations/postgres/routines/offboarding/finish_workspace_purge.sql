@@ -34,8 +34,7 @@ BEGIN
   IF v_emptied THEN
     PERFORM bury_workspace(p_workspace_id);
   ELSE
-    PERFORM enqueue_job(p_workspace_id, gen_random_uuid(), 'purge', 'workspace.deleted', NULL, NULL,
-      v_job.correlation_id, NULL);
+    PERFORM enqueue_workspace_purge(p_workspace_id, v_job.correlation_id);
   END IF;
 END $$;
 
