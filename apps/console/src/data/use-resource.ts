@@ -43,7 +43,9 @@ export function useResource<Data>(
     const ended = new AbortController();
     let wake = (): void => undefined;
     const unsubscribe = changes.subscribe(() => wake());
-    const onShown = (): void => void (document.hidden || wake());
+    const onShown = (): void => {
+      if (!document.hidden) wake();
+    };
     document.addEventListener('visibilitychange', onShown, { signal: ended.signal });
 
     // One read at a time, so that a slow API is never sent more.

@@ -70,7 +70,7 @@ export function DocumentPage({ id }: { id: string }): ReactNode {
       }
     >
       <Loaded resource={resource}>{() => <Standing document={document} story={story} />}</Loaded>
-      <UploadProgress />
+      <UploadProgress documentId={id} />
       <div className="document">
         <div className="stack">
           {story ? (

@@ -14,7 +14,7 @@ const REASONS: Record<string, string> = {
   no_text: 'No text was found in it.',
   encrypted: 'It needs a password to open.',
   corrupt: 'It is damaged, and could not be read.',
-  not_scheduled: 'Its text was never read. An operator can run `mailroom backfill ocr`.',
+  not_scheduled: 'Its text was never read. An operator can have it read, with a backfill.',
 };
 
 type Reading = { pages: TextPage[] } | { note: string; pending: boolean };

@@ -101,7 +101,9 @@ export function Chart({ title, shape, times, series, format, empty }: ChartProps
             onChange={({ target }) => pick(target.valueAsNumber)}
             onFocus={() => pick(picked ?? last)}
             onBlur={() => pick(undefined)}
-            onPointerLeave={({ pointerType }) => void (pointerType === 'mouse' && pick(undefined))}
+            onPointerLeave={({ pointerType }) => {
+              if (pointerType === 'mouse') pick(undefined);
+            }}
             onPointerMove={({ nativeEvent, currentTarget }) => {
               const x = Math.floor(
                 (nativeEvent.offsetX / currentTarget.offsetWidth) * times.length,

@@ -58,7 +58,9 @@ export function FormDialog(props: FormDialogProps): ReactNode {
           event.preventDefault();
           event.stopPropagation();
           const form = new FormData(event.currentTarget);
-          void run(() => onSubmit(form), done).then((worked) => void (worked && onClose()));
+          void run(() => onSubmit(form), done).then((worked) => {
+            if (worked) onClose();
+          });
         }}
       >
         {children}

@@ -8,8 +8,10 @@ const MOST_FAILURES_SHOWN = 100;
 
 const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
 
-export function UploadProgress(): ReactNode {
-  const all = useStore(uploads);
+/** On a document's page, only while it concerns that document. */
+export function UploadProgress({ documentId }: { documentId?: string }): ReactNode {
+  const queue = useStore(uploads);
+  const all = !documentId || queue.some((each) => each.documentId === documentId) ? queue : [];
   const having = (state: Upload['state']): Upload[] => all.filter((each) => each.state === state);
   const [stored, failed, running] = [having('stored'), having('failed'), all.some(isOpen)];
   const total = sum(all.map(({ file }) => file.size));
