@@ -18,6 +18,8 @@ const boundaries = (alsoAllowed) => [
   {
     // The test kit is built on the libs whose tests use it.
     ignoredCircularDependencies: [['testing', '*']],
+    // The client's own switch between Node and browsers.
+    allow: ['#platform'],
     depConstraints: [
       allow('app', [...LAYERS, ...alsoAllowed]),
       ...LAYERS.map((layer, index) => allow(layer, [...LAYERS.slice(index), ...alsoAllowed])),
@@ -54,6 +56,11 @@ export default typescript.config(
       '@typescript-eslint/no-unsafe-class-instance-assignment': 'off',
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
     },
+  },
+  {
+    // The client is compiled with the DOM's types too, and those need its assertions.
+    files: ['libs/client/src/**/*.ts'],
+    rules: { '@typescript-eslint/no-unnecessary-type-assertion': 'off' },
   },
   {
     // Fixtures are typed like source, but only tests import them.

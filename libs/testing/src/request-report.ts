@@ -35,7 +35,7 @@ export async function requestReport(
   const intent: Intent = {
     ...{ resourceId: documentId, reportType: 'case-summary', format: 'csv', destinationId },
     ...{ purposeCode: 'case-review', ...asked },
-  } as Intent;
+  };
   const request = { workspaceId, actor: 'key:test', correlationId: randomUUID(), intent };
   const requests = new ReportRequests(api, system.settings('api', settings));
   const { decision, jobId } = await requests.submit(request);

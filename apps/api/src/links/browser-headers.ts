@@ -29,7 +29,10 @@ export function browserHeaders(settings: Settings): RequestHandler {
         'Access-Control-Expose-Headers': READABLE_HEADERS,
       });
     }
-    if (method !== 'OPTIONS') return next();
+    if (method !== 'OPTIONS') {
+      next();
+      return;
+    }
 
     // A preflight never judges the link: a browser would hide that refusal from the page.
     if (allowed.has(origin)) {

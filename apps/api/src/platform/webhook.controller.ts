@@ -74,7 +74,7 @@ export class WebhookController {
     const webhook = { url: new URL(body.url).href, idempotent, rotateSecret };
     const { created, secret } = await setPlatformWebhook(this.database, this.secrets, webhook);
     this.log.info({ created, rotateSecret, by }, 'platform webhook set');
-    return { ...(await this.getPlatformWebhook()), secret };
+    return Object.assign(await this.getPlatformWebhook(), { secret });
   }
 
   @Get()

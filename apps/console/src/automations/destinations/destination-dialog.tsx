@@ -53,7 +53,9 @@ export function DestinationDialog(props: DestinationDialogProps): ReactNode {
         submit="Save destination"
         done="The destination is saved."
         onSubmit={save}
-        onClose={() => void (secretFollows.current || onClose())}
+        onClose={() => {
+          if (!secretFollows.current) onClose();
+        }}
       >
         <Field label="Name">
           <input name="name" required maxLength={200} defaultValue={editing?.name} />
