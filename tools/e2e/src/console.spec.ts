@@ -12,12 +12,26 @@ import { testSignIn } from './console/sign-in';
 describeInChromium('the console', (openPage) => {
   const site = new ConsoleStack(openPage);
 
-  describe('signing in', () => testSignIn(site));
-  describe('the list of documents', () => testDocuments(site));
-  describe("a document's page", () => testDocument(site));
-  describe('rules', () => testRules(site));
-  describe('deliveries', () => testDeliveries(site));
-  describe('reports', () => testReports(site));
+  describe('signing in', () => {
+    testSignIn(site);
+  });
+  describe('the list of documents', () => {
+    testDocuments(site);
+  });
+  describe("a document's page", () => {
+    testDocument(site);
+  });
+  describe('rules', () => {
+    testRules(site);
+  });
+  describe('deliveries', () => {
+    testDeliveries(site);
+  });
+  describe('reports', () => {
+    testReports(site);
+  });
   // Last, because it stops the scanner.
-  describe('the overview', () => testOverview(site));
+  describe('the overview', () => {
+    testOverview(site);
+  });
 });
