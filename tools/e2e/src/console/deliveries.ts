@@ -49,10 +49,9 @@ export function testDeliveries(site: ConsoleStack): void {
     });
 
     const writes: string[] = [];
-    page.on(
-      'request',
-      (request) => void (request.method() === 'GET' || writes.push(request.url())),
-    );
+    page.on('request', (request) => {
+      if (request.method() !== 'GET') writes.push(request.url());
+    });
     await follow(page, 'Deliveries');
     await page.getByRole('link', { name: `${MARKUP}.txt` }).waitFor();
     await site.expectSound(page, 'deliveries');

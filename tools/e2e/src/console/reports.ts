@@ -68,7 +68,9 @@ export function testReports(site: ConsoleStack): void {
     await client.upload(new File(['text'], NAME));
     const page = await site.open(keys.member, '/reports/policy');
     const refused: string[] = [];
-    page.on('response', (answer) => void (answer.status() === 403 && refused.push(answer.url())));
+    page.on('response', (answer) => {
+      if (answer.status() === 403) refused.push(answer.url());
+    });
     await page.getByText('You see only your own.').waitFor();
     expect(await page.getByRole('main').locator('a, input').count()).toBe(0);
     await button(page, 'Request a report').press('Enter');
