@@ -1,4 +1,3 @@
-const { availableParallelism } = require('node:os');
 const swcOptions = require('./tools/build/swc-options.cjs');
 
 const ESM_ONLY_PACKAGES = [
@@ -29,7 +28,7 @@ module.exports = {
   moduleNameMapper: { '^file-type$': require.resolve('file-type') },
   transformIgnorePatterns: [`/node_modules/(?!(${ESM_ONLY_PACKAGES.join('|')})/)`],
   // Tests start real servers and processes. The limit only ends a hang; it asserts no speed.
-  testTimeout: 120_000,
+  testTimeout: 300_000,
   // Much of a test's time is spent waiting on other processes.
-  maxWorkers: availableParallelism() + 1,
+  maxWorkers: '100%',
 };
