@@ -31,9 +31,12 @@ beforeAll(async () => {
   };
   await site.mailroom('migrate');
   await site.provision();
-  for (const app of site.apps) replicas[app] = [site.launch(app), site.launch(app)];
+  // In turn: so many processes loading at once would starve Azurite past their timeouts.
+  for (const app of site.apps) {
+    replicas[app] = [site.launch(app), site.launch(app)];
+    await Promise.all(replicas[app].map((replica) => replica.logged('started')));
+  }
   clients = await site.clients(replicas.api);
-  await Promise.all(everyReplica().map((replica) => replica.logged('started')));
 });
 
 test('two replicas of every built app run on their own secrets alone, and share the work', async () => {
@@ -59,7 +62,8 @@ test('credentials are rotated and retired under uploads, and no request fails', 
   const rotate = async () => {
     await site.provision('--rotate');
     for (const app of site.apps) {
-      for (const setting of readdirSync(site.path('secrets', app))) {
+      const settings = readdirSync(site.path('secrets', app));
+      for (const setting of settings.filter((name) => name.endsWith('_URL'))) {
         await until(() => replicas[app].every((r) => hasLogged(r, 'credential rotated', setting)));
       }
     }

@@ -30,9 +30,12 @@ beforeAll(async () => {
 test('with no key or signature anywhere, the listed roles are enough to scan and serve a file', async () => {
   // Without STORAGE_IDENTITY, which provisioning must remember.
   await site.provision();
-  const apps = site.apps.map((app) => site.launch(app, azure.host(app)));
-  const [client] = await site.clients([apps[site.apps.indexOf('api')]]);
-  await Promise.all(apps.map((app) => app.logged('started')));
+  const apps = {};
+  for (const app of site.apps) {
+    apps[app] = site.launch(app, azure.host(app));
+    await apps[app].logged('started');
+  }
+  const [client] = await site.clients([apps.api]);
 
   const upload = await client.upload('by identity');
 
