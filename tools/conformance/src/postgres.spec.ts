@@ -37,7 +37,7 @@ describe('rules that only PostgreSQL needs', () => {
 
     const unsafe = await owner.query(`
       SELECT proname FROM pg_proc WHERE pronamespace = 'mailroom'::regnamespace
-        AND ((prosecdef AND proconfig IS DISTINCT FROM '{"search_path=mailroom, pg_temp"}')
+        AND ((prosecdef AND (proconfig @> '{"search_path=mailroom, pg_temp"}') IS NOT TRUE)
           OR has_function_privilege('public', oid, 'EXECUTE'))`);
 
     expect(unsafe).toEqual([]);
