@@ -68,7 +68,7 @@ jobs:
 
   everything:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
         with: { persist-credentials: false }
