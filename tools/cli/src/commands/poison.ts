@@ -1,16 +1,10 @@
 import { parseMessage } from '@mailroom/outbox';
-import { Settings } from '@mailroom/runtime';
-import {
-  StorageAccount,
-  identityKind,
-  poisonQueueName,
-  queueName,
-  storageIdentity,
-} from '@mailroom/storage';
+import { poisonQueueName, queueName, type StorageAccount } from '@mailroom/storage';
 import type { Command } from 'commander';
 import { knownKinds } from '../jobs/arguments';
 import { columns } from '../jobs/columns';
 import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
+import { ownerAccount } from '../operator/owner-storage';
 import { report, say } from '../terminal';
 
 const SHOWN_CHARACTERS = 300;
@@ -50,10 +44,8 @@ async function show(kind: string, options: OperatorOptions): Promise<void> {
 type Peeked = Awaited<ReturnType<StorageAccount['peek']>> & { kind: string; queue: string };
 
 async function peek(options: OperatorOptions, only?: string): Promise<Peeked[]> {
-  const [owner, settings] = [findOwner(options), new Settings()];
-  const kind = owner.directory ? undefined : identityKind(settings);
-  const identity = storageIdentity(kind ?? 'none', settings);
-  const account = new StorageAccount(owner.storageConnectionString(), identity);
+  const owner = findOwner(options);
+  const { account } = ownerAccount(owner);
   const kinds = await withDatabase(owner.databaseUrl, (database) => knownKinds(database, only));
   return Promise.all(
     kinds.map(async (kind) => {

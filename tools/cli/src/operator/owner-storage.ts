@@ -14,10 +14,7 @@ const LIFETIME_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** The owner's way into the account, narrowed to what one command needs. */
 export async function ownerStorage(owner: Owner, scopes: StorageScope[]): Promise<Storage> {
-  const settings = new Settings();
-  const kind = owner.directory ? undefined : identityKind(settings);
-  const identity = storageIdentity(kind ?? 'none', settings);
-  const account = new StorageAccount(owner.storageConnectionString(), identity);
+  const { account, identity } = ownerAccount(owner);
 
   const urls: Record<string, string> = {};
   for (const scope of scopes) {
@@ -26,4 +23,15 @@ export async function ownerStorage(owner: Owner, scopes: StorageScope[]): Promis
       : await account.sign(scope, new Date(Date.now() + LIFETIME_MS));
   }
   return new Storage(new Settings(urls), identity);
+}
+
+/** The account under the owner's key, or under this host's identity. A local stack has no identity. */
+export function ownerAccount(owner: Owner): {
+  account: StorageAccount;
+  identity: ReturnType<typeof storageIdentity>;
+} {
+  const settings = new Settings();
+  const kind = owner.directory ? undefined : identityKind(settings);
+  const identity = storageIdentity(kind ?? 'none', settings);
+  return { account: new StorageAccount(owner.storageConnectionString(), identity), identity };
 }
