@@ -1,30 +1,19 @@
+// The invariants of a report's execution, from its claim to its artifact.
 import { join } from 'node:path';
-import { pauseJobKind } from '@mailroom/job-truth';
 import { installationRoot } from '@mailroom/local-services';
 import { listDecisionsOf, listGrantEvents, reasonCodeOf, settleReport } from '@mailroom/reports';
 import { Storage } from '@mailroom/storage';
-import { AppProcess, DELIVERY_WORKER, plantWebhook, requestReport, until } from '@mailroom/testing';
+import { AppProcess, DELIVERY_WORKER, plantWebhook, requestReport } from '@mailroom/testing';
 import { useReportRig } from './fixtures/report-rig';
-import { ReportExecutor } from './report-executor';
 
 const rig = useReportRig(DELIVERY_WORKER);
-let execute;
-beforeEach(() => void (execute = jest.spyOn(ReportExecutor.prototype, 'execute')));
-afterEach(() => execute.mockRestore());
+const { execute } = rig;
 
 const blobOf = ({ workspaceId }, id) => rig.container.getBlockBlobClient(`${workspaceId}/${id}`);
 const eventsOf = async (summary) => listGrantEvents(await rig.system.as('api'), summary);
-const pauseChecks = (paused) =>
-  rig.system.owner.call(pauseJobKind, { kind: 'report-check', paused });
-
-/** Runs a report up to one storage request, and lets something happen there. */
-async function interrupt(report, method, nth, meanwhile) {
-  const reached = rig.holdAt(method, nth);
-  await rig.startWorker();
-  await reached();
-  await meanwhile(await rig.read(report));
-  rig.proxy.release();
-}
+const historyOf = async (summary) => (await eventsOf(summary)).map(({ event }) => event);
+const revise = ({ documentId }) =>
+  rig.system.tables.update('document', { revision: 2 }, { id: documentId });
 
 async function toWebhook() {
   const upload = await rig.system.upload('text', await rig.system.createWorkspace());
@@ -54,28 +43,32 @@ test.each([
   async (_, method, table, id, grantReason) => {
     const report = await rig.request();
 
-    await interrupt(report, method, 1, () =>
+    await rig.interrupt(report, [method, 1], () =>
       rig.system.tables.update(table, { revision: 2 }, { id: report[id] }),
     );
 
     const ended = await rig.ended(report);
     expect(ended).toMatchObject({ grantStatus: 'FailedNoChange', grantReason });
     expect(reasonCodeOf(ended)).toBe('report.not-completed');
-    const read = (await eventsOf(ended)).some(({ event }) => event === 'execution_started');
+    const read = (await historyOf(ended)).includes('execution_started');
     expect(read).toBe(method !== 'DELETE');
     expect(await rig.blobs(report)).toEqual([]);
     expect(execute).toHaveBeenCalledTimes(1);
   },
 );
 
-test('idempotency: an operational retry keeps the job, the grant and the execution', async () => {
+test('idempotency: every attempt has the one execution id, and leaves one artifact', async () => {
   const report = await rig.request();
   let first;
 
-  await interrupt(report, 'GET', 1, (summary) => ((first = summary), rig.expireLease(report)));
+  await rig.interrupt(
+    report,
+    ['GET', 1],
+    (summary) => ((first = summary), rig.expireLease(report)),
+  );
 
-  const { id, grantId, executionId, artifactId } = first;
-  expect(await rig.ended(report)).toMatchObject({ status: 'Completed', id, grantId, executionId });
+  const { executionId, artifactId } = first;
+  expect(await rig.ended(report)).toMatchObject({ status: 'Completed', executionId });
   expect(execute.mock.calls.map(([execution]) => execution.executionId)).toEqual([
     executionId,
     executionId,
@@ -83,39 +76,102 @@ test('idempotency: an operational retry keeps the job, the grant and the executi
   expect(await rig.blobs(report)).toEqual([artifactId]);
 });
 
-test('ambiguity and evidence: with no answer after a publish, the ledger settles it and nothing runs again', async () => {
-  const report = await toWebhook();
-  await pauseChecks(true);
-  await interrupt(report, 'GET', 2, () => rig.expireLease(report));
+describe('ambiguity', () => {
+  test('a grant in doubt is settled from the ledger, and is never Issued again', async () => {
+    const report = await rig.request();
+    await rig.leaveInDoubt(report);
+    await rig.sendWakeUp(report);
+    await rig.queueDrained();
+    await rig.pauseChecks(false);
 
-  await until(async () => (await rig.read(report)).grantStatus === 'Reconciling');
-  expect(await rig.read(report)).toMatchObject({ status: 'Running', etag: null });
-  await pauseChecks(false);
+    expect(await historyOf(await rig.ended(report))).toEqual([
+      ...['Issued', 'Claimed', 'execution_started', 'publication_begun'],
+      ...['Reconciling', 'Completed'],
+    ]);
+    expect(execute).toHaveBeenCalledTimes(1);
+  });
+
+  test('FailedNoChange is terminal', async () => {
+    const report = await rig.request();
+    await rig.interrupt(report, ['GET', 1], () => revise(report));
+    const failed = await rig.ended(report);
+    await rig.system.tables.update('document', { revision: 1 }, { id: report.documentId });
+
+    await rig.sendWakeUp(report);
+    await rig.queueDrained();
+
+    expect(failed.grantStatus).toBe('FailedNoChange');
+    expect(await rig.read(report)).toEqual(failed);
+    expect(execute).toHaveBeenCalledTimes(1);
+  });
+});
+
+test('retry semantics: another attempt keeps its ids, and another request gets new ones', async () => {
+  const report = await rig.request();
+  const idsOf = ({ id, decisionId, grantId }) => [id, decisionId, grantId];
+  const asked = idsOf(await rig.read(report));
+
+  await rig.interrupt(report, ['PUT', 1], () => rig.expireLease(report));
+  const retried = idsOf(await rig.ended(report));
+  expect(execute).toHaveBeenCalledTimes(2);
+  const askedAgain = idsOf(await rig.ended(await requestReport(rig.system, report)));
+
+  expect(retried).toEqual(asked);
+  expect(new Set([...asked, ...askedAgain]).size).toBe(6);
+  expect(execute).toHaveBeenCalledTimes(3);
+});
+
+test('evidence: one correlation joins every stage, and each keeps its own id', async () => {
+  const report = await toWebhook();
+  await rig.leaveInDoubt(report);
+  await rig.pauseChecks(false);
 
   const ended = await rig.ended(report);
-  expect(ended).toMatchObject({ status: 'Completed', grantReason: 'artifact_intact' });
-  expect(execute).toHaveBeenCalledTimes(1);
-  expect(await rig.system.tables.rows('delivery', { document_id: report.documentId })).toHaveLength(
-    1,
-  );
-  const events = await eventsOf(ended);
-  expect(events.map(({ event }) => event)).toEqual([
-    ...['Issued', 'Claimed', 'execution_started', 'publication_begun'],
-    ...['Reconciling', 'Completed', 'announced'],
-  ]);
-  expect(events[1].actor).toBe(new URL(rig.workerSettings.DATABASE_URL).username);
+
   const decisions = await listDecisionsOf(await rig.system.as('api'), ended);
   const check = await rig.system.tables.row('job', { id: ended.checkJobId });
   expect([...decisions.map((one) => one.correlationId), check.correlation_id]).toEqual(
     Array(3).fill(ended.correlationId),
   );
+  const claim = (await eventsOf(ended)).find(({ event }) => event === 'Claimed');
+  expect(claim.actor).toBe(new URL(rig.workerSettings.DATABASE_URL).username);
+  const ids = [...decisions, ended, claim, check].map(({ id }) => id);
+  expect(new Set([...ids, ended.grantId, ended.executionId, ended.correlationId]).size).toBe(8);
+  const where = { document_id: report.documentId };
+  expect(await rig.system.tables.rows('delivery', where)).toMatchObject([
+    { id: ended.executionId },
+  ]);
   expect((await rig.system.tables.row('job', { id: report.jobId })).resolved_at).not.toBeNull();
+  expect(execute).toHaveBeenCalledTimes(1);
+});
+
+test('requester status: superseded, failed and reconciling reports each show, coarsely', async () => {
+  const seen = (summary) => [summary.status, reasonCodeOf(summary)];
+  const superseded = await rig.request();
+  await revise(superseded);
+  const lapsed = await rig.run(superseded);
+  await rig.afterTest.pop()();
+  const failing = await rig.request();
+  await rig.interrupt(failing, ['GET', 1], () => revise(failing));
+  const failed = await rig.ended(failing);
+  await rig.afterTest.pop()();
+  const doubted = await rig.request();
+
+  expect([lapsed, failed, await rig.leaveInDoubt(doubted)].map(seen)).toEqual([
+    ['NotCompleted', 'report.authorization-expired-or-stale'],
+    ['NotCompleted', 'report.not-completed'],
+    ['Running', 'report.pending'],
+  ]);
+
+  await rig.pauseChecks(false);
+  expect(seen(await rig.ended(doubted))).toEqual(['Completed', 'report.completed']);
+  expect(execute).toHaveBeenCalledTimes(2);
 });
 
 describe('partial result', () => {
   async function quarantined() {
     const report = await rig.request();
-    await interrupt(report, 'PUT', 2, ({ artifactId }) =>
+    await rig.interrupt(report, ['PUT', 2], ({ artifactId }) =>
       blobOf(report, artifactId).upload('half', 4),
     );
     const ended = await rig.ended(report);
