@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { ContainerClient } from '@azure/storage-blob';
+import { Endpoint } from './endpoint';
 import type { Identity } from './identity';
 import { listBlobs, type ListOptions, type ListedBlob } from './list-blobs';
-import { readBlob, type BlobContent, type ReadOptions } from './read-blob';
-import { CLIENT_OPTIONS, clientFor, ignoring, storageCall } from './storage-call';
+import { ifMatch, readBlob, type BlobContent, type ReadOptions } from './read-blob';
+import { ignoring } from './storage-call';
 import { writeBlob } from './write-blob';
 
 export class BlobContainer {
-  private readonly client: () => ContainerClient;
+  private readonly endpoint: Endpoint;
 
   constructor(url: () => string, identity?: Identity) {
-    this.client = clientFor(url, (latest) => new ContainerClient(latest, identity, CLIENT_OPTIONS));
+    this.endpoint = new Endpoint(url, identity);
   }
 
   /**
@@ -18,36 +18,32 @@ export class BlobContainer {
    * ETag, unless storage's answer to the write was lost.
    */
   write(name: string, content: AsyncIterable<Buffer>): Promise<string | undefined> {
-    return writeBlob(this.client().getBlockBlobClient(name), content);
+    return writeBlob(this.endpoint, name, content);
   }
 
   read(name: string, options: ReadOptions): Promise<BlobContent> {
-    return readBlob(this.client().getBlobClient(name), options);
+    return readBlob(this.endpoint, name, options);
   }
 
   /** One page at a time, in the order of the names. */
   list(options: ListOptions = {}): AsyncGenerator<ListedBlob[]> {
-    return listBlobs(this.client, options);
+    return listBlobs(this.endpoint, options);
   }
 
   /** False if the blob is gone already. Given an ETag, any other bytes are left alone. */
   async delete(name: string, { etag, signal }: Partial<ReadOptions> = {}): Promise<boolean> {
-    const [blob, conditions] = [this.client().getBlobClient(name), { ifMatch: etag }];
-    const deleted = await storageCall(
-      (call) => blob.delete({ ...call, conditions, deleteSnapshots: 'include' }),
-      {
-        signal,
-      },
-    ).catch(ignoring('BlobNotFound', 'ConditionNotMet'));
+    const headers = { ...ifMatch(etag), 'x-ms-delete-snapshots': 'include' };
+    const deleted = await this.endpoint
+      .call({ method: 'DELETE', path: name, headers }, { signal })
+      .catch(ignoring('BlobNotFound', 'ConditionNotMet'));
     return deleted !== undefined;
   }
 
   /** Proves that storage answers and accepts the credential, and changes nothing. */
   async probe(): Promise<void> {
     // No service SAS may read a container's properties, so ask for a blob that cannot exist.
-    const absent = this.client().getBlobClient(`probe/${randomUUID()}`);
-    await storageCall((options) => absent.getProperties(options)).catch(
-      ignoring('BlobNotFound', 'AuthorizationPermissionMismatch'),
-    );
+    await this.endpoint
+      .call({ method: 'HEAD', path: `probe/${randomUUID()}` })
+      .catch(ignoring('BlobNotFound', 'AuthorizationPermissionMismatch'));
   }
 }

@@ -1,6 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { BlobServiceClient } from '@azure/storage-blob';
-import { QueueServiceClient } from '@azure/storage-queue';
 import { errorCode } from '@mailroom/runtime';
 import type { Identity } from './identity';
 import type { StorageScope } from './resource';
@@ -30,7 +28,11 @@ export async function identityMismatch(
   }
 
   const account = new URL('.', parsed).href.replace(/\/$/, '');
-  const attempts = (scope.type === 'container' ? onContainer : onQueue)(account, scope, identity);
+  const attempts = await (scope.type === 'container' ? onContainer : onQueue)(
+    account,
+    scope,
+    identity,
+  );
   const flaws = await Promise.all(
     Object.entries(attempts).map(async ([right, attempt]) => {
       const [allowed, needed] = [await isAllowed(attempt), scope.rights.some((r) => r === right)];
@@ -57,7 +59,12 @@ async function isAllowed(attempt: Attempt): Promise<boolean | undefined> {
   }
 }
 
-function onContainer(url: string, { name }: StorageScope, identity: Identity): Attempts {
+async function onContainer(
+  url: string,
+  { name }: StorageScope,
+  identity: Identity,
+): Promise<Attempts> {
+  const { BlobServiceClient } = await import('@azure/storage-blob');
   const account = new BlobServiceClient(url, identity, CLIENT_OPTIONS);
   const container = account.getContainerClient(name);
   const prefix = `probe/${randomUUID()}`;
@@ -71,7 +78,8 @@ function onContainer(url: string, { name }: StorageScope, identity: Identity): A
   };
 }
 
-function onQueue(url: string, { name }: StorageScope, identity: Identity): Attempts {
+async function onQueue(url: string, { name }: StorageScope, identity: Identity): Promise<Attempts> {
+  const { QueueServiceClient } = await import('@azure/storage-queue');
   const account = new QueueServiceClient(url, identity, CLIENT_OPTIONS);
   const queue = account.getQueueClient(name);
   return {

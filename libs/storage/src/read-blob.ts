@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
-import type { BlobClient } from '@azure/storage-blob';
 import { errorCode } from '@mailroom/runtime';
-import { StorageUnavailable, storageCall } from './storage-call';
+import type { Endpoint } from './endpoint';
+import { StorageUnavailable } from './storage-call';
 
 const STALL_MS = 30_000;
 
@@ -29,23 +29,32 @@ export interface BlobContent {
   chunks: AsyncIterable<Buffer>;
 }
 
-export async function readBlob(blob: BlobClient, options: ReadOptions): Promise<BlobContent> {
-  const { signal, etag, range } = options;
-  const response = await storageCall(
-    (call) =>
-      blob.download(range?.offset, range?.count, { ...call, conditions: { ifMatch: etag } }),
-    { signal },
-  ).catch((error: unknown) => {
-    if (errorCode(error) === 'BlobNotFound') throw new BlobLost('blob_missing');
-    if (errorCode(error) === 'ConditionNotMet') throw new BlobLost('integrity_mismatch');
-    throw error;
-  });
+export async function readBlob(
+  container: Endpoint,
+  path: string,
+  { signal, etag, range }: ReadOptions,
+): Promise<BlobContent> {
+  const headers = {
+    ...ifMatch(etag),
+    ...(range && { 'x-ms-range': `bytes=${range.offset}-${range.offset + range.count - 1}` }),
+  };
+  const response = await container
+    .call({ method: 'GET', path, headers, streamed: true }, { signal })
+    .catch((error: unknown) => {
+      if (errorCode(error) === 'BlobNotFound') throw new BlobLost('blob_missing');
+      if (errorCode(error) === 'ConditionNotMet') throw new BlobLost('integrity_mismatch');
+      throw error;
+    });
 
   // The iterator reports errors. Without a listener, one that came before it began would be fatal.
   const body = (response.readableStreamBody as Readable).on('error', () => undefined);
   signal.addEventListener('abort', () => body.destroy(), { once: true });
-  const size = response.contentLength ?? 0;
-  return { etag: response.etag ?? '', size, chunks: wholeBody(body, size, signal) };
+  const size = Number(response.headers.get('content-length') ?? 0);
+  return { etag: response.headers.get('etag') ?? '', size, chunks: wholeBody(body, size, signal) };
+}
+
+export function ifMatch(etag: string | undefined): Record<string, string> {
+  return etag === undefined ? {} : { 'if-match': etag };
 }
 
 async function* wholeBody(

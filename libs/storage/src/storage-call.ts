@@ -6,8 +6,9 @@ import {
 } from '@mailroom/runtime';
 
 /** The SDK's default retries take 16 s. One quick retry covers a stale connection. */
+export const RETRY_MS = 50;
 export const CLIENT_OPTIONS = {
-  retryOptions: { maxTries: 2, retryDelayInMs: 50, maxRetryDelayInMs: 50 },
+  retryOptions: { maxTries: 2, retryDelayInMs: RETRY_MS, maxRetryDelayInMs: RETRY_MS },
 };
 
 /** The SDK has no timeout of its own. */
@@ -24,12 +25,12 @@ export class StorageUnavailable extends DependencyUnavailable {
   }
 }
 
-interface CallLimits {
+export interface CallLimits {
   timeoutMs?: number;
   signal?: AbortSignal;
 }
 
-/** Runs one SDK call under a time limit. Whatever goes wrong at storage is StorageUnavailable. */
+/** Runs one call under a time limit. Whatever goes wrong at storage is StorageUnavailable. */
 export async function storageCall<Result>(
   call: (options: { abortSignal: AbortSignal }) => Promise<Result>,
   { timeoutMs = CALL_TIMEOUT_MS, signal }: CallLimits = {},
@@ -68,17 +69,4 @@ function unavailable(error: unknown): StorageUnavailable {
   // Only the code: Azure's message may quote the request, and with it the signature.
   const code = details?.errorCode ?? errorCode(error);
   return new StorageUnavailable(`it answered ${statusCode} ${code ?? ''}`.trim(), statusCode, code);
-}
-
-/** Keeps one SDK client for as long as its URL stays the same. */
-export function clientFor<Client>(
-  url: () => string,
-  create: (url: string) => Client,
-): () => Client {
-  let current: { url: string; client: Client } | undefined;
-  return () => {
-    const latest = url();
-    if (current?.url !== latest) current = { url: latest, client: create(latest) };
-    return current.client;
-  };
 }
