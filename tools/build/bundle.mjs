@@ -4,18 +4,9 @@ import { copyFile, cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
+import { OPTIONAL_PACKAGES, keptApart } from './kept-apart.mjs';
 import { sandboxFiles, shippedFiles } from './sandbox-files.mjs';
 import swcOptions from './swc-options.cjs';
-
-// Nest, TypeORM and pg look for these at run time, and work without them.
-const OPTIONAL_PACKAGES = [
-  '@fastify/static',
-  '@nestjs/microservices',
-  '@nestjs/websockets',
-  'class-transformer',
-  'expo-sqlite',
-  'pg-native',
-];
 
 const decoratorMetadata = {
   name: 'decorator-metadata',
@@ -23,18 +14,6 @@ const decoratorMetadata = {
     bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
       const { code } = await transformFile(path, swcOptions);
       return { contents: code, loader: 'js' };
-    });
-  },
-};
-
-// A process that does not trace never reads, let alone parses, the OpenTelemetry SDK.
-const lazyFiles = new Set();
-const tracerApart = {
-  name: 'tracer-apart',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/otlp-tracer$/ }, ({ path, resolveDir }) => {
-      lazyFiles.add(join(resolveDir, `${path}.ts`));
-      return { path: `${path}.js`, external: true };
     });
   },
 };
@@ -54,17 +33,19 @@ const options = {
     js: "'use strict'; const importMetaUrl = require('node:url').pathToFileURL(__filename).href;",
   },
   external: OPTIONAL_PACKAGES,
-  plugins: [decoratorMetadata, tracerApart],
+  plugins: [decoratorMetadata],
   logLevel: 'warning',
 };
 
 await rm(folder, { recursive: true, force: true });
 const entryPoints = [join(project, 'src/main.ts')];
-const { metafile } = await build({ ...options, entryPoints, metafile: true });
+const apart = {};
+const plugins = [...options.plugins, keptApart(apart)];
+const { metafile } = await build({ ...options, entryPoints, plugins, metafile: true });
 for (const [name, file] of shippedFiles(Object.keys(metafile.inputs))) {
   await cp(file, join(folder, name));
 }
-await build({ ...options, entryPoints: [...lazyFiles] });
+await build({ ...options, entryPoints: apart });
 // Without this, a parent folder's `"type": "module"` would change how Node reads the bundle.
 await writeFile(join(folder, 'package.json'), '{ "type": "commonjs" }\n');
 
