@@ -130,6 +130,7 @@ ALTER TABLE blob ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE INDEX blob_by_name ON blob USING btree (workspace_id, id);
 CREATE POLICY own_workspace ON blob AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+CREATE TRIGGER count_stored_bytes AFTER INSERT OR DELETE ON blob FOR EACH ROW EXECUTE FUNCTION count_stored_bytes();
 
 CREATE TABLE capability_grant (
   id uuid NOT NULL,
@@ -276,6 +277,7 @@ CREATE UNIQUE INDEX one_platform_webhook ON destination USING btree (type) WHERE
 CREATE TABLE dispatch_turn (
   kind character varying(40) NOT NULL,
   last_served uuid NOT NULL,
+  last_yielding uuid DEFAULT '00000000-0000-0000-0000-000000000000'::uuid NOT NULL,
   CONSTRAINT dispatch_turn_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
   CONSTRAINT dispatch_turn_pkey PRIMARY KEY (kind)
 );
@@ -518,6 +520,7 @@ CREATE TABLE outbox (
   created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
   dispatched_at timestamp(3) with time zone,
   admitted_at timestamp(3) with time zone,
+  yields boolean DEFAULT false NOT NULL,
   CONSTRAINT a_claim_has_an_expiry CHECK ((claim_token IS NULL) = (claim_until IS NULL)),
   CONSTRAINT one_row_per_job_and_purpose UNIQUE (job_id, purpose),
   CONSTRAINT outbox_pkey PRIMARY KEY (id),
@@ -527,7 +530,7 @@ CREATE TABLE outbox (
 );
 ALTER TABLE outbox ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE INDEX outbox_alert ON outbox USING btree (kind) WHERE purpose::text = 'needs_attention'::text;
-CREATE INDEX outbox_backlog ON outbox USING btree (kind, workspace_id, due_at) WHERE status::text = 'waiting'::text;
+CREATE INDEX outbox_backlog ON outbox USING btree (kind, yields, workspace_id, due_at) WHERE status::text = 'waiting'::text;
 CREATE INDEX outbox_in_flight ON outbox USING btree (kind, due_at) WHERE status::text = ANY (ARRAY['pending'::character varying, 'dispatched'::character varying]::text[]);
 CREATE POLICY own_workspace ON outbox AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
@@ -688,6 +691,17 @@ CREATE TABLE sole_lease (
   CONSTRAINT sole_lease_pkey PRIMARY KEY (kind)
 );
 
+CREATE TABLE stored_total (
+  workspace_id uuid NOT NULL,
+  part integer NOT NULL,
+  bytes bigint NOT NULL,
+  CONSTRAINT stored_total_pkey PRIMARY KEY (workspace_id, part),
+  CONSTRAINT stored_total_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES workspace(id)
+);
+ALTER TABLE stored_total ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE POLICY own_workspace ON stored_total AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
 CREATE TABLE subscription (
   fact character varying(100) NOT NULL,
   kind character varying(40) NOT NULL,
@@ -725,6 +739,16 @@ CREATE INDEX text_word_lookup ON text_word USING btree (workspace_id, word, docu
 CREATE POLICY own_workspace ON text_word AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
+CREATE TABLE upload_rate (
+  workspace_id uuid NOT NULL,
+  paid_until timestamp with time zone NOT NULL,
+  CONSTRAINT upload_rate_pkey PRIMARY KEY (workspace_id),
+  CONSTRAINT upload_rate_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES workspace(id)
+);
+ALTER TABLE upload_rate ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE POLICY own_workspace ON upload_rate AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
 CREATE TABLE workspace (
   id uuid NOT NULL,
   name character varying(255) NOT NULL,
@@ -741,6 +765,23 @@ CREATE POLICY own_workspace ON workspace AS PERMISSIVE FOR ALL TO public
 CREATE POLICY platform_scope ON workspace AS PERMISSIVE FOR SELECT TO public
   USING ( SELECT (current_setting('mailroom.background'::text, true) = 'platform'::text));
 CREATE UNIQUE INDEX workspace_external_id ON workspace USING btree (external_id) WHERE external_id IS NOT NULL;
+
+CREATE TABLE workspace_limit (
+  workspace_id uuid NOT NULL,
+  running_jobs integer,
+  uploads_per_minute integer,
+  stored_bytes bigint,
+  backlog integer,
+  CONSTRAINT workspace_limit_backlog_check CHECK (backlog > 0),
+  CONSTRAINT workspace_limit_pkey PRIMARY KEY (workspace_id),
+  CONSTRAINT workspace_limit_running_jobs_check CHECK (running_jobs > 0),
+  CONSTRAINT workspace_limit_stored_bytes_check CHECK (stored_bytes > 0),
+  CONSTRAINT workspace_limit_uploads_per_minute_check CHECK (uploads_per_minute > 0),
+  CONSTRAINT workspace_limit_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES workspace(id)
+);
+ALTER TABLE workspace_limit ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE POLICY own_workspace ON workspace_limit AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
 CREATE TABLE workspace_tombstone (
   id uuid NOT NULL,
@@ -1131,6 +1172,16 @@ CREATE VIEW workspace_summary (
   purged_at timestamp with time zone
 );
 
+CREATE VIEW workspace_usage (
+  workspace_id uuid,
+  running_jobs integer,
+  uploads_per_minute integer,
+  stored_bytes bigint,
+  backlog integer,
+  used_bytes bigint,
+  used_backlog bigint
+);
+
 CREATE FUNCTION abandon_delivery(p_job job)
   RETURNS void;
 
@@ -1174,6 +1225,14 @@ CREATE FUNCTION add_rescan_version(p_version document_version, p_correlation_id 
 
 CREATE FUNCTION admit_delivery_check(p_workspace_id uuid, p_delivery_id uuid, p_correlation_id uuid, p_in_background boolean, OUT outcome text, OUT wait_seconds integer)
   RETURNS record;
+
+CREATE FUNCTION admit_in_turn(p_kind text, p_yields boolean, p_places integer, OUT admitted integer)
+  RETURNS integer;
+
+CREATE FUNCTION allow_uploads(p_workspace_id uuid, p_unused integer, p_uploads_per_minute integer, p_stored_bytes bigint, p_backlog integer)
+  RETURNS TABLE(outcome text, uploads integer, free_bytes bigint, wait_seconds integer)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION allow_uploads TO mailroom_api;
 
 CREATE FUNCTION announce_verdict(p_job job, p_fact text)
   RETURNS void;
@@ -1309,10 +1368,16 @@ CREATE FUNCTION confirm_orphan(p_container text, p_workspace_id uuid, p_blob_id 
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION confirm_orphan TO mailroom_orphan_deleter;
 
+CREATE FUNCTION count_leases(p_workspace_id uuid, p_kind text)
+  RETURNS integer;
+
 CREATE FUNCTION count_open_jobs(p_workspace_id uuid)
   RETURNS TABLE(kind character varying, status character varying, jobs integer)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION count_open_jobs TO mailroom_api;
+
+CREATE FUNCTION count_stored_bytes()
+  RETURNS trigger;
 
 CREATE FUNCTION count_workspace_remains(p_workspace_id uuid, OUT documents bigint, OUT blobs bigint, OUT jobs bigint, OUT stalled boolean)
   RETURNS record
@@ -1471,6 +1536,9 @@ CREATE FUNCTION finish_workspace_purge(p_workspace_id uuid, p_job_id uuid, p_tok
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION finish_workspace_purge TO mailroom_purger;
 
+CREATE FUNCTION fits_cap(p_workspace_id uuid, p_kind text, p_yields boolean, p_cap integer)
+  RETURNS boolean;
+
 CREATE FUNCTION give_up_job(p_job job)
   RETURNS void;
 
@@ -1488,6 +1556,9 @@ CREATE FUNCTION hold_pending_deliveries(OUT total integer)
 
 CREATE FUNCTION insert_report_decision(p_workspace_id uuid, p_job_id uuid, p_stage text, p_decision json)
   RETURNS void;
+
+CREATE FUNCTION is_at_cap(p_workspace_id uuid, p_kind text)
+  RETURNS boolean;
 
 CREATE FUNCTION issue_grant(p_workspace_id uuid, p_grant_id uuid, p_job_id uuid, p_operation text, p_signed text, p_expires_at timestamp with time zone, p_actor text)
   RETURNS void;
@@ -1626,12 +1697,17 @@ CREATE FUNCTION read_case_summary(p_workspace_id uuid, p_document_id uuid)
 
 CREATE FUNCTION read_documents(p_keys json, p_only_with_verdict boolean)
   RETURNS SETOF document_summary
-  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_generic_plan;
 GRANT EXECUTE ON FUNCTION read_documents TO mailroom_api;
 
 CREATE FUNCTION read_job_errors(p_job_id uuid)
   RETURNS TABLE(attempt_error character varying, send_error character varying, alert_status character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION read_limits(p_workspace_id uuid)
+  RETURNS SETOF workspace_usage
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION read_limits TO mailroom_api;
 
 CREATE FUNCTION read_output(p_workspace_id uuid, p_version_id uuid, p_kind text)
   RETURNS TABLE(state text, reason character varying, body text, container character varying, blob_id uuid, size bigint, sha256 character varying, content_type character varying, etag character varying, number integer, source character varying, text text)
@@ -1819,6 +1895,11 @@ GRANT EXECUTE ON FUNCTION set_background_check TO mailroom_api;
 CREATE FUNCTION set_delivery_status(p_delivery_id uuid, p_status text, p_reason text, p_settled_by text)
   RETURNS void;
 
+CREATE FUNCTION set_limits(p_workspace_id uuid, p_changes json)
+  RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION set_limits TO mailroom_api;
+
 CREATE FUNCTION set_platform_webhook(p_id uuid, p_url text, p_idempotent boolean, p_sealed_secret text, p_rotate_secret boolean, OUT id uuid, OUT created boolean)
   RETURNS record
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1874,3 +1955,6 @@ CREATE FUNCTION update_workspace(p_workspace_id uuid, p_name text, p_suspended b
   RETURNS void
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION update_workspace TO mailroom_api;
+
+CREATE FUNCTION yield_job(p_job_id uuid)
+  RETURNS void;

@@ -1,4 +1,6 @@
 export { WorkspaceExport } from './export/export';
 export * from './keys';
+export * from './limits';
 export * from './offboarding';
+export * from './upload-allowances';
 export * from './workspaces';

@@ -2,6 +2,7 @@ import { Database, REQUIRED_SCHEMA_VERSION, describeSchema, migrate } from '@mai
 import { MIGRATIONS } from '@mailroom/testing';
 import { eachDialect } from './each-dialect';
 import { BuiltApps } from './upgrade/built-apps';
+import { plantOldStates } from './upgrade/plant';
 import { Release, VERSIONS } from './upgrade/release';
 import { EXPECTED_ENDINGS, upgrade } from './upgrade/upgrade';
 
@@ -89,6 +90,19 @@ eachDialect((install, systems) => {
       const system = await systems.empty();
 
       expect(await upgrade(system, from, new Release(system))).toEqual(EXPECTED_ENDINGS);
+    });
+
+    test('bytes that were stored before there were limits count against them', async () => {
+      const system = await systems.empty();
+      await new Release(system).endingAt(UPGRADABLE[0]).migrate();
+      await plantOldStates(system);
+
+      await new Release(system).migrate();
+
+      const sum = async (table, column) =>
+        (await system.tables.rows(table)).reduce((total, row) => total + Number(row[column]), 0);
+      expect(await sum('blob', 'size')).toBeGreaterThan(0);
+      expect(await sum('stored_total', 'bytes')).toBe(await sum('blob', 'size'));
     });
 
     test('a version that suits only an empty database is caught', async () => {

@@ -27,7 +27,12 @@ import { executionRoutines, requestRoutines, reviewRoutines } from '@mailroom/re
 import { restoreRoutines } from '@mailroom/restore';
 import { beginScan, recordVerdict, rescanRoutines } from '@mailroom/scanning';
 import { openCleanContent, outputRoutines } from '@mailroom/worker';
-import { keyRoutines, offboardingRoutines, workspaceRoutines } from '@mailroom/workspaces';
+import {
+  keyRoutines,
+  limitRoutines,
+  offboardingRoutines,
+  workspaceRoutines,
+} from '@mailroom/workspaces';
 
 /** Every routine that TypeScript calls. A test holds this list against the migrations. */
 export const ROUTINES: Routine[] = [
@@ -44,6 +49,7 @@ export const ROUTINES: Routine[] = [
   ...Object.values(deletionRoutines),
   ...Object.values(documentRoutines),
   ...Object.values(keyRoutines),
+  ...Object.values(limitRoutines),
   ...Object.values(linkRoutines),
   ...[readOutput, ...Object.values(outputRoutines)],
   ...Object.values(platformWebhookRoutines),

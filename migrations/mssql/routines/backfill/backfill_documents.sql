@@ -66,6 +66,7 @@ BEGIN
     EXEC mailroom.enqueue_job @workspace_id, @job_id, @p_kind, @fact, @document_id, @version_id,
       @p_correlation_id, NULL;
     UPDATE mailroom.job SET fires_rules = @p_fires_rules WHERE id = @job_id;
+    EXEC mailroom.yield_job @job_id;
     DELETE FROM @versions WHERE version_id = @version_id;
   END;
   COMMIT;

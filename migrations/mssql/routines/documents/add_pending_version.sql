@@ -16,4 +16,5 @@ BEGIN
 
   EXEC mailroom.enqueue_job @p_workspace_id, @p_job_id, 'scan', 'document_version.scan_requested',
     @p_document_id, @version_id, @p_correlation_id, @p_retry_of;
+  IF @p_origin = 'rescan' EXEC mailroom.yield_job @p_job_id;
 END;

@@ -9,10 +9,11 @@ BEGIN
     @correlation_id uniqueidentifier, @wait_seconds int, @state nvarchar(16), @now datetime2(7),
     @status nvarchar(16), @attempts int, @max_attempts int, @due_at datetime2(7),
     @lease_until datetime2(7), @unanswered bit, @effect_started_at datetime2(3), @is_free bit,
-    @deleted bit;
+    @deleted bit, @at_cap bit;
   EXEC mailroom.own_job_kind @p_kind, @state OUTPUT;
   BEGIN TRANSACTION;
   EXEC mailroom.lock_job @p_workspace_id, @p_job_id;
+  EXEC mailroom.is_at_cap @p_workspace_id, @p_kind, @at_cap OUTPUT;
   SET @now = SYSUTCDATETIME();
   SET @deleted = IIF(EXISTS (
     SELECT 1 FROM mailroom.workspace_summary WHERE id = @p_workspace_id AND state = 'deleted'), 1, 0);
@@ -49,7 +50,7 @@ BEGIN
     SET @outcome = 'leased_elsewhere';
   END
 
-  ELSE IF @due_at > @now OR @state <> 'enabled'
+  ELSE IF @due_at > @now OR @state <> 'enabled' OR @at_cap = 1
   BEGIN
     EXEC mailroom.note_expired_lease @p_job_id;
     EXEC mailroom.requeue_job @p_job_id;

@@ -26,5 +26,7 @@ BEGIN
     EXEC mailroom.enqueue_job @workspace_id, @job_id, @kind, @p_fact, @document_id, @version_id,
       @correlation_id, NULL;
     IF @fires_rules = 0 UPDATE mailroom.job SET fires_rules = 0 WHERE id = @job_id;
+    IF EXISTS (SELECT 1 FROM mailroom.outbox WHERE job_id = @p_source_id AND yields = 1)
+      EXEC mailroom.yield_job @job_id;
   END;
 END;

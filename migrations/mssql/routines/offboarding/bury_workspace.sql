@@ -9,4 +9,6 @@ BEGIN
   WHERE holder_workspace_id = @p_workspace_id;
   UPDATE mailroom.dispatch_turn SET last_served = '00000000-0000-0000-0000-000000000000'
   WHERE last_served = @p_workspace_id;
+  UPDATE mailroom.dispatch_turn SET last_yielding = '00000000-0000-0000-0000-000000000000'
+  WHERE last_yielding = @p_workspace_id;
 END;

@@ -53,6 +53,7 @@ BEGIN
       PERFORM enqueue_job(v_version.workspace_id, v_job_id, p_kind, v_version.fact,
         v_version.document_id, v_version.version_id, p_correlation_id, NULL);
       UPDATE job SET fires_rules = p_fires_rules WHERE id = v_job_id;
+      PERFORM yield_job(v_job_id);
     END IF;
   END LOOP;
 END $$;

@@ -15,5 +15,6 @@ BEGIN
 
   PERFORM enqueue_job(p_document.workspace_id, v_job_id, 'scan', 'document_version.scan_requested',
     p_document.id, v_version_id, p_correlation_id, p_retry_of);
+  IF p_origin = 'rescan' THEN PERFORM yield_job(v_job_id); END IF;
   RETURN v_job_id;
 END $$;

@@ -39,7 +39,7 @@ BEGIN
     wait_seconds := ceil(extract(epoch FROM v_job.lease_until - v_now));
     outcome := 'leased_elsewhere';
 
-  ELSIF v_job.due_at > v_now OR v_kind.state <> 'enabled' THEN
+  ELSIF v_job.due_at > v_now OR v_kind.state <> 'enabled' OR is_at_cap(p_workspace_id, p_kind) THEN
     PERFORM requeue_job(note_expired_lease(v_job));
     outcome := 'not_now';
 

@@ -5,4 +5,10 @@ BEGIN
     last_error_category = p_job.last_error_category, last_error_detail = p_job.last_error_detail
   WHERE id = p_job.id;
   PERFORM close_wake_up(p_job);
+
+  -- A place under a cap has come free.
+  IF EXISTS (SELECT FROM workspace_limit
+    WHERE workspace_id = p_job.workspace_id AND running_jobs IS NOT NULL) THEN
+    NOTIFY mailroom_outbox;
+  END IF;
 END $$;

@@ -20,5 +20,6 @@ BEGIN
     PERFORM enqueue_job(p_source.workspace_id, v_job_id, v_kind, p_fact,
       p_source.document_id, p_source.version_id, p_source.correlation_id, NULL);
     IF NOT p_source.fires_rules THEN UPDATE job SET fires_rules = false WHERE id = v_job_id; END IF;
+    PERFORM yield_job(v_job_id) FROM outbox WHERE id = p_source.event_id AND yields;
   END LOOP;
 END $$;

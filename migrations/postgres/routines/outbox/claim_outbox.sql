@@ -14,7 +14,16 @@ DECLARE
 BEGIN
   PERFORM enter_all_workspaces(), commit_lazily();
 
-  FOR v_kind IN SELECT * FROM job_kind ORDER BY kind LOOP
+  -- Most kinds have nothing open, and one statement says so for all of them.
+  FOR v_kind IN
+    SELECT * FROM job_kind k
+    WHERE (SELECT true FROM outbox WHERE kind = k.kind AND status = 'waiting'
+        ORDER BY yields, workspace_id, due_at LIMIT 1)
+      OR (SELECT true FROM outbox WHERE kind = k.kind AND status IN ('pending', 'dispatched')
+        ORDER BY due_at LIMIT 1)
+      OR (SELECT min(lease_until) FROM job WHERE kind = k.kind AND status = 'running') < now()
+    ORDER BY kind
+  LOOP
     IF v_kind.state = 'enabled' THEN
       -- A dead worker's message should have reappeared by now, so presume that it is lost too.
       UPDATE outbox SET status = 'pending', due_at = now(), sends = 0

@@ -5,7 +5,9 @@ BEGIN
   UPDATE outbox SET status = 'done', claim_token = NULL, claim_until = NULL
   WHERE id = p_job.event_id AND status <> 'done';
 
-  IF FOUND AND EXISTS (SELECT FROM outbox WHERE kind = p_job.kind AND status = 'waiting') THEN
+  -- The order keeps it on the index. Given a long backlog, EXISTS would read through finished rows.
+  IF FOUND AND (SELECT true FROM outbox WHERE kind = p_job.kind AND status = 'waiting'
+    ORDER BY yields, workspace_id, due_at LIMIT 1) THEN
     NOTIFY mailroom_outbox;
   END IF;
 END $$;

@@ -7,8 +7,8 @@ DECLARE
   v_webhook_id uuid := (SELECT id FROM destination WHERE workspace_id IS NULL AND approved);
   v_body text;
 BEGIN
-  IF v_webhook_id IS NULL
-    OR NOT EXISTS (SELECT FROM job_kind WHERE kind = 'delivery' AND state <> 'disabled') THEN
+  IF v_webhook_id IS NULL THEN RETURN; END IF;
+  IF NOT EXISTS (SELECT FROM job_kind WHERE kind = 'delivery' AND state <> 'disabled') THEN
     RETURN;
   END IF;
 

@@ -1,0 +1,71 @@
+import type { Database, RowOf } from '@mailroom/database';
+import type { Settings } from '@mailroom/runtime';
+import { LARGEST_LIMITS, limitRoutines } from './limits';
+
+/** How long SQL's answer stands, and so how soon a changed limit holds on every replica. */
+const FRESH_MS = 1000;
+const KEPT_MS = 60_000;
+
+type Answer = RowOf<typeof limitRoutines.allowUploads.columns>;
+type Allowance = Answer & { staleAt: number };
+
+export interface LimitReached {
+  limit: Exclude<Answer['outcome'], 'allowed'>;
+  /** Null where time alone will not help. */
+  waitSeconds: number | null;
+}
+
+/** One API replica's share of each workspace's limits. SQL keeps the count for all of them. */
+export class UploadAllowances {
+  private readonly held = new Map<string, Promise<Allowance | undefined>>();
+  private readonly defaults: Record<'uploadsPerMinute' | 'storedBytes' | 'backlog', number>;
+
+  constructor(
+    private readonly database: Database,
+    settings: Settings,
+  ) {
+    const read = (name: string, fallback: number, max: number): number =>
+      settings.integer(name, { default: fallback, min: 1, max });
+    const { uploadsPerMinute, storedBytes, backlog } = LARGEST_LIMITS;
+    this.defaults = {
+      uploadsPerMinute: read('WORKSPACE_UPLOADS_PER_MINUTE', 60_000, uploadsPerMinute),
+      storedBytes: read('WORKSPACE_STORED_BYTES', 100_000_000_000_000, storedBytes),
+      backlog: read('WORKSPACE_BACKLOG', 250_000, backlog),
+    };
+  }
+
+  /** Counts one upload of about this size, unless a limit stands in its way. */
+  async take(workspaceId: string, bytes: number): Promise<LimitReached | undefined> {
+    for (;;) {
+      const asked = this.held.get(workspaceId) ?? this.ask(workspaceId, 0);
+      const allowance = await asked;
+      // The workspace has just been deleted. Accepting the upload will say so.
+      if (allowance === undefined) return undefined;
+      if (this.held.get(workspaceId) !== asked) continue;
+
+      const { outcome, uploads, freeBytes, waitSeconds, staleAt } = allowance;
+      if (performance.now() > staleAt || (outcome === 'allowed' && uploads === 0)) {
+        void this.ask(workspaceId, uploads);
+        continue;
+      }
+      if (outcome !== 'allowed') return { limit: outcome, waitSeconds };
+      if (bytes > freeBytes) return { limit: 'stored_bytes', waitSeconds: null };
+      allowance.uploads -= 1;
+      allowance.freeBytes -= bytes;
+      return undefined;
+    }
+  }
+
+  private ask(workspaceId: string, unused: number): Promise<Allowance | undefined> {
+    const asked = this.database
+      .call(limitRoutines.allowUploads, { workspaceId, unused, ...this.defaults })
+      .then(([answer]) => answer && { ...answer, staleAt: performance.now() + FRESH_MS });
+    this.held.set(workspaceId, asked);
+
+    const forget = (): void => {
+      if (this.held.get(workspaceId) === asked) this.held.delete(workspaceId);
+    };
+    asked.then(() => setTimeout(forget, KEPT_MS).unref(), forget);
+    return asked;
+  }
+}
