@@ -12,7 +12,6 @@ import { DeliveriesModule } from './deliveries/deliveries.module';
 import { ContentController } from './documents/content.controller';
 import { DocumentsController } from './documents/documents.controller';
 import { HealthController } from './health.controller';
-import { BodyLimits } from './http/body-limits';
 import { QueryPipe } from './http/input';
 import { ProblemFilter } from './http/problem.filter';
 import { DiagnosisController } from './jobs/diagnosis.controller';
@@ -22,10 +21,11 @@ import { OutputsController } from './outputs/outputs.controller';
 import { PlatformModule } from './platform/platform.module';
 import { ReportsModule } from './reports/reports.module';
 import { StorageWatch } from './storage-watch';
+import { AdmissionModule } from './uploads/admission.module';
 import { UploadsController } from './uploads/uploads.controller';
 
 @Module({
-  imports: [DeliveriesModule, LinksModule, PlatformModule, ReportsModule],
+  imports: [AdmissionModule, DeliveriesModule, LinksModule, PlatformModule, ReportsModule],
   controllers: [
     UploadsController,
     DocumentsController,
@@ -40,7 +40,6 @@ import { UploadsController } from './uploads/uploads.controller';
     HealthController,
   ],
   providers: [
-    BodyLimits,
     StorageWatch,
     TokenVerifier,
     {

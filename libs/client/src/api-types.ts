@@ -403,6 +403,30 @@ export interface KindBacklog {
   diagnosis: Diagnosis;
 }
 
+export interface Limits {
+  /** Of each kind, at once. Null for no cap. */
+  runningJobs?: number | null;
+  /** Null for the API's default. */
+  uploadsPerMinute?: number | null;
+  /** Of uploads that are not yet purged. Null for the API's default. */
+  storedBytes?: number | null;
+  /** Uploads that wait for a scan. Null for the API's default. */
+  backlog?: number | null;
+}
+
+export interface LimitsInUse {
+  /** Of each kind, at once. Null for no cap. */
+  runningJobs?: number | null;
+  /** Null for the API's default. */
+  uploadsPerMinute?: number | null;
+  /** Of uploads that are not yet purged. Null for the API's default. */
+  storedBytes?: number | null;
+  /** Uploads that wait for a scan. Null for the API's default. */
+  backlog?: number | null;
+  usedBytes: number;
+  usedBacklog: number;
+}
+
 export interface LinkedUpload {
   /** The document's. */
   id: string;
@@ -567,7 +591,11 @@ export interface Problem {
     | 'output_unavailable'
     | 'report_unavailable'
     | 'text_unavailable'
+    | 'backlog_full'
     | 'check_cooling_down'
+    | 'storage_limit_reached'
+    | 'too_many_uploads'
+    | 'upload_rate_exceeded'
     | 'head_too_large'
     | 'internal_error'
     | 'database_unavailable'
@@ -1414,6 +1442,15 @@ export interface Routes {
   'DELETE /v1/workspaces/{id}/keys/{keyId}': {
     input: { path: { id: string; keyId: string } };
     answer: undefined;
+  };
+
+  /** Read a workspace's own limits, and what it uses (platform) */
+  'GET /v1/workspaces/{id}/limits': { input: { path: { id: string } }; answer: LimitsInUse };
+
+  /** Change some of a workspace's limits (platform) */
+  'PATCH /v1/workspaces/{id}/limits': {
+    input: { path: { id: string }; body: Limits };
+    answer: LimitsInUse;
   };
 }
 

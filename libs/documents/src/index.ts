@@ -11,6 +11,7 @@ export {
 } from './edit';
 export {
   acceptUpload,
+  findEarlierUpload,
   requestRescan,
   type Admission,
   type RequestIdentity,

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { wordsOf, type Database } from '@mailroom/database';
+import { wordsOf, type Database, type RowOf } from '@mailroom/database';
 import { UPLOADS_CONTAINER, blobName, type Storage } from '@mailroom/storage';
 import { MeasuredContent } from './measured-content';
 import { documentRoutines } from './routines';
@@ -10,10 +10,13 @@ export interface RequestIdentity {
   correlationId: string;
 }
 
-export interface Upload extends RequestIdentity {
+interface UploadTarget extends RequestIdentity {
   workspaceId: string;
   /** Null for a new document, which must have a name. */
   documentId: string | null;
+}
+
+export interface Upload extends UploadTarget {
   name: string | null;
   externalId?: string | null;
   tags?: string[] | null;
@@ -33,12 +36,10 @@ export async function acceptUpload(
   upload: Upload,
 ): Promise<Admission> {
   const { workspaceId, documentId, name, correlationId } = upload;
-  const keyHash = hashKey(documentId === null ? 'documents' : `${documentId}/versions`, upload);
+  const keyHash = uploadKeyHash(upload);
   const content = new MeasuredContent(upload.content);
 
-  const [earlier] = keyHash
-    ? await database.call(documentRoutines.findEarlierRequest, { workspaceId, keyHash })
-    : [];
+  const earlier = await findEarlierUpload(database, upload);
   if (earlier) {
     await content.discard();
     return (await content.measurements()).sha256 === earlier.sha256
@@ -61,6 +62,16 @@ export async function acceptUpload(
   return { outcome: row.outcome, documentId: row.documentId, jobId: row.jobId };
 }
 
+/** The accepted upload that came with the same idempotency key, if there is one. */
+export async function findEarlierUpload(
+  database: Database,
+  upload: UploadTarget,
+): Promise<RowOf<typeof documentRoutines.findEarlierRequest.columns> | undefined> {
+  const [{ workspaceId }, keyHash] = [upload, uploadKeyHash(upload)];
+  if (keyHash === null) return undefined;
+  return (await database.call(documentRoutines.findEarlierRequest, { workspaceId, keyHash }))[0];
+}
+
 export async function requestRescan(
   database: Database,
   { workspaceId, id: documentId }: DocumentKey,
@@ -75,6 +86,11 @@ export async function requestRescan(
   return outcome === 'accepted' || outcome === 'replayed'
     ? { outcome, documentId, jobId }
     : { outcome };
+}
+
+function uploadKeyHash(upload: UploadTarget): string | null {
+  const { documentId } = upload;
+  return hashKey(documentId === null ? 'documents' : `${documentId}/versions`, upload);
 }
 
 function hashKey(route: string, { idempotencyKey }: RequestIdentity): string | null {

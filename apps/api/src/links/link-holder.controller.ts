@@ -20,6 +20,7 @@ import { BodyLimits } from '../http/body-limits';
 import { correlationIdOf } from '../http/observe-requests';
 import { Problem } from '../http/problem';
 import { sendOutput } from '../outputs/send-output';
+import { UploadAdmission } from '../uploads/admission';
 import { fileBody } from '../uploads/file-body';
 import { nameMissing, readUpload } from '../uploads/upload-request';
 import { LinkedUploadQuery } from './link-inputs';
@@ -35,6 +36,7 @@ export class LinkHolderController {
   constructor(
     private readonly database: Database,
     private readonly storage: Storage,
+    private readonly admission: UploadAdmission,
     private readonly limits: BodyLimits,
     private readonly signer: LinkSigner,
     private readonly log: Log,
@@ -60,28 +62,30 @@ export class LinkHolderController {
     // Before the body, so that a dead link costs neither the client an upload nor us a blob.
     await this.check(workspaceId, documentId);
 
-    const { name, content, ...metadata } = await readUpload(
-      response.req,
-      query,
-      this.limits,
-      maxBytes,
-    );
-    if (name === null) throw nameMissing();
-    // Rules act on tags and fields, so they are not the holder's to set.
-    if (Object.values<unknown>(metadata).some((value) => value !== undefined)) {
-      throw new Problem('unknown_field', 'A link takes only the file, with no metadata.');
-    }
+    await this.admission.admit({ workspaceId, response }, async () => {
+      const { name, content, ...metadata } = await readUpload(
+        response.req,
+        query,
+        this.limits,
+        maxBytes,
+      );
+      if (name === null) throw nameMissing();
+      // Rules act on tags and fields, so they are not the holder's to set.
+      if (Object.values<unknown>(metadata).some((value) => value !== undefined)) {
+        throw new Problem('unknown_field', 'A link takes only the file, with no metadata.');
+      }
 
-    const ids = { correlationId: correlationIdOf(response), workspaceId, documentId };
-    const upload = { ...ids, name, externalId, content };
-    const { outcome, jobId, ...measured } = await acceptLinkedUpload(
-      this.database,
-      this.storage,
-      upload,
-    );
-    if (outcome !== 'accepted') throw refusalProblem(outcome);
-    this.log.info({ ...ids, jobId }, 'version accepted');
-    response.status(202).json({ id: documentId, name, ...measured } satisfies LinkedUploadJson);
+      const ids = { correlationId: correlationIdOf(response), workspaceId, documentId };
+      const upload = { ...ids, name, externalId, content };
+      const { outcome, jobId, ...measured } = await acceptLinkedUpload(
+        this.database,
+        this.storage,
+        upload,
+      );
+      if (outcome !== 'accepted') throw refusalProblem(outcome);
+      this.log.info({ ...ids, jobId }, 'version accepted');
+      response.status(202).json({ id: documentId, name, ...measured } satisfies LinkedUploadJson);
+    });
   }
 
   @Get('download/:token')

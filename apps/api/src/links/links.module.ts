@@ -1,12 +1,13 @@
 import { Module } from '@nestjs/common';
-import { BodyLimits } from '../http/body-limits';
+import { AdmissionModule } from '../uploads/admission.module';
 import { LinkHolderController } from './link-holder.controller';
 import { LinkSigner } from './link-signer';
 import { LinksController } from './links.controller';
 import { PublicUrl } from './public-url';
 
 @Module({
+  imports: [AdmissionModule],
   controllers: [LinksController, LinkHolderController],
-  providers: [BodyLimits, LinkSigner, PublicUrl],
+  providers: [LinkSigner, PublicUrl],
 })
 export class LinksModule {}

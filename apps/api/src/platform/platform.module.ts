@@ -3,6 +3,7 @@ import { APP_INTERCEPTOR } from '@nestjs/core';
 import { LateRequestInterceptor } from '../access/late-request.interceptor';
 import { DeliveriesModule } from '../deliveries/deliveries.module';
 import { KeysController } from './keys.controller';
+import { LimitsController } from './limits.controller';
 import { PlatformDeliveriesController } from './platform-deliveries.controller';
 import { WebhookController } from './webhook.controller';
 import { WorkspacesController } from './workspaces.controller';
@@ -12,6 +13,7 @@ import { WorkspacesController } from './workspaces.controller';
   controllers: [
     WorkspacesController,
     KeysController,
+    LimitsController,
     WebhookController,
     PlatformDeliveriesController,
   ],

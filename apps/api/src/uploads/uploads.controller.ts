@@ -3,6 +3,7 @@ import {
   VerdictWatch,
   acceptUpload,
   findDocument,
+  findEarlierUpload,
   requestRescan,
   type Admission,
 } from '@mailroom/documents';
@@ -26,6 +27,7 @@ import { BodyLimits } from '../http/body-limits';
 import { IdPipe } from '../http/input';
 import { closeSignalOf, correlationIdOf } from '../http/observe-requests';
 import { Problem, contentBlocked, notFound } from '../http/problem';
+import { UploadAdmission } from './admission';
 import { fileBody } from './file-body';
 import { UploadMetadata, UploadQuery, identityOf, nameMissing, readUpload } from './upload-request';
 
@@ -52,6 +54,7 @@ export class UploadsController {
     private readonly database: Database,
     private readonly storage: Storage,
     private readonly verdicts: VerdictWatch,
+    private readonly admission: UploadAdmission,
     private readonly limits: BodyLimits,
     private readonly log: Log,
   ) {}
@@ -104,16 +107,17 @@ export class UploadsController {
     query: UploadQuery,
     response: Response,
   ): Promise<void> {
-    const identity = identityOf(response);
-    const sent = await readUpload(response.req, query, this.limits);
-    if (documentId === null && sent.name === null) throw nameMissing();
-    const upload = { ...sent, ...identity, workspaceId: caller.workspaceId, documentId };
-    return this.answer(
-      caller,
-      await acceptUpload(this.database, this.storage, upload),
-      query,
-      response,
-    );
+    const { workspaceId } = caller;
+    const request = { ...identityOf(response), workspaceId, documentId };
+    const isRepeat = async (): Promise<boolean> =>
+      (await findEarlierUpload(this.database, request)) !== undefined;
+
+    const stored = await this.admission.admit({ workspaceId, response, isRepeat }, async () => {
+      const sent = await readUpload(response.req, query, this.limits);
+      if (documentId === null && sent.name === null) throw nameMissing();
+      return acceptUpload(this.database, this.storage, { ...sent, ...request });
+    });
+    return this.answer(caller, stored, query, response);
   }
 
   private async answer(

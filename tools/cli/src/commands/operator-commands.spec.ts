@@ -30,6 +30,17 @@ it('a new key uploads to its workspace until it is revoked', async () => {
   expect(after).toMatchObject({ code: 2, stderr: expect.stringContaining('refused the key') });
 });
 
+it("a workspace's limits are set one at a time, and go back to the default", async () => {
+  const { id } = await json(['workspace', 'create', 'Limited']);
+  await json(['workspace', 'limits', id, '--running-jobs', '2', '--backlog', '9']);
+
+  expect(await json(['workspace', 'limits', id, '--backlog', 'default'])).toMatchObject({
+    runningJobs: 2,
+    backlog: null,
+    usedBytes: 0,
+  });
+});
+
 it('a workspace is exported, and then deleted with even a stray blob', async () => {
   const { id } = await json(['workspace', 'create', 'Leaving']);
   const { key } = await json(['key', 'create', '--workspace', id]);
@@ -74,6 +85,10 @@ it('upload gets awkward names through, and goes on past a file that is refused',
 });
 
 it.each([
+  [
+    ['workspace', 'limits', 'any', '--stored-bytes', '5GB'],
+    '--stored-bytes must be a whole number',
+  ],
   [['key', 'create'], 'Give --workspace ID, or --platform'],
   [['key', 'create', '--platform', '--role', 'admin'], 'cannot be used with'],
   [['key', 'revoke', '00000000-0000-4000-8000-000000000000'], 'No key has that id'],

@@ -19,13 +19,15 @@ import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '
 import { ownerStorage } from '../operator/owner-storage';
 import { awaitPurge, deleteStrays } from '../operator/workspace-purge';
 import { report, say } from '../terminal';
+import { addWorkspaceLimits } from './workspace-limits';
 
 export function addWorkspace(program: Command): void {
   const workspace = program
     .command('workspace')
-    .description('create, list, export and delete workspaces');
+    .description('create, list, limit, export and delete workspaces');
   operatorCommand(workspace, 'create <name>').description('create a workspace').action(create);
   operatorCommand(workspace, 'list').description('list the workspaces').action(list);
+  addWorkspaceLimits(workspace);
   operatorCommand(workspace, 'export <id> <folder>')
     .description('write its clean files, and an index of all its documents, to a new folder')
     .action(exportFiles);

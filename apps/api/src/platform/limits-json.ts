@@ -1,0 +1,36 @@
+import { limitFlaw, type Limits } from '@mailroom/workspaces';
+import { applyDecorators } from '@nestjs/common';
+import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
+import { IsOptional } from 'class-validator';
+import { Follows } from '../http/input';
+
+const COUNT = { type: 'integer', format: 'int64' } as const;
+
+function Limit(name: keyof Limits, description: string): PropertyDecorator {
+  return applyDecorators(
+    ApiPropertyOptional({ ...COUNT, minimum: 1, nullable: true, description }),
+    IsOptional(),
+    Follows((value) => limitFlaw(name, value)),
+  );
+}
+
+@ApiSchema({ name: 'Limits' })
+export class LimitsJson {
+  @Limit('runningJobs', 'Of each kind, at once. Null for no cap.')
+  runningJobs?: number | null;
+
+  @Limit('uploadsPerMinute', "Null for the API's default.")
+  uploadsPerMinute?: number | null;
+
+  @Limit('storedBytes', "Of uploads that are not yet purged. Null for the API's default.")
+  storedBytes?: number | null;
+
+  @Limit('backlog', "Uploads that wait for a scan. Null for the API's default.")
+  backlog?: number | null;
+}
+
+@ApiSchema({ name: 'LimitsInUse' })
+export class LimitsInUseJson extends LimitsJson {
+  @ApiProperty(COUNT) usedBytes!: number;
+  @ApiProperty(COUNT) usedBacklog!: number;
+}
