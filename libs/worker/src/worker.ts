@@ -11,6 +11,9 @@ import { readWorkerSettings } from './worker-settings';
 import type { Kind, Workshop } from './workshop';
 
 const RECEIVE_RETRY_MS = 250;
+// A quiet queue is asked less often. A hint still wakes its worker at once.
+const QUIET_AFTER_POLLS = 10;
+const QUIET_SLOWDOWN = 5;
 
 /** The one runtime behind every worker: receive, claim, run, settle, drain. */
 export class Worker {
@@ -59,7 +62,7 @@ export class Worker {
     const { pollMs } = database.onHint(queueChannel(kind.kind), arrival.ring);
     this.vacancies.push(vacancy);
 
-    for (;;) {
+    for (let emptyPolls = 0; ;) {
       await outages.allClear();
       if (stopping.aborted) return;
 
@@ -71,7 +74,9 @@ export class Worker {
       try {
         const messages = await queue.receive(room, settings.leaseSeconds);
         for (const message of messages) this.track(new Delivery(this.shop, kind, message).handle());
-        if (messages.length < room) await arrival.wait(pollMs, stopping);
+        emptyPolls = messages.length > 0 ? 0 : emptyPolls + 1;
+        const waitMs = emptyPolls < QUIET_AFTER_POLLS ? pollMs : pollMs * QUIET_SLOWDOWN;
+        if (messages.length < room) await arrival.wait(waitMs, stopping);
       } catch (error) {
         if (!(error instanceof DependencyUnavailable)) throw error;
         log.warn({ kind: kind.kind, error }, 'cannot receive');
