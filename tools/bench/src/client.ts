@@ -9,6 +9,7 @@ interface DocumentBody {
   currentVersion: { securityStatus: string; sha256: string };
 }
 
+const UPLOAD = '/v1/documents?name=sample.bin';
 const UNDECIDED = ['pending', 'scanning'];
 const VERDICT_LIMIT_MS = 600_000;
 
@@ -23,18 +24,23 @@ export class Client {
 
   /** Resolves to the document's id once its verdict is in. A wrong verdict or digest throws. */
   async upload(sample: Sample): Promise<string> {
-    const deadline = performance.now() + VERDICT_LIMIT_MS;
-    let document = await this.document('/v1/documents?name=sample.bin&wait=60', sample);
-    while (UNDECIDED.includes(document.currentVersion.securityStatus)) {
-      if (performance.now() > deadline) break;
-      document = await this.document(`/v1/documents/${document.id}?wait=60`);
+    return this.verdictOn(await this.document(`${UPLOAD}&wait=60`, sample), sample);
+  }
+
+  /** Waits for no verdict, and never throws. The status is 0 if there was no answer. */
+  async offer(sample: Sample): Promise<{ status: number; id?: string }> {
+    try {
+      const response = await this.request(UPLOAD, sample);
+      const { id } = (await json(response)) as Partial<DocumentBody>;
+      return { status: response.statusCode ?? 0, id };
+    } catch {
+      return { status: 0 };
     }
-    const { securityStatus, sha256 } = document.currentVersion;
-    if (securityStatus !== sample.verdict) {
-      throw new Error(`Document ${document.id} is ${securityStatus}, not ${sample.verdict}.`);
-    }
-    if (sha256 !== sample.sha256) throw new Error(`Document ${document.id} has the wrong digest.`);
-    return document.id;
+  }
+
+  /** Throws unless an earlier upload comes to the right verdict. */
+  async confirm(id: string, sample: Sample): Promise<void> {
+    await this.verdictOn(await this.document(`/v1/documents/${id}`), sample);
   }
 
   /** Throws unless the content is the sample, byte for byte. */
@@ -50,23 +56,42 @@ export class Client {
     this.agent.destroy();
   }
 
+  private async verdictOn(first: DocumentBody, sample: Sample): Promise<string> {
+    const deadline = performance.now() + VERDICT_LIMIT_MS;
+    let document = first;
+    while (UNDECIDED.includes(document.currentVersion.securityStatus)) {
+      if (performance.now() > deadline) break;
+      document = await this.document(`/v1/documents/${document.id}?wait=60`);
+    }
+    const { securityStatus, sha256 } = document.currentVersion;
+    if (securityStatus !== sample.verdict) {
+      throw new Error(`Document ${document.id} is ${securityStatus}, not ${sample.verdict}.`);
+    }
+    if (sha256 !== sample.sha256) throw new Error(`Document ${document.id} has the wrong digest.`);
+    return document.id;
+  }
+
   private async document(path: string, body?: Sample): Promise<DocumentBody> {
     return (await json(await this.send(path, body))) as DocumentBody;
   }
 
   private async send(path: string, body?: Sample): Promise<IncomingMessage> {
+    const response = await this.request(path, body);
+    const status = response.statusCode ?? 0;
+    if (status === 200 || status === 202) return response;
+    throw new Error(`${path} answered ${status}: ${await text(response)}`);
+  }
+
+  private request(path: string, body?: Sample): Promise<IncomingMessage> {
     const method = body ? 'POST' : 'GET';
     const headers = {
       Authorization: `Bearer ${this.api.key}`,
       ...(body && { 'Content-Type': 'application/octet-stream', 'Content-Length': body.size }),
     };
     const options = { method, headers, agent: this.agent, signal: this.signal };
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    return new Promise((resolve, reject) => {
       const outgoing = request(this.api.url + path, options, resolve).on('error', reject);
       Readable.from(body?.chunks ?? []).pipe(outgoing);
     });
-    const status = response.statusCode ?? 0;
-    if (status === 200 || status === 202) return response;
-    throw new Error(`${method} ${path} answered ${status}: ${await text(response)}`);
   }
 }

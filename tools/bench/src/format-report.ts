@@ -1,10 +1,13 @@
+import { median } from './median';
 import type { Report } from './report';
+import { SERIES, type SeriesName } from './series';
 
 /** The report as Markdown, which reads well in a terminal and pastes into the docs. */
 export function formatReport(report: Report): string {
   const { processor, cores, memoryGb, system, node } = report.hardware;
   const machine = `${cores} cores of ${processor}, ${memoryGb} GB, ${system}, Node.js ${node}.`;
-  return [machine, ...speeds(report), ...targets(report), ...extraction(report)].join('\n\n');
+  const sections = [speeds, processorTimes, studies, targets, extraction];
+  return [machine, ...sections.flatMap((section) => section(report))].join('\n\n');
 }
 
 function speeds({ plan, medians, rounds }: Report): string[] {
@@ -24,6 +27,26 @@ function speeds({ plan, medians, rounds }: Report): string[] {
       `${plan.scanConcurrency} scans at once. Times are medians, from upload to verdict.`,
     table(['Contender', 'Documents/s', 'Each round', 'Under load, ms', 'Idle, ms'], rows),
   ];
+}
+
+function processorTimes({ medians }: Report): string[] {
+  const processes = [...new Set(medians.flatMap(({ processorMs }) => Object.keys(processorMs)))];
+  if (processes.length === 0) return [];
+  const rows = processes.map((name) => [
+    name,
+    ...medians.map(({ processorMs }) => processorMs[name]?.toFixed(1) ?? ''),
+  ]);
+  return [table(['Processor ms a document', ...medians.map(({ contender }) => contender)], rows)];
+}
+
+function studies({ series = {} }: Report): string[] {
+  const short = (value: number): string =>
+    String(value < 100 ? Number(value.toPrecision(3)) : Math.round(value));
+  const rows = (Object.keys(SERIES) as SeriesName[]).flatMap((name) => {
+    const rounds = series[name];
+    return rounds ? [[SERIES[name], short(median(rounds)), rounds.map(short).join(', ')]] : [];
+  });
+  return rows.length === 0 ? [] : [table(['Measure', 'Median', 'Each round'], rows)];
 }
 
 function targets({ plan, memory, targets }: Report): string[] {

@@ -1,10 +1,19 @@
 import { parseArgs } from 'node:util';
 import { ConfigurationError } from '@mailroom/runtime';
 
-export const CONTENDERS = ['mailroom', 'graphile-worker', 'pg-boss'] as const;
+export const CONTENDERS = [
+  'mailroom',
+  'graphile-worker',
+  'pg-boss',
+  'ceiling',
+  'full-pipeline',
+] as const;
 export type ContenderName = (typeof CONTENDERS)[number];
 
-const PARTS: readonly string[] = [...CONTENDERS, 'memory', 'extraction'];
+export const STUDIES = ['sql-path', 'scale', 'fairness', 'idle', 'overload'] as const;
+export type StudyName = (typeof STUDIES)[number];
+
+const PARTS: readonly string[] = [...CONTENDERS, 'memory', ...STUDIES, 'extraction'];
 
 export const USAGE = `Usage: npm run bench -- [--quick] [--only NAME,…] [--json]
 
@@ -15,6 +24,7 @@ export const USAGE = `Usage: npm run bench -- [--quick] [--only NAME,…] [--jso
 /** The work of one run. Counts are of documents, in each round, for each contender. */
 export interface Plan {
   contenders: ContenderName[];
+  studies: StudyName[];
   rounds: number;
   warmUpCount: number;
   loadCount: number;
@@ -22,7 +32,14 @@ export interface Plan {
   fileBytes: number;
   clients: number;
   scanConcurrency: number;
-  /** Null leaves the memory measurement out. */
+  sqlPathJobs: number;
+  /** In the large database. A tenth as many are waiting. */
+  finishedJobs: number;
+  /** The longer of the two backlogs. */
+  backlogJobs: number;
+  /** Of each round at rest, and of each half of the overload. */
+  watchSeconds: number;
+  /** Null leaves the large file out. */
   largeFileBytes: number | null;
   /** Pages of the scanned PDF. Null leaves the extraction measurement out. */
   scannedPages: number | null;
@@ -34,6 +51,10 @@ const FULL = {
   warmUpCount: 300,
   loadCount: 500,
   idleCount: 15,
+  sqlPathJobs: 5000,
+  finishedJobs: 1_000_000,
+  backlogJobs: 10_000,
+  watchSeconds: 15,
   largeFileBytes: 1e9,
   scannedPages: 3,
 };
@@ -42,6 +63,10 @@ const QUICK = {
   warmUpCount: 32,
   loadCount: 96,
   idleCount: 5,
+  sqlPathJobs: 500,
+  finishedJobs: 10_000,
+  backlogJobs: 500,
+  watchSeconds: 2,
   largeFileBytes: 1e8,
   scannedPages: 1,
 };
@@ -62,14 +87,23 @@ export function readArguments(args: string[]): { plan: Plan; json: boolean; help
     ...LOAD,
     ...size,
     contenders: CONTENDERS.filter((name) => parts.includes(name)),
+    studies: STUDIES.filter((name) => parts.includes(name)),
     largeFileBytes: parts.includes('memory') ? size.largeFileBytes : null,
     scannedPages: parts.includes('extraction') ? size.scannedPages : null,
   };
   return { plan, json: values.json, help: values.help };
 }
 
-/** Each round starts with the next contender, so that none always has the freshest machine. */
-export function orderOf(plan: Plan, round: number): ContenderName[] {
-  const first = round % plan.contenders.length;
-  return [...plan.contenders.slice(first), ...plan.contenders.slice(0, first)];
+export const orderOf = (plan: Plan, round: number): ContenderName[] =>
+  rotated(plan.contenders, round);
+
+/** Every turn of every round. */
+export function turnsOf<Side>(sides: readonly Side[], { rounds }: Plan): Side[] {
+  return Array.from({ length: rounds }, (_, round) => rotated(sides, round)).flat();
+}
+
+/** Each round starts with the next side, so that none always has the freshest machine. */
+function rotated<Side>(sides: readonly Side[], round: number): Side[] {
+  const first = round % sides.length;
+  return [...sides.slice(first), ...sides.slice(0, first)];
 }

@@ -4,7 +4,13 @@ import { buildReport } from './report';
 
 const { plan } = readArguments([]);
 const rounds = (contender: ContenderName, rates: number[], idleMs: number) =>
-  rates.map((documentsPerSecond) => ({ contender, documentsPerSecond, loadedMs: 100, idleMs }));
+  rates.map((documentsPerSecond) => ({
+    contender,
+    documentsPerSecond,
+    loadedMs: 100,
+    idleMs,
+    processorMs: {},
+  }));
 
 test('targets compare medians, and throughput with the faster peer', () => {
   const report = buildReport(plan, {
@@ -12,14 +18,21 @@ test('targets compare medians, and throughput with the faster peer', () => {
       ...rounds('mailroom', [9, 500, 50], 20),
       ...rounds('graphile-worker', [60, 60, 60], 10),
       ...rounds('pg-boss', [100, 100, 100], 80),
+      ...rounds('ceiling', [62.5, 62.5, 62.5], 5),
+      ...rounds('full-pipeline', [900, 900, 900], 1),
     ],
-    memory: { api: 150, 'scan-worker': 151 },
+    memory: { api: 100, 'scan-worker': 101 },
+    series: { claimSmall: [1, 2, 9], claimLarge: [4, 4, 4], idleCores: [2], sqlPath: [7] },
   });
   expect(report.targets.map(({ value, met }) => [value, met])).toEqual([
     [0.5, false],
+    [0.8, true],
+    [2, true],
     [0.25, true],
-    [150, true],
-    [151, false],
+    [100, true],
+    [101, false],
+    [2, false],
+    [2, false],
   ]);
   expect(formatReport(report)).toMatch(/Throughput, times pg-boss's +\| 0\.50 .* MISSED/);
 });
@@ -31,7 +44,7 @@ test('no target is reported for a comparison that did not run', () => {
 });
 
 test('every contender goes first once', () => {
-  expect([0, 1, 2].map((round) => orderOf(plan, round)[0])).toEqual(plan.contenders);
+  expect(plan.contenders.map((_, round) => orderOf(plan, round)[0])).toEqual(plan.contenders);
 });
 
 test('an unknown contender is refused by name', () => {

@@ -1,23 +1,17 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import type { ExtractionSpeed } from './measurements/extraction';
 import type { MemoryGrowth } from './measurements/memory';
-import type { Speed } from './measurements/speed';
+import type { ContenderSpeed } from './measurements/speed';
 import { median } from './median';
-import type { ContenderName, Plan } from './plan';
-
-type ContenderSpeed = Speed & { contender: ContenderName };
+import type { Plan } from './plan';
+import type { Series } from './series';
+import { targetsOf, type Target } from './targets';
 
 export interface Results {
   rounds: ContenderSpeed[];
   memory: MemoryGrowth | null;
+  series?: Series;
   extraction?: ExtractionSpeed[];
-}
-
-export interface Target {
-  measure: string;
-  value: number;
-  goal: string;
-  met: boolean;
 }
 
 export interface Report extends Results {
@@ -30,48 +24,20 @@ export interface Report extends Results {
 export function buildReport(plan: Plan, results: Results): Report {
   const medians = plan.contenders.map((contender) => {
     const rounds = results.rounds.filter((round) => round.contender === contender);
-    const of = (figure: keyof Speed): number => median(rounds.map((round) => round[figure]));
+    const of = (figure: (round: ContenderSpeed) => number): number => median(rounds.map(figure));
+    const processes = Object.keys(rounds[0]?.processorMs ?? {});
     return {
       contender,
-      documentsPerSecond: of('documentsPerSecond'),
-      loadedMs: of('loadedMs'),
-      idleMs: of('idleMs'),
+      documentsPerSecond: of(({ documentsPerSecond }) => documentsPerSecond),
+      loadedMs: of(({ loadedMs }) => loadedMs),
+      idleMs: of(({ idleMs }) => idleMs),
+      processorMs: Object.fromEntries(
+        processes.map((name) => [name, of(({ processorMs }) => processorMs[name] ?? NaN)]),
+      ),
     };
   });
-  const targets = [...speedTargets(medians), ...memoryTargets(results.memory)];
+  const targets = targetsOf(medians, results.memory, results.series ?? {});
   return { hardware: hardware(), plan, ...results, medians, targets };
-}
-
-function* speedTargets(medians: ContenderSpeed[]): Iterable<Target> {
-  const mailroom = medians.find(({ contender }) => contender === 'mailroom');
-  if (mailroom === undefined) return;
-  const peers = medians.filter((speed) => speed !== mailroom);
-
-  const [fastest] = peers.toSorted((a, b) => b.documentsPerSecond - a.documentsPerSecond);
-  if (fastest !== undefined) {
-    const value = mailroom.documentsPerSecond / fastest.documentsPerSecond;
-    const measure = `Throughput, times ${fastest.contender}'s`;
-    yield { measure, value, goal: 'at least 0.6', met: value >= 0.6 };
-  }
-  const pgBoss = peers.find(({ contender }) => contender === 'pg-boss');
-  if (pgBoss !== undefined) {
-    const value = mailroom.idleMs / pgBoss.idleMs;
-    yield {
-      measure: "Idle time to a verdict, times pg-boss's",
-      value,
-      goal: 'below 1',
-      met: value < 1,
-    };
-  }
-}
-
-function memoryTargets(memory: MemoryGrowth | null): Target[] {
-  return Object.entries(memory ?? {}).map(([app, value]) => ({
-    measure: `Memory growth of ${app}, MB`,
-    value,
-    goal: 'at most 150',
-    met: value <= 150,
-  }));
 }
 
 function hardware(): Report['hardware'] {

@@ -24,6 +24,7 @@ export function startNode(ground: Ground, program: NodeProgram): Promise<LocalSe
         CLAMD_URL: ground.clamdUrl,
         CLAMD_URL_FILE: undefined,
         WORKER_CONCURRENCY: String(ground.scanConcurrency),
+        ...ground.env,
         ...env,
       },
       cwd: ground.directory,

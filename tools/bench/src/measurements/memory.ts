@@ -1,25 +1,36 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import type { Stack } from '../contenders/with-contender';
+import type { Arena } from '../contenders/contender';
+import { withContender } from '../contenders/with-contender';
+import { turnsOf, type Plan } from '../plan';
+import { peakMb, resetPeakMb } from '../process-use';
 import { largeSample } from '../samples';
+import type { Note } from '../series';
 
-/** For each app, how many megabytes its peak resident memory rose above its level at rest. */
+/** For each app, the most megabytes that its resident memory rose above its level at rest. */
 export type MemoryGrowth = Record<string, number>;
 
-export async function measureMemory({ client, pids }: Stack, bytes: number): Promise<MemoryGrowth> {
+export async function measureLargeFile(
+  plan: Plan,
+  bytes: number,
+  arena: Arena,
+  note: Note,
+): Promise<MemoryGrowth> {
   const sample = largeSample(bytes);
-  const apps = Object.entries(pids).map(([name, pid]) => ({ name, pid, atRest: resetPeak(pid) }));
-  await client.download(await client.upload(sample), sample);
-  return Object.fromEntries(apps.map(({ name, pid, atRest }) => [name, peak(pid) - atRest]));
-}
+  const growth: MemoryGrowth = {};
 
-// The kernel's own high-water mark misses no spike, as sampling would.
-function peak(pid: number): number {
-  const kibibytes = /^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1];
-  return (Number(kibibytes) * 1024) / 1e6;
-}
+  for (const contender of turnsOf(['mailroom', 'ceiling'] as const, plan)) {
+    await withContender(contender, arena, async ({ client, pids }) => {
+      const apps = Object.entries(pids).map(([app, pid]) => ({ app, pid, rest: resetPeakMb(pid) }));
+      const start = performance.now();
+      const id = await client.upload(sample);
+      const seconds = (performance.now() - start) / 1000;
+      note(contender === 'mailroom' ? 'largeFile' : 'largeFileBare', seconds);
+      if (contender !== 'mailroom') return;
 
-/** Lowers the mark to the present size, so that a spike at startup is not counted. */
-function resetPeak(pid: number): number {
-  writeFileSync(`/proc/${pid}/clear_refs`, '5');
-  return peak(pid);
+      await client.download(id, sample);
+      for (const { app, pid, rest } of apps) {
+        growth[app] = Math.max(growth[app] ?? 0, peakMb(pid) - rest);
+      }
+    });
+  }
+  return growth;
 }

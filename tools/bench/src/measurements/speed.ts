@@ -1,8 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Client } from '../client';
+import type { Stack } from '../contenders/with-contender';
 import { median } from '../median';
-import type { Plan } from '../plan';
+import type { ContenderName, Plan } from '../plan';
+import { processorMs } from '../process-use';
 import { smallSamples, type Sample } from '../samples';
+import { inParallel, timed } from '../timing';
 
 export interface Speed {
   documentsPerSecond: number;
@@ -10,35 +13,46 @@ export interface Speed {
   loadedMs: number;
   /** The same, for one upload at a time. */
   idleMs: number;
+  /** For each document under load, by process. Empty except on Linux. */
+  processorMs: Record<string, number>;
 }
+
+export type ContenderSpeed = Speed & { contender: ContenderName };
 
 const SETTLE_MS = 100;
 const GAP_SPREAD_MS = 500;
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 export async function measureSpeed(
-  client: Client,
+  { client, pids, serverPids }: Stack,
   plan: Plan,
   signal: AbortSignal,
 ): Promise<Speed> {
   const samples = (count: number): Sample[] => smallSamples(count, plan.fileBytes);
   await underLoad(client, samples(plan.warmUpCount), plan.clients);
-  const loaded = await underLoad(client, samples(plan.loadCount), plan.clients);
-  return { ...loaded, idleMs: await whenIdle(client, samples(plan.idleCount), signal) };
+  const processes = process.platform === 'linux' ? Object.entries({ ...pids, ...serverPids }) : [];
+  const load = samples(plan.loadCount);
+
+  const before = processes.map(([name, pid]) => ({ name, pid, usedMs: processorMs(pid) }));
+  const loaded = await underLoad(client, load, plan.clients);
+  const used = before.map(
+    ({ name, pid, usedMs }) => [name, (processorMs(pid) - usedMs) / load.length] as const,
+  );
+
+  const idleMs = await whenIdle(client, samples(plan.idleCount), signal);
+  return { ...loaded, idleMs, processorMs: Object.fromEntries(used) };
 }
 
 /** Each client sends its next file as soon as it has the verdict on its last. */
-async function underLoad(
+export async function underLoad(
   client: Client,
   samples: Sample[],
   clients: number,
-): Promise<Omit<Speed, 'idleMs'>> {
-  const waiting = samples.values();
+): Promise<Pick<Speed, 'documentsPerSecond' | 'loadedMs'>> {
   const times: number[] = [];
-  const keepUploading = async (): Promise<void> => {
-    for (const sample of waiting) times.push(await timed(() => client.upload(sample)));
-  };
-  const elapsedMs = await timed(() => Promise.all(Array.from({ length: clients }, keepUploading)));
+  const upload = async (sample: Sample): Promise<number> =>
+    times.push(await timed(() => client.upload(sample)));
+  const elapsedMs = await timed(() => inParallel(samples, clients, upload));
   return { documentsPerSecond: (samples.length * 1000) / elapsedMs, loadedMs: median(times) };
 }
 
@@ -50,10 +64,4 @@ async function whenIdle(client: Client, samples: Sample[], signal: AbortSignal):
     times.push(await timed(() => client.upload(sample)));
   }
   return median(times);
-}
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
 }

@@ -1,15 +1,23 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { EventEmitter, once } from 'node:events';
-import { Readable } from 'node:stream';
+import { once, type EventEmitter } from 'node:events';
+import type { Settings } from '@mailroom/runtime';
+import type { BlobContainer } from '@mailroom/storage';
 import express from 'express';
-import type { Pool } from 'pg';
-import type { Peer } from './run-peer';
+import type { NewDocument } from './job-queue';
+
+export interface Intake {
+  enqueue: (document: NewDocument) => Promise<void>;
+  /** Emits each verdict under its document's id. */
+  verdicts: EventEmitter;
+}
 
 /** Mailroom's upload route, as far as the benchmark uses it. */
-export async function startApi({ settings, pool, uploads, queue }: Peer): Promise<void> {
+export async function startApi(
+  settings: Settings,
+  uploads: BlobContainer,
+  { enqueue, verdicts }: Intake,
+): Promise<void> {
   const authorization = `Bearer ${settings.secret('API_KEY')}`;
-  const enqueue = await queue.producer(pool);
-  const verdicts = await listenForVerdicts(pool);
   const app = express().set('etag', false);
 
   app.post('/v1/documents', async (request, response) => {
@@ -24,8 +32,7 @@ export async function startApi({ settings, pool, uploads, queue }: Peer): Promis
         yield chunk;
       }
     }
-    // One request, as in Mailroom. The SDK's `uploadStream` would make two.
-    await uploads.getBlockBlobClient(id).upload(() => Readable.from(hashed()), size);
+    await uploads.write(id, hashed());
     const sha256 = hash.digest('hex');
 
     // Listen first, as the verdict may arrive before the commit's own reply.
@@ -38,16 +45,4 @@ export async function startApi({ settings, pool, uploads, queue }: Peer): Promis
   });
 
   await once(app.listen(Number(settings.text('PORT')), '127.0.0.1'), 'listening');
-}
-
-/** Emits each verdict under its document's id. */
-async function listenForVerdicts(pool: Pool): Promise<EventEmitter> {
-  const verdicts = new EventEmitter().setMaxListeners(0);
-  const listener = await pool.connect();
-  listener.on('notification', ({ payload = '' }) => {
-    const [id = '', status] = payload.split(' ');
-    verdicts.emit(id, status);
-  });
-  await listener.query('LISTEN verdict');
-  return verdicts;
 }

@@ -1,4 +1,5 @@
-import { Logger, run } from 'graphile-worker';
+import { Logger, run, type Runner } from 'graphile-worker';
+import type { Pool } from 'pg';
 import { INSERT_DOCUMENT, type JobQueue } from './job-queue';
 
 const INSERT_AND_ENQUEUE = `
@@ -17,20 +18,28 @@ export const graphileWorker: JobQueue = {
     }),
 
   async consume(pool, concurrency, scan) {
-    await run({
-      pgPool: pool,
-      logger: errorsOnly,
-      noHandleSignals: true,
-      taskList: { scan: (payload) => scan((payload as { id: string }).id) },
-      // The batching that its performance guide advises.
-      preset: {
-        worker: {
-          concurrentJobs: concurrency,
-          localQueue: { size: concurrency + 1 },
-          completeJobBatchDelay: 0,
-          failJobBatchDelay: 0,
-        },
-      },
-    });
+    await runGraphile(pool, concurrency, scan);
   },
 };
+
+export function runGraphile(
+  pool: Pool,
+  concurrency: number,
+  scan: (id: string) => Promise<void> | void,
+): Promise<Runner> {
+  return run({
+    pgPool: pool,
+    logger: errorsOnly,
+    noHandleSignals: true,
+    taskList: { scan: (payload) => scan((payload as { id: string }).id) },
+    // The batching that its performance guide advises.
+    preset: {
+      worker: {
+        concurrentJobs: concurrency,
+        localQueue: { size: concurrency + 1 },
+        completeJobBatchDelay: 0,
+        failJobBatchDelay: 0,
+      },
+    },
+  });
+}

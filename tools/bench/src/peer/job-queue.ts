@@ -1,4 +1,4 @@
-import type { Pool } from 'pg';
+import { Pool } from 'pg';
 
 export type QueueName = 'graphile-worker' | 'pg-boss';
 
@@ -14,3 +14,10 @@ export type NewDocument = [id: string, name: string, size: number, sha256: strin
 
 export const INSERT_DOCUMENT =
   'INSERT INTO document (id, name, size, sha256) VALUES ($1, $2, $3, $4)';
+
+export function openPool(connectionString: string): Pool {
+  // So large that no client or scan ever waits for a connection.
+  return new Pool({ connectionString, max: 20 })
+    .on('error', console.error)
+    .on('connect', (client) => client.on('error', console.error));
+}

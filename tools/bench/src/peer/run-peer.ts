@@ -1,38 +1,37 @@
-import { BlobServiceClient, type ContainerClient } from '@azure/storage-blob';
 import { ConfigurationError, Settings } from '@mailroom/runtime';
-import { Pool } from 'pg';
+import { Storage, UPLOADS_CONTAINER, queueName } from '@mailroom/storage';
 import { startApi } from './api';
+import { startCeiling } from './ceiling';
 import { graphileWorker } from './graphile-worker';
-import type { JobQueue, QueueName } from './job-queue';
+import { openPool, type JobQueue, type QueueName } from './job-queue';
 import { pgBoss } from './pg-boss';
-import { startWorker } from './worker';
+import { createScanner } from './scanner';
+import { listenForVerdicts, startWorker } from './worker';
 
 const QUEUES: Record<QueueName, JobQueue> = {
   'graphile-worker': graphileWorker,
   'pg-boss': pgBoss,
 };
-// No client or scan ever waits for a connection.
-const POOL_SIZE = 20;
-
-export interface Peer {
-  settings: Settings;
-  pool: Pool;
-  uploads: ContainerClient;
-  queue: JobQueue;
-}
 
 /** One process of a hand-made pipeline. It runs until it is signalled. */
-export async function runPeer([role, queueName]: string[]): Promise<void> {
-  const queue = Object.entries(QUEUES).find(([name]) => name === queueName)?.[1];
-  if (queue === undefined) throw new ConfigurationError('A peer needs the name of its job queue.');
-
+export async function runPeer([role, name]: string[]): Promise<void> {
   const settings = new Settings();
-  const pool = new Pool({ connectionString: settings.secret('DATABASE_URL'), max: POOL_SIZE });
-  pool.on('error', console.error).on('connect', (client) => client.on('error', console.error));
-  const uploads = BlobServiceClient.fromConnectionString(
-    settings.secret('STORAGE_CONNECTION_STRING'),
-  ).getContainerClient('uploads');
+  const storage = new Storage(settings);
+  const uploads = storage.container(UPLOADS_CONTAINER);
+  const queue = Object.entries(QUEUES).find(([known]) => known === name)?.[1];
 
-  await (role === 'api' ? startApi : startWorker)({ settings, pool, uploads, queue });
+  if (name === 'none') {
+    const scanner = createScanner(settings, uploads);
+    await startApi(settings, uploads, startCeiling(storage.queue(queueName('scan')), scanner));
+  } else if (queue === undefined) {
+    throw new ConfigurationError('A peer needs the name of its job queue.');
+  } else if (role === 'api') {
+    const pool = openPool(settings.secret('DATABASE_URL'));
+    const [enqueue, verdicts] = [await queue.producer(pool), await listenForVerdicts(pool)];
+    await startApi(settings, uploads, { enqueue, verdicts });
+  } else {
+    const pool = openPool(settings.secret('DATABASE_URL'));
+    await startWorker(pool, queue, createScanner(settings, uploads));
+  }
   console.log('ready');
 }

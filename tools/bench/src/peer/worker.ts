@@ -1,8 +1,7 @@
-import { createLog } from '@mailroom/runtime';
-import { createScanEngine } from '@mailroom/scanning';
-import type { Peer } from './run-peer';
-
-const SCAN_LIMIT_MS = 60_000;
+import { EventEmitter } from 'node:events';
+import type { Pool } from 'pg';
+import type { JobQueue } from './job-queue';
+import type { Scanner } from './scanner';
 
 const CREATE_TABLE = `
   CREATE TABLE document (
@@ -19,18 +18,21 @@ const RECORD_VERDICT = `
   UPDATE document SET status = $2, scanned_at = now() WHERE id = $1
   RETURNING pg_notify('verdict', id || ' ' || status)`;
 
-export async function startWorker({ settings, pool, uploads, queue }: Peer): Promise<void> {
+export async function startWorker(pool: Pool, queue: JobQueue, scanner: Scanner): Promise<void> {
   await pool.query(CREATE_TABLE);
-  await uploads.create();
-  const engine = createScanEngine(settings, createLog('peer', settings));
-  const concurrency = settings.integer('WORKER_CONCURRENCY', { default: 8, min: 1, max: 1000 });
-
-  await queue.consume(pool, concurrency, async (id) => {
-    const abortSignal = AbortSignal.timeout(SCAN_LIMIT_MS);
-    const download = await uploads.getBlobClient(id).download(0, undefined, { abortSignal });
-    const content = download.readableStreamBody as AsyncIterable<Buffer>;
-    const result = await engine.scan(content, abortSignal);
-    if (result.status === 'no_verdict') throw new Error(result.detail);
-    await pool.query({ name: 'verdict', text: RECORD_VERDICT, values: [id, result.status] });
+  await queue.consume(pool, scanner.concurrency, async (id) => {
+    const values = [id, await scanner.scan(id)];
+    await pool.query({ name: 'verdict', text: RECORD_VERDICT, values });
   });
+}
+
+export async function listenForVerdicts(pool: Pool): Promise<EventEmitter> {
+  const verdicts = new EventEmitter().setMaxListeners(0);
+  const listener = await pool.connect();
+  listener.on('notification', ({ payload = '' }) => {
+    const [id = '', status] = payload.split(' ');
+    verdicts.emit(id, status);
+  });
+  await listener.query('LISTEN verdict');
+  return verdicts;
 }

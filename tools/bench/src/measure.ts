@@ -1,0 +1,57 @@
+import type { Arena } from './contenders/contender';
+import { withContender } from './contenders/with-contender';
+import { measureExtraction } from './measurements/extraction';
+import { measureFairness } from './measurements/fairness';
+import { measureIdle } from './measurements/idle';
+import { measureLargeFile } from './measurements/memory';
+import { measureOverload } from './measurements/overload';
+import { measureScale } from './measurements/scale';
+import { measureSpeed } from './measurements/speed';
+import { measureSqlPath } from './measurements/sql-path';
+import { orderOf, type Plan, type StudyName } from './plan';
+import type { Results } from './report';
+import type { Note, Series } from './series';
+
+const STUDY: Record<StudyName, (plan: Plan, arena: Arena, note: Note) => Promise<void>> = {
+  'sql-path': measureSqlPath,
+  scale: measureScale,
+  fairness: measureFairness,
+  idle: measureIdle,
+  overload: measureOverload,
+};
+
+export async function measure(
+  plan: Plan,
+  directory: string,
+  signal: AbortSignal,
+): Promise<Results> {
+  const series: Series = {};
+  const note: Note = (name, value) => (series[name] ??= []).push(value);
+  const results: Results = { rounds: [], memory: null, series };
+  const arena = { directory, signal, scanConcurrency: plan.scanConcurrency };
+
+  for (let round = 0; round < plan.rounds; round++) {
+    for (const contender of orderOf(plan, round)) {
+      console.error(`Round ${round + 1} of ${plan.rounds}: ${contender}…`);
+      const speed = await withContender(contender, arena, (stack) =>
+        measureSpeed(stack, plan, signal),
+      );
+      results.rounds.push({ contender, ...speed });
+    }
+  }
+
+  if (plan.largeFileBytes !== null && begins('memory')) {
+    results.memory = await measureLargeFile(plan, plan.largeFileBytes, arena, note);
+  }
+  for (const study of plan.studies) if (begins(study)) await STUDY[study](plan, arena, note);
+  if (plan.scannedPages !== null && begins('extraction')) {
+    results.extraction = await measureExtraction(plan.scannedPages, plan.rounds, signal);
+  }
+  return results;
+}
+
+function begins(part: string): boolean {
+  const canRun = process.platform === 'linux' || !['memory', 'idle', 'overload'].includes(part);
+  console.error(canRun ? `Measuring ${part}…` : `Leaving out ${part}, which needs Linux.`);
+  return canRun;
+}

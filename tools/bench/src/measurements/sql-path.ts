@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import { startPostgres } from '@mailroom/local-services';
+import type { OutboxRow } from '@mailroom/outbox';
+import { Doorbell, HINT_GAP_MS } from '@mailroom/runtime';
+import { startBareDatabase } from '../contenders/bare-database';
+import type { Arena } from '../contenders/contender';
+import { withPlot, type Plot } from '../contenders/with-contender';
+import { runGraphile } from '../peer/graphile-worker';
+import { openPool } from '../peer/job-queue';
+import { turnsOf, type Plan } from '../plan';
+import type { Note } from '../series';
+import { inParallel, timed, until } from '../timing';
+import { JobCalls } from './job-calls';
+
+/** Adds this many jobs, and resolves when all have run. */
+type Path = (jobs: number) => Promise<unknown>;
+
+const PATHS = { sqlPath: mailroomPath, sqlPathPeer: graphilePath };
+const ADD_JOB = { name: 'add', text: `SELECT graphile_worker.add_job('scan', '{}') IS NULL` };
+
+export async function measureSqlPath(plan: Plan, arena: Arena, note: Note): Promise<void> {
+  for (const side of turnsOf(['sqlPath', 'sqlPathPeer'] as const, plan)) {
+    await withPlot(side, arena, async (plot) => {
+      const path = await PATHS[side](plot, plan);
+      await path(plan.sqlPathJobs / 5);
+      note(side, (plan.sqlPathJobs * 1000) / (await timed(() => path(plan.sqlPathJobs))));
+    });
+  }
+}
+
+async function mailroomPath(plot: Plot, { clients, scanConcurrency }: Plan): Promise<Path> {
+  const database = await startBareDatabase(plot);
+  const calls = await JobCalls.on(database);
+  const doorbell = new Doorbell(HINT_GAP_MS);
+  const { pollMs } = database.dispatcher.onHint('mailroom_outbox', doorbell.ring);
+  const run = async (row: OutboxRow): Promise<void> => calls.finish(await calls.claim(row));
+
+  async function consume(jobs: number): Promise<void> {
+    let running = Promise.resolve();
+    for (let left = jobs; left > 0;) {
+      plot.signal.throwIfAborted();
+      // The next round is dispatched while the last one runs.
+      const [rows] = await Promise.all([calls.dispatch(), running]);
+      running = inParallel(rows, scanConcurrency, run);
+      left -= rows.length;
+      if (rows.length === 0) await doorbell.wait(pollMs, plot.signal);
+    }
+    await running;
+  }
+  return (jobs) =>
+    Promise.all([inParallel(Array(jobs), clients, () => calls.enqueue()), consume(jobs)]);
+}
+
+async function graphilePath(plot: Plot, { clients, scanConcurrency }: Plan): Promise<Path> {
+  const { directory, signal, own } = plot;
+  const postgres = await own(startPostgres({ directory: join(directory, 'postgres'), signal }));
+  const pool = openPool(postgres.ownerUrl);
+  await own(Promise.resolve({ stop: () => pool.end() }));
+  let left = 0;
+  await own(runGraphile(pool, scanConcurrency, () => void (left -= 1)));
+
+  return async (jobs) => {
+    left = jobs;
+    await inParallel(Array(jobs), clients, () => pool.query(ADD_JOB));
+    await until("graphile-worker's jobs", () => left === 0, signal);
+  };
+}

@@ -1,0 +1,95 @@
+import type { MemoryGrowth } from './measurements/memory';
+import type { ContenderSpeed } from './measurements/speed';
+import { median } from './median';
+import type { ContenderName } from './plan';
+import type { Series, SeriesName } from './series';
+
+export interface Target {
+  measure: string;
+  value: number;
+  goal: string;
+  met: boolean;
+}
+
+type Goal = [
+  measure: string,
+  value: number,
+  bound: 'at least' | 'at most' | 'below',
+  limit: number,
+];
+
+const AT_SCALE = {
+  claim: 'Claim',
+  dispatch: 'Dispatch',
+  list: 'List',
+  rareSearch: 'Search for a rare word',
+  commonSearch: 'Search for a common word',
+} as const;
+
+/** A figure that was not measured is NaN, and so its target is left out. */
+export function targetsOf(
+  medians: ContenderSpeed[],
+  memory: MemoryGrowth | null,
+  series: Series,
+): Target[] {
+  const growth = Object.entries(memory ?? {}).map(([app, value]): Goal => [
+    `Memory growth of ${app}, MB`,
+    value,
+    'at most',
+    100,
+  ]);
+  return [...speedGoals(medians), ...growth, ...studyGoals(series)]
+    .filter(([, value]) => !Number.isNaN(value))
+    .map(([measure, value, bound, limit]) => ({
+      measure,
+      value,
+      goal: `${bound} ${limit}`,
+      met: { 'at least': value >= limit, 'at most': value <= limit, below: value < limit }[bound],
+    }));
+}
+
+function speedGoals(medians: ContenderSpeed[]): Goal[] {
+  const of = (name: ContenderName, figure: 'documentsPerSecond' | 'idleMs'): number =>
+    medians.find(({ contender }) => contender === name)?.[figure] ?? NaN;
+  const rate = (name: ContenderName): number =>
+    of('mailroom', 'documentsPerSecond') / of(name, 'documentsPerSecond');
+  const wait = (name: ContenderName): number => of('mailroom', 'idleMs') / of(name, 'idleMs');
+  const isGraphile = Number.isNaN(rate('pg-boss')) || rate('graphile-worker') <= rate('pg-boss');
+  const faster = isGraphile ? 'graphile-worker' : 'pg-boss';
+  return [
+    [`Throughput, times ${faster}'s`, rate(faster), 'at least', 1],
+    ["Throughput, times the ceiling's", rate('ceiling'), 'at least', 0.8],
+    ["Idle time to a verdict, times graphile-worker's", wait('graphile-worker'), 'at most', 2],
+    ["Idle time to a verdict, times pg-boss's", wait('pg-boss'), 'at most', 0.25],
+  ];
+}
+
+function studyGoals(series: Series): Goal[] {
+  const of = (name: SeriesName): number => median(series[name] ?? []);
+  const atScale = (Object.keys(AT_SCALE) as (keyof typeof AT_SCALE)[]).map((call): Goal => [
+    `${AT_SCALE[call]}, large database over small`,
+    of(`${call}Large`) / of(`${call}Small`),
+    'at most',
+    1.5,
+  ]);
+  return [
+    ['Large file, times the bare calls', of('largeFile') / of('largeFileBare'), 'at most', 1.3],
+    ["SQL path, times graphile-worker's", of('sqlPath') / of('sqlPathPeer'), 'at least', 1],
+    ...atScale,
+    [
+      'Wait behind the long backlog over the short',
+      of('behindLong') / of('behindShort'),
+      'at most',
+      2,
+    ],
+    ['Idle apps, % of a core', of('idleCores'), 'below', 2],
+    ['Idle calls a second, for any one queue', of('idleCalls'), 'at most', 1],
+    [
+      'Overload: peak memory, second half over first',
+      of('lateMemory') / of('earlyMemory'),
+      'at most',
+      1.2,
+    ],
+    ['Overload: uploads lost', of('lost'), 'at most', 0],
+  ];
+}
