@@ -347,6 +347,7 @@ CREATE TABLE document_version (
 );
 ALTER TABLE document_version ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE INDEX verdict_in_workspace ON document_version USING btree (workspace_id, scanned_at) WHERE scanned_at IS NOT NULL;
+CREATE INDEX version_blocked ON document_version USING btree (workspace_id, security_status) WHERE security_status::text = ANY (ARRAY['malicious'::character varying, 'unscannable'::character varying]::text[]);
 CREATE INDEX version_by_development_engine ON document_version USING btree (scanned_at) WHERE engine_name::text = 'development'::text;
 CREATE INDEX version_without_result ON document_version USING btree (job_id) WHERE security_status::text = ANY (ARRAY['pending'::character varying, 'scanning'::character varying, 'failed'::character varying, 'timed_out'::character varying]::text[]);
 CREATE POLICY own_workspace ON document_version AS PERMISSIVE FOR ALL TO public
@@ -437,6 +438,7 @@ ALTER TABLE job ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE INDEX job_alert_in_workspace ON job USING btree (workspace_id, created_at, id) WHERE status::text = 'needs_attention'::text AND resolved_at IS NULL;
 CREATE INDEX job_by_correlation ON job USING btree (correlation_id);
 CREATE INDEX job_document ON job USING btree (document_id) WHERE document_id IS NOT NULL;
+CREATE INDEX job_ended_badly ON job USING btree (workspace_id, status, created_at, id) WHERE status::text = ANY (ARRAY['needs_attention'::character varying, 'cancelled'::character varying]::text[]);
 CREATE INDEX job_finished ON job USING btree (kind, finished_at) WHERE finished_at IS NOT NULL;
 CREATE INDEX job_finished_in_workspace ON job USING btree (workspace_id, finished_at) WHERE finished_at IS NOT NULL;
 CREATE INDEX job_finished_without_version ON job USING btree (kind, finished_at) WHERE finished_at IS NOT NULL AND version_id IS NULL;
@@ -1662,6 +1664,9 @@ CREATE FUNCTION open_text(p_workspace_id uuid, p_job_id uuid, p_token uuid)
   RETURNS TABLE(gate text, number integer, source character varying, text text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION open_text TO mailroom_text_worker;
+
+CREATE FUNCTION ordered_id()
+  RETURNS uuid;
 
 CREATE FUNCTION own_job_kind(p_kind text)
   RETURNS job_kind;

@@ -10,6 +10,12 @@ DROP INDEX outbox_backlog ON mailroom.outbox;
 CREATE INDEX outbox_backlog ON mailroom.outbox (kind, yields, workspace_id, due_at) INCLUDE (status)
   WHERE status = N'waiting';
 
+-- Without these, a list of the few that ended badly would read through all that ended well.
+CREATE INDEX version_blocked ON mailroom.document_version (workspace_id, security_status)
+  WHERE security_status IN (N'malicious', N'unscannable');
+CREATE INDEX job_ended_badly ON mailroom.job (workspace_id, status, created_at, id)
+  WHERE status IN (N'needs_attention', N'cancelled');
+
 -- A null leaves running jobs uncapped, and any other limit at the API's default.
 CREATE TABLE mailroom.workspace_limit (
   workspace_id uniqueidentifier NOT NULL CONSTRAINT workspace_limit_pkey PRIMARY KEY,

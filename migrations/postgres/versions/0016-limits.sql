@@ -7,6 +7,12 @@ CREATE INDEX outbox_backlog ON outbox (kind, yields, workspace_id, due_at) WHERE
 ALTER TABLE dispatch_turn
   ADD COLUMN last_yielding uuid NOT NULL DEFAULT '00000000-0000-0000-0000-000000000000';
 
+-- Without these, a list of the few that ended badly would read through all that ended well.
+CREATE INDEX version_blocked ON document_version (workspace_id, security_status)
+  WHERE security_status IN ('malicious', 'unscannable');
+CREATE INDEX job_ended_badly ON job (workspace_id, status, created_at, id)
+  WHERE status IN ('needs_attention', 'cancelled');
+
 -- A null leaves running jobs uncapped, and any other limit at the API's default.
 CREATE TABLE workspace_limit (
   workspace_id uuid PRIMARY KEY REFERENCES workspace (id),

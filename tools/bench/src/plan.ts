@@ -37,7 +37,7 @@ export interface Plan {
   finishedJobs: number;
   /** The longer of the two backlogs. */
   backlogJobs: number;
-  /** Of each round at rest, and of each half of the overload. */
+  /** Of each round at rest. The overload lasts four times as long. */
   watchSeconds: number;
   /** Null leaves the large file out. */
   largeFileBytes: number | null;

@@ -10,6 +10,8 @@ export const SERIES = {
   dispatchLarge: 'Dispatch of 8 jobs in the large one, ms',
   listSmall: 'List in the small database, ms',
   listLarge: 'List in the large one, ms',
+  rareListSmall: 'List of a rare verdict in the small database, ms',
+  rareListLarge: 'List of a rare verdict in the large one, ms',
   rareSearchSmall: 'Search for a rare word in the small database, ms',
   rareSearchLarge: 'Search for a rare word in the large one, ms',
   commonSearchSmall: 'Search for a common word in the small database, ms',

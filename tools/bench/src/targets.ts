@@ -22,6 +22,7 @@ const AT_SCALE = {
   claim: 'Claim',
   dispatch: 'Dispatch',
   list: 'List',
+  rareList: 'List of a rare verdict',
   rareSearch: 'Search for a rare word',
   commonSearch: 'Search for a common word',
 } as const;

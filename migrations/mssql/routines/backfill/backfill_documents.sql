@@ -62,7 +62,7 @@ BEGIN
     SELECT TOP (1) @workspace_id = workspace_id, @document_id = document_id,
       @version_id = version_id, @fact = fact
     FROM @versions;
-    SET @job_id = NEWID();
+    EXEC mailroom.ordered_id @job_id OUTPUT;
     EXEC mailroom.enqueue_job @workspace_id, @job_id, @p_kind, @fact, @document_id, @version_id,
       @p_correlation_id, NULL;
     UPDATE mailroom.job SET fires_rules = @p_fires_rules WHERE id = @job_id;

@@ -6,7 +6,7 @@ CREATE OR ALTER PROCEDURE mailroom.add_pending_version
 AS
 BEGIN
   DECLARE @version_id uniqueidentifier = NEWID();
-  SET @p_job_id = NEWID();
+  EXEC mailroom.ordered_id @p_job_id OUTPUT;
 
   INSERT INTO mailroom.document_version
     (id, workspace_id, document_id, number, origin, blob_id, file_name, job_id)

@@ -5,7 +5,8 @@ CREATE OR ALTER PROCEDURE mailroom.enqueue_job
   @p_correlation_id uniqueidentifier, @p_retry_of uniqueidentifier
 AS
 BEGIN
-  DECLARE @event_id uniqueidentifier = NEWID();
+  DECLARE @event_id uniqueidentifier;
+  EXEC mailroom.ordered_id @event_id OUTPUT;
 
   INSERT INTO mailroom.job (id, workspace_id, kind, document_id, version_id, event_id, event_type,
     correlation_id, retry_of, max_attempts)

@@ -22,7 +22,7 @@ BEGIN
     IF @only_if IS NOT NULL EXEC @only_if @p_source_id, @p_fact, @wanted OUTPUT;
     IF @wanted = 0 CONTINUE;
 
-    SET @job_id = NEWID();
+    EXEC mailroom.ordered_id @job_id OUTPUT;
     EXEC mailroom.enqueue_job @workspace_id, @job_id, @kind, @p_fact, @document_id, @version_id,
       @correlation_id, NULL;
     IF @fires_rules = 0 UPDATE mailroom.job SET fires_rules = 0 WHERE id = @job_id;

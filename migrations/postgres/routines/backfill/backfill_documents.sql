@@ -49,7 +49,7 @@ BEGIN
     ELSE
       started := started + 1;
       CONTINUE WHEN p_dry_run;
-      v_job_id := gen_random_uuid();
+      v_job_id := ordered_id();
       PERFORM enqueue_job(v_version.workspace_id, v_job_id, p_kind, v_version.fact,
         v_version.document_id, v_version.version_id, p_correlation_id, NULL);
       UPDATE job SET fires_rules = p_fires_rules WHERE id = v_job_id;

@@ -6,7 +6,7 @@ CREATE OR REPLACE FUNCTION add_pending_version(
 LANGUAGE plpgsql AS $$
 DECLARE
   v_version_id uuid := gen_random_uuid();
-  v_job_id uuid := gen_random_uuid();
+  v_job_id uuid := ordered_id();
 BEGIN
   INSERT INTO document_version
     (id, workspace_id, document_id, number, origin, blob_id, file_name, job_id)

@@ -5,7 +5,7 @@ CREATE OR REPLACE FUNCTION enqueue_job(
 ) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
-  v_event_id uuid := gen_random_uuid();
+  v_event_id uuid := ordered_id();
 BEGIN
   INSERT INTO job (id, workspace_id, kind, document_id, version_id, event_id, event_type,
     correlation_id, retry_of, max_attempts)

@@ -16,7 +16,7 @@ BEGIN
       CONTINUE WHEN NOT v_wanted;
     END IF;
 
-    v_job_id := gen_random_uuid();
+    v_job_id := ordered_id();
     PERFORM enqueue_job(p_source.workspace_id, v_job_id, v_kind, p_fact,
       p_source.document_id, p_source.version_id, p_source.correlation_id, NULL);
     IF NOT p_source.fires_rules THEN UPDATE job SET fires_rules = false WHERE id = v_job_id; END IF;

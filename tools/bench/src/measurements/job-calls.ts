@@ -12,7 +12,7 @@ const BARE_ROUTINES = `
   LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
   BEGIN
     PERFORM enter_workspace(p_workspace_id);
-    PERFORM enqueue_job(p_workspace_id, gen_random_uuid(), 'scan', 'bare', NULL, NULL,
+    PERFORM enqueue_job(p_workspace_id, ordered_id(), 'scan', 'bare', NULL, NULL,
       gen_random_uuid(), NULL);
   END $$;
   CREATE FUNCTION mailroom.finish_bare_job(p_workspace_id uuid, p_job_id uuid, p_token uuid,

@@ -26,7 +26,7 @@ export function measureOverload(plan: Plan, arena: Arena, note: Note): Promise<v
     const elapsed = (): number => (performance.now() - start) / 1000;
     for (const [half, series] of (['earlyMemory', 'lateMemory'] as const).entries()) {
       resetPeakMb(api);
-      while (elapsed() < (half + 1) * plan.watchSeconds) {
+      while (elapsed() < (half + 1) * 2 * plan.watchSeconds) {
         const next = offers.length % files.length;
         for (const sample of files.slice(next, next + elapsed() * rate - offers.length)) {
           offers.push(client.offer(sample).then((answer) => ({ ...answer, sample })));

@@ -1,5 +1,8 @@
 import type { BareDatabase } from '../contenders/bare-database';
 
+/** The oldest documents, which a list by age reaches last. */
+export const MALICIOUS = 10;
+
 const PLANTED = `'document', 'blob', 'document_version', 'name_word', 'job', 'outbox'`;
 
 /**
@@ -24,7 +27,8 @@ export async function plantHistory(
       ${forEachDropped(`'DROP INDEX ' || name`)}
 
       CREATE TEMP TABLE seed ON COMMIT DROP AS
-      SELECT n, md5(n::text)::uuid AS id, '${workspaceId}'::uuid AS w, n <= ${finished} AS done,
+      SELECT n, md5(n::text)::uuid AS id, ordered_id() AS job_id,
+        '${workspaceId}'::uuid AS w, n <= ${finished} AS done,
         now() - make_interval(secs => ${finished + waiting} - n) AS at
       FROM generate_series(1, ${finished + waiting}) n;
 
@@ -35,16 +39,18 @@ export async function plantHistory(
       INSERT INTO blob (id, workspace_id, document_id, size, sha256, content_type)
       SELECT id, w, id, 100000, md5('') || md5(''), 'application/pdf' FROM seed;
       INSERT INTO document_version (id, workspace_id, document_id, number, origin, blob_id, job_id,
-        security_status, engine_name, created_at, scanned_at)
-      SELECT id, w, id, 1, 'upload', id, id, CASE WHEN done THEN 'clean' ELSE 'pending' END,
+        security_status, reason, engine_name, created_at, scanned_at)
+      SELECT id, w, id, 1, 'upload', id, job_id,
+        CASE WHEN n <= ${MALICIOUS} THEN 'malicious' WHEN done THEN 'clean' ELSE 'pending' END,
+        CASE WHEN n <= ${MALICIOUS} THEN 'malware_found' END,
         CASE WHEN done THEN 'clamav' END, at, CASE WHEN done THEN at END FROM seed;
       INSERT INTO job (id, workspace_id, kind, document_id, version_id, event_id, event_type,
         correlation_id, status, attempts, max_attempts, due_at, created_at, finished_at)
-      SELECT id, w, 'scan', id, id, id, 'document_version.scan_requested', id,
+      SELECT job_id, w, 'scan', id, id, job_id, 'document_version.scan_requested', id,
         CASE WHEN done THEN 'succeeded' ELSE 'queued' END, done::integer, 5, at, at,
         CASE WHEN done THEN at END FROM seed;
       INSERT INTO outbox (id, workspace_id, job_id, kind, purpose, event_type, status, due_at)
-      SELECT id, w, id, 'scan', 'wake_up', 'document_version.scan_requested',
+      SELECT job_id, w, job_id, 'scan', 'wake_up', 'document_version.scan_requested',
         CASE WHEN done THEN 'done' ELSE 'waiting' END, at FROM seed;
 
       ${forEachDropped('definition')}`),

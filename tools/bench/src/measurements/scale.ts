@@ -7,14 +7,14 @@ import { median } from '../median';
 import { turnsOf, type Plan } from '../plan';
 import type { Note } from '../series';
 import { JobCalls } from './job-calls';
-import { plantHistory } from './plant-history';
+import { MALICIOUS, plantHistory } from './plant-history';
 
 const SMALL = 1000;
 const BATCH = 8;
 const PAGE = { limit: 50 };
 const STEPS = 30;
 
-type Call = 'claim' | 'dispatch' | 'list' | 'rareSearch' | 'commonSearch';
+type Call = 'claim' | 'dispatch' | 'list' | 'rareList' | 'rareSearch' | 'commonSearch';
 
 interface Side {
   size: 'Small' | 'Large';
@@ -70,6 +70,7 @@ async function timeCalls({ finished, database, calls, sent }: Side): Promise<Map
 
     const number = 10_000_001 + Math.floor(Math.random() * finished);
     await time('list', () => list({}, PAGE.limit));
+    await time('rareList', () => list({ securityStatus: 'malicious' }, MALICIOUS));
     await time('rareSearch', () => list({ q: String(number) }, 1));
     await time('commonSearch', () => list({ q: 'invoice' }, PAGE.limit));
   }
