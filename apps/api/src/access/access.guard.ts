@@ -4,6 +4,7 @@ import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/com
 import { Reflector } from '@nestjs/core';
 import type { Response } from 'express';
 import { Problem } from '../http/problem';
+import { UploadAdmission } from '../uploads/admission';
 import { NO_KEY, PLATFORM_KEY, type Caller } from './access';
 import { workspaceUnknown } from './oidc/claims';
 import { TokenVerifier } from './oidc/token-verifier';
@@ -16,13 +17,16 @@ export class AccessGuard implements CanActivate {
   constructor(
     private readonly database: Database,
     private readonly tokens: TokenVerifier,
+    private readonly admission: UploadAdmission,
     private readonly reflector: Reflector,
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     if (this.reflector.get<true | undefined>(NO_KEY, context.getClass())) return true;
     const response = context.switchToHttp().getResponse<Response>();
-    const identity = await this.identify(response.req.headers.authorization ?? '');
+    const identity = await this.admission.check(response, () =>
+      this.identify(response.req.headers.authorization ?? ''),
+    );
 
     if (this.reflector.get<true | undefined>(PLATFORM_KEY, context.getClass())) {
       if (identity.role !== 'platform') {

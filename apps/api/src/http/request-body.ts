@@ -71,7 +71,11 @@ export async function* atMost(
 export function discardBody(request: Request): void {
   if (request.complete || request.destroyed) return;
   const { socket } = request;
-  setTimeout(() => request.complete || socket.destroy(), DISCARD_MS).unref();
+  const timer = setTimeout(() => request.complete || socket.destroy(), DISCARD_MS).unref();
+  // Or a flood of refused requests would all stay in memory for as long.
+  request.once('close', () => {
+    clearTimeout(timer);
+  });
   request.on('readable', () => {
     while (request.read() !== null);
   });

@@ -60,7 +60,7 @@ export class LinkHolderController {
       externalId = null,
     } = this.signer.verify('upload', token);
     // Before the body, so that a dead link costs neither the client an upload nor us a blob.
-    await this.check(workspaceId, documentId);
+    await this.admission.check(response, () => this.check(workspaceId, documentId));
 
     await this.admission.admit({ workspaceId, response }, async () => {
       const { name, content, ...metadata } = await readUpload(

@@ -4,7 +4,8 @@ import { createKey } from '@mailroom/workspaces';
 import { Client, problem } from '../fixtures/client';
 import { useInstallation } from '../fixtures/installation';
 
-const installation = useInstallation({ UPLOAD_CONCURRENCY: '4', WORKSPACE_BACKLOG: '6' });
+const SETTINGS = { UPLOAD_CONCURRENCY: '4', WORKSPACE_BACKLOG: '6' };
+const installation = useInstallation(SETTINGS);
 const UPLOAD = '/v1/documents?name=a.txt';
 
 async function platform() {
@@ -97,6 +98,18 @@ test("one workspace's slow uploads leave places for another's, and give theirs b
   abandoned.socket.destroy();
   await until(async () => (await slow.member.post(UPLOAD, 'x')).status === 202);
   expect((await finished.write('12345').answer).status).toBe(202);
+});
+
+test('while the database lags, only a few files wait for their keys to be checked', async () => {
+  const { api, proxy } = await installation.startApiBehindProxy('DATABASE_URL', SETTINGS);
+  const { member } = await installation.workspace(api);
+  proxy.intercept((chunk) => (chunk.includes('authenticate_key') ? 'hold' : 'pass'));
+
+  const sent = [1, 2, 3].map(() => member.post(UPLOAD, Buffer.alloc(100_000)));
+
+  expect(await Promise.race(sent)).toMatchObject(problem(429, 'too_many_uploads'));
+  proxy.release();
+  expect((await Promise.all(sent)).map(({ status }) => status).sort()).toEqual([202, 202, 429]);
 });
 
 describe("a workspace's limits", () => {

@@ -45,6 +45,7 @@ export class UploadAdmission {
   private readonly refusals: Counter<'limit'>;
   private readonly underWay = new Map<string, number>();
   private freePlaces: number;
+  private freeChecks: number;
 
   constructor(
     private readonly limits: BodyLimits,
@@ -58,9 +59,27 @@ export class UploadAdmission {
       min: 1,
       max: 100_000,
     });
+    this.freeChecks = Math.ceil(this.freePlaces / 2);
     this.refusals = metrics.counter('uploads_refused_total', 'Uploads refused with 429.', [
       'limit',
     ]);
+  }
+
+  /**
+   * Runs the check of a request's key, unless too many files wait for theirs. Under overload they
+   * would queue for the database without end, each with the start of its body in memory.
+   */
+  async check<Result>(response: Response, identify: () => Promise<Result>): Promise<Result> {
+    const { 'content-length': length, 'transfer-encoding': chunked } = response.req.headers;
+    const mayBeFile = chunked !== undefined || Number(length) > this.limits.jsonBytes;
+    if (!mayBeFile) return identify();
+    if (this.freeChecks === 0) throw this.refusal(response, 'concurrency', null);
+    this.freeChecks -= 1;
+    try {
+      return await identify();
+    } finally {
+      this.freeChecks += 1;
+    }
   }
 
   /** Runs `store`, which reads the body, or throws the refusal. */
