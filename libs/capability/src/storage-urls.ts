@@ -1,9 +1,11 @@
-import { ConfigurationError, SECRET_REREAD_MS, pause, type Settings } from '@mailroom/runtime';
+import { ConfigurationError, pause, type Settings } from '@mailroom/runtime';
 import { resourceOfSetting, sasExpiry, settingName, type StorageScope } from '@mailroom/storage';
 import { certifyUrl, type CertifiedStorage } from './certify-storage';
 import { storageScopesOf } from './entitlements';
 import type { Manifest } from './manifest';
 import type { RotationReport } from './rotation-report';
+
+const REFRESH_MS = 5000;
 
 /** The storage URLs in use. One that changes or appears later must pass what the first ones did. */
 export class StorageUrls {
@@ -25,7 +27,7 @@ export class StorageUrls {
   async keepFresh(stopping: AbortSignal): Promise<void> {
     while (!stopping.aborted) {
       await this.refresh();
-      await pause(SECRET_REREAD_MS, stopping);
+      await pause(REFRESH_MS, stopping);
     }
   }
 

@@ -8,7 +8,8 @@ export class Metrics {
   readonly registry = new Registry();
 
   includeProcessMetrics(app: string, health: Health): void {
-    collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 500 });
+    // Each sample of the event loop wakes a process that is otherwise idle.
+    collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 2000 });
     this.gauge('app_info', 'Always 1. It names the app.', ['name']).set({ name: app }, 1);
 
     const down = this.gauge('dependency_down', '1 while the app waits for it.', ['dependency']);
