@@ -1,6 +1,7 @@
 import {
   defineView,
-  newestFirst,
+  findRow,
+  listRows,
   type Database,
   type Page,
   type PageRequest,
@@ -38,9 +39,7 @@ export function findRun(
   workspaceId: string,
   id: string,
 ): Promise<RunSummary | null> {
-  return database.read(workspaceId, (manager) =>
-    manager.createQueryBuilder(runSummaries, 'run').where({ workspaceId, id }).getOne(),
-  );
+  return findRow(database, runSummaries, { workspaceId, id });
 }
 
 export function listRuns(
@@ -49,11 +48,5 @@ export function listRuns(
   { automationId, documentId, status }: RunFilter,
   page: PageRequest,
 ): Promise<Page<RunSummary>> {
-  return database.read(workspaceId, (manager) => {
-    const query = manager.createQueryBuilder(runSummaries, 'run').where({ workspaceId });
-    if (automationId !== undefined) query.andWhere({ automationId });
-    if (documentId !== undefined) query.andWhere({ documentId });
-    if (status !== undefined) query.andWhere({ status });
-    return newestFirst(query, page);
-  });
+  return listRows(database, runSummaries, { workspaceId, automationId, documentId, status }, page);
 }

@@ -1,6 +1,7 @@
 import {
   defineView,
-  newestFirst,
+  findRow,
+  listRows,
   type Database,
   type Page,
   type PageRequest,
@@ -58,9 +59,7 @@ export function findAutomation(
   workspaceId: string,
   id: string,
 ): Promise<AutomationSummary | null> {
-  return database.read(workspaceId, (manager) =>
-    manager.createQueryBuilder(automationSummaries, 'a').where({ workspaceId, id }).getOne(),
-  );
+  return findRow(database, automationSummaries, { workspaceId, id });
 }
 
 export function listAutomations(
@@ -68,7 +67,5 @@ export function listAutomations(
   workspaceId: string,
   page: PageRequest,
 ): Promise<Page<AutomationSummary>> {
-  return database.read(workspaceId, (manager) =>
-    newestFirst(manager.createQueryBuilder(automationSummaries, 'a').where({ workspaceId }), page),
-  );
+  return listRows(database, automationSummaries, { workspaceId }, page);
 }

@@ -25,4 +25,5 @@ export { REQUIRED_SCHEMA_VERSION, describeSchema, requireSchema } from './schema
 export { readScripts, type Script } from './scripts';
 export { isUuid, sqlName, sqlType, type RowOf, type Shape, type SqlType } from './shape';
 export { defineView } from './view';
+export { findRow, listRows } from './view-reads';
 export { pastPrefix, wordsOf } from './words';

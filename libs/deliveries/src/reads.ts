@@ -1,6 +1,7 @@
 import {
   defineView,
-  newestFirst,
+  findRow,
+  listRows,
   type Database,
   type Page,
   type PageRequest,
@@ -69,12 +70,7 @@ export function findDestination(
   workspaceId: string,
   id: string,
 ): Promise<Destination | null> {
-  return database.read(workspaceId, (manager) =>
-    manager
-      .createQueryBuilder(deliveryViews.destinations, 'destination')
-      .where({ workspaceId, id })
-      .getOne(),
-  );
+  return findRow(database, deliveryViews.destinations, { workspaceId, id });
 }
 
 export function listDestinations(
@@ -82,10 +78,7 @@ export function listDestinations(
   workspaceId: string,
   page: PageRequest,
 ): Promise<Page<Destination>> {
-  return database.read(workspaceId, (manager) => {
-    const query = manager.createQueryBuilder(deliveryViews.destinations, 'destination');
-    return newestFirst(query.where({ workspaceId }), page);
-  });
+  return listRows(database, deliveryViews.destinations, { workspaceId }, page);
 }
 
 export function findDelivery(
@@ -93,12 +86,7 @@ export function findDelivery(
   workspaceId: string,
   id: string,
 ): Promise<DeliverySummary | null> {
-  return database.read(workspaceId, (manager) =>
-    manager
-      .createQueryBuilder(deliveryViews.deliveries, 'delivery')
-      .where({ workspaceId, id })
-      .getOne(),
-  );
+  return findRow(database, deliveryViews.deliveries, { workspaceId, id });
 }
 
 export function listDeliveries(
@@ -107,14 +95,10 @@ export function listDeliveries(
   { status, documentId, destinationId, jobId }: DeliveryFilter,
   page: PageRequest,
 ): Promise<Page<DeliverySummary>> {
-  return database.read(workspaceId, (manager) => {
-    const query = manager
-      .createQueryBuilder(deliveryViews.deliveries, 'delivery')
-      .where({ workspaceId });
-    if (status !== undefined) query.andWhere({ status });
-    if (documentId !== undefined) query.andWhere({ documentId });
-    if (destinationId !== undefined) query.andWhere({ destinationId });
-    if (jobId !== undefined) query.andWhere({ jobId });
-    return newestFirst(query, page);
-  });
+  return listRows(
+    database,
+    deliveryViews.deliveries,
+    { workspaceId, status, documentId, destinationId, jobId },
+    page,
+  );
 }

@@ -1,4 +1,5 @@
 import {
+  findRow,
   newestFirst,
   takePage,
   wordsOf,
@@ -76,10 +77,5 @@ export function findVersion(
   { workspaceId, id: documentId }: DocumentKey,
   number: number,
 ): Promise<GatedVersion | null> {
-  return database.read(workspaceId, (manager) =>
-    manager
-      .createQueryBuilder(documentViews.versions, 'v')
-      .where({ workspaceId, documentId, number })
-      .getOne(),
-  );
+  return findRow(database, documentViews.versions, { workspaceId, documentId, number });
 }

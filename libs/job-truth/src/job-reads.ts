@@ -1,6 +1,7 @@
 import {
   defineView,
-  newestFirst,
+  findRow,
+  listRows,
   type Database,
   type Page,
   type PageRequest,
@@ -48,9 +49,7 @@ export function findJob(
   workspaceId: string,
   id: string,
 ): Promise<JobSummary | null> {
-  return database.read(workspaceId, (manager) =>
-    manager.createQueryBuilder(jobSummaries, 'job').where({ workspaceId, id }).getOne(),
-  );
+  return findRow(database, jobSummaries, { workspaceId, id });
 }
 
 export function listJobs(
@@ -59,11 +58,5 @@ export function listJobs(
   { status, kind, documentId }: JobFilter,
   page: PageRequest,
 ): Promise<Page<JobSummary>> {
-  return database.read(workspaceId, (manager) => {
-    const query = manager.createQueryBuilder(jobSummaries, 'job').where({ workspaceId });
-    if (status !== undefined) query.andWhere({ status });
-    if (kind !== undefined) query.andWhere({ kind });
-    if (documentId !== undefined) query.andWhere({ documentId });
-    return newestFirst(query, page);
-  });
+  return listRows(database, jobSummaries, { workspaceId, status, kind, documentId }, page);
 }

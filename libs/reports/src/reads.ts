@@ -1,7 +1,8 @@
 import { GRANT_STATUSES } from '@mailroom/capability';
 import {
   defineView,
-  newestFirst,
+  findRow,
+  listRows,
   type Database,
   type Page,
   type PageRequest,
@@ -117,9 +118,7 @@ export function findReport(
   workspaceId: string,
   id: string,
 ): Promise<ReportSummary | null> {
-  return database.read(workspaceId, (manager) =>
-    manager.createQueryBuilder(reports, 'report').where({ workspaceId, id }).getOne(),
-  );
+  return findRow(database, reports, { workspaceId, id });
 }
 
 export function listReports(
@@ -128,13 +127,12 @@ export function listReports(
   { requestedBy, resourceId, status }: ReportFilter,
   page: PageRequest,
 ): Promise<Page<ReportSummary>> {
-  return database.read(workspaceId, (manager) => {
-    const query = manager.createQueryBuilder(reports, 'report').where({ workspaceId });
-    if (requestedBy !== undefined) query.andWhere({ requestedBy });
-    if (resourceId !== undefined) query.andWhere({ documentId: resourceId });
-    if (status !== undefined) query.andWhere({ status });
-    return newestFirst(query, page);
-  });
+  return listRows(
+    database,
+    reports,
+    { workspaceId, requestedBy, documentId: resourceId, status },
+    page,
+  );
 }
 
 export function listDecisions(
@@ -143,12 +141,7 @@ export function listDecisions(
   { resourceId, outcome }: DecisionFilter,
   page: PageRequest,
 ): Promise<Page<DecisionSummary>> {
-  return database.read(workspaceId, (manager) => {
-    const query = manager.createQueryBuilder(decisions, 'decision').where({ workspaceId });
-    if (resourceId !== undefined) query.andWhere({ resourceId });
-    if (outcome !== undefined) query.andWhere({ outcome });
-    return newestFirst(query, page);
-  });
+  return listRows(database, decisions, { workspaceId, resourceId, outcome }, page);
 }
 
 export function listDecisionsOf(
@@ -179,7 +172,5 @@ export function listGrantEvents(
 
 /** Null once the workspace has been purged. */
 export function readPolicy(database: Database, workspaceId: string): Promise<PolicySummary | null> {
-  return database.read(workspaceId, (manager) =>
-    manager.createQueryBuilder(policies, 'policy').where({ workspaceId }).getOne(),
-  );
+  return findRow(database, policies, { workspaceId });
 }

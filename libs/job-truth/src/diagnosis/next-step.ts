@@ -80,7 +80,10 @@ export function nextStep({ code, dependency }: Finding, job: JobTrace, audience:
     case 'lease_expired':
       return say('Wait for the next claim, and see in the logs why its worker stopped.', 'Wait.');
     case 'waiting_turn':
-      return say(`Wait. If the backlog keeps growing, add ${job.kind} workers.`, 'Wait.');
+      return say(
+        `Wait. If the backlog keeps growing, add ${job.kind} workers, or raise any cap in \`mailroom workspace limits ${job.workspaceId}\`.`,
+        'Wait.',
+      );
     case 'backing_off':
     case 'running':
       return 'Wait.';
