@@ -1,4 +1,5 @@
 export { startAzurite, type LocalAzurite } from './azurite';
+export { CachedFolder } from './cached-folder';
 export { checkProgram, type CheckProgram } from './check-programs';
 export { findClamd, findSignatures, startClamd, type LocalClamd } from './clamd';
 export { findProgram } from './find-program';

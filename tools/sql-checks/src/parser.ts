@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { installationRoot } from '@mailroom/local-services';
+import { CachedFolder, installationRoot } from '@mailroom/local-services';
 import type { Node } from './tree';
 
 export interface Parsed {
@@ -53,12 +53,10 @@ export class Parser {
   private program(): string {
     const hash = createHash('sha256').update(fs.readFileSync(SOURCE));
     const version = hash.update(fs.readFileSync(LIBRARY)).digest('hex').slice(0, 16);
-    const folder = join(installationRoot(), 'node_modules/.cache/mailroom', `parser-${version}`);
-    const program = join(folder, 'Parser.dll');
-    if (fs.existsSync(program)) return program;
+    const folder = new CachedFolder(`parser-${version}`);
+    const [program, draft] = [join(folder.path, 'Parser.dll'), folder.draft()];
+    if (draft === undefined) return program;
 
-    fs.mkdirSync(dirname(folder), { recursive: true });
-    const draft = fs.mkdtempSync(`${folder}-`);
     const runtime = this.version8('shared/Microsoft.NETCore.App');
     const references = fs
       .readdirSync(runtime)
@@ -71,12 +69,7 @@ export class Parser {
     ]);
     fs.copyFileSync(LIBRARY, join(draft, SCRIPT_DOM));
     fs.writeFileSync(join(draft, 'Parser.runtimeconfig.json'), JSON.stringify(RUNTIME));
-    try {
-      fs.renameSync(draft, folder);
-    } catch (error) {
-      // Another test file may have compiled it meanwhile.
-      if (!fs.existsSync(program)) throw error;
-    }
+    folder.keep(draft);
     return program;
   }
 
