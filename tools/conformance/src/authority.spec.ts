@@ -6,7 +6,13 @@ import { completeJob, failJob } from '@mailroom/job-truth';
 import { claimOutbox } from '@mailroom/outbox';
 import { beginScan, recordVerdict } from '@mailroom/scanning';
 import { DELIVERY_WORKER, MIGRATIONS, REPORT_WORKER, WORD_COUNT_WORKER } from '@mailroom/testing';
-import { authenticateKey, createKey, listWorkspaces, revokeKey } from '@mailroom/workspaces';
+import {
+  authenticateKey,
+  createKey,
+  listWorkspaces,
+  revokeKey,
+  limitRoutines,
+} from '@mailroom/workspaces';
 import { AutomationCalls, RULES_WORKER } from './automation-calls';
 import { DeliveryCalls } from './delivery-calls';
 import { eachDialect } from './each-dialect';
@@ -299,6 +305,14 @@ eachDialect((install) => {
         await new OutputCalls(system).summarize();
         await new DeliveryCalls(system).fillTables(upload);
         await new ReportCalls(system).fillTables(upload);
+        const { workspaceId } = upload;
+        await system.owner.call(limitRoutines.set, { workspaceId, changes: {} });
+        const defaults = { uploadsPerMinute: 1, storedBytes: 1, backlog: 1 };
+        await system.owner.call(limitRoutines.allowUploads, {
+          workspaceId,
+          unused: 0,
+          ...defaults,
+        });
         uploads.push(upload);
       }
       return { ...installed, ours: uploads[0], theirs: uploads[1] };

@@ -85,8 +85,9 @@ test('every view and view read in the source is in view-reads.ts', () => {
   const views = code.flatMap((file) => [...file.matchAll(/defineView\(\s*'(\w+)'/g)]);
   const reads = code
     .flatMap((file) => file.split(/^(?=export )/m))
-    .filter((part) => /\bdatabase\.read\(/.test(part))
-    .map((part) => /(?:function|class|const) (\w+)/.exec(part)[1]);
+    .filter((part) => /\bdatabase\.read\(|\b(findRow|listRows)\(/.test(part))
+    .map((part) => /(?:function|class|const) (\w+)/.exec(part)[1])
+    .filter((name) => !['findRow', 'listRows'].includes(name));
 
   expect(VIEWS.map(({ options }) => options.name).sort()).toEqual(views.map((m) => m[1]).sort());
   expect(Object.keys(VIEW_READS).sort()).toEqual(reads.sort());

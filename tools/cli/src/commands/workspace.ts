@@ -17,9 +17,9 @@ import { EXIT_BLOCKED } from '../exit-codes';
 import { appsFolder } from '../operator/installation';
 import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
 import { ownerStorage } from '../operator/owner-storage';
+import { editLimits, withLimitOptions } from '../operator/workspace-limits';
 import { awaitPurge, deleteStrays } from '../operator/workspace-purge';
 import { report, say } from '../terminal';
-import { addWorkspaceLimits } from './workspace-limits';
 
 export function addWorkspace(program: Command): void {
   const workspace = program
@@ -27,7 +27,9 @@ export function addWorkspace(program: Command): void {
     .description('create, list, limit, export and delete workspaces');
   operatorCommand(workspace, 'create <name>').description('create a workspace').action(create);
   operatorCommand(workspace, 'list').description('list the workspaces').action(list);
-  addWorkspaceLimits(workspace);
+  withLimitOptions(operatorCommand(workspace, 'limits <id>'))
+    .description('show or change its limits; each takes a number, or "default"')
+    .action(editLimits);
   operatorCommand(workspace, 'export <id> <folder>')
     .description('write its clean files, and an index of all its documents, to a new folder')
     .action(exportFiles);

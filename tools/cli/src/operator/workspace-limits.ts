@@ -9,8 +9,8 @@ import {
   type LimitsInUse,
 } from '@mailroom/workspaces';
 import type { Command } from 'commander';
-import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
 import { report } from '../terminal';
+import { findOwner, withDatabase, type OperatorOptions } from './owner';
 
 type Options = OperatorOptions & Partial<Record<keyof Limits, string>>;
 
@@ -21,14 +21,12 @@ const FLAGS: [name: keyof Limits, flag: string, meaning: string][] = [
   ['backlog', '--backlog', 'uploads that may wait for a scan'],
 ];
 
-export function addWorkspaceLimits(workspace: Command): void {
-  const command = operatorCommand(workspace, 'limits <id>')
-    .description('show or change its limits; each takes a number, or "default"')
-    .action(run);
+export function withLimitOptions(command: Command): Command {
   for (const [, flag, meaning] of FLAGS) command.option(`${flag} <n>`, meaning);
+  return command;
 }
 
-async function run(id: string, options: Options): Promise<void> {
+export async function editLimits(id: string, options: Options): Promise<void> {
   const changes = changesIn(options);
   const limits = await withDatabase(findOwner(options).databaseUrl, async (database) => {
     const workspaceId = await findWorkspaceId(database, id);
