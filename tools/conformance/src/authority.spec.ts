@@ -305,7 +305,6 @@ eachDialect((install) => {
         await new OutputCalls(system).summarize();
         await new DeliveryCalls(system).fillTables(upload);
         await new ReportCalls(system).fillTables(upload);
-        const { workspaceId } = upload;
         await system.owner.call(limitRoutines.set, { workspaceId, changes: {} });
         const defaults = { uploadsPerMinute: 1, storedBytes: 1, backlog: 1 };
         await system.owner.call(limitRoutines.allowUploads, {

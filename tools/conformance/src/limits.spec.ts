@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { deletionRoutines, requestRescan } from '@mailroom/documents';
-import { backfillRoutines } from '@mailroom/job-truth';
+import { backfillRoutines, claimRoutine } from '@mailroom/job-truth';
 import { LONG_AGO, WORD_COUNT_WORKER } from '@mailroom/testing';
 import { limitRoutines, readLimits } from '@mailroom/workspaces';
 import { eachDialect } from './each-dialect';
@@ -37,13 +37,31 @@ eachDialect((install) => {
 
   describe('a cap on running jobs', () => {
     test('holds against racing claims, and those that lose spend no attempt', async () => {
-      const { tables, calls, limit, uploads } = await rig();
-      const jobs = jobIds(await uploads(10));
+      const { system, tables, limit, uploads } = await rig();
+      const worker = await system.as('scan-worker');
+      const messages = await Promise.all(jobIds(await uploads(10)).map((id) => system.wakeUp(id)));
+      const claim = ({ backgroundJobId: jobId, ...message }) =>
+        worker.callOne(claimRoutine, {
+          ...message,
+          jobId,
+          kind: 'scan',
+          leaseSeconds: 600,
+          alone: true,
+        });
       await limit({ runningJobs: 2 });
 
-      const claims = await Promise.all(jobs.map((jobId) => calls.claim(jobId)));
+      // Many times, since claims overlap only once their connections are warm.
+      for (let round = 0; round < 20; round += 1) {
+        await tables.update('job', {
+          status: 'queued',
+          attempts: 0,
+          lease_token: null,
+          lease_until: null,
+        });
+        const claims = await Promise.all(messages.map(claim));
+        expect(claims.filter(({ outcome }) => outcome === 'claimed')).toHaveLength(2);
+      }
 
-      expect(claims.filter(({ outcome }) => outcome === 'claimed')).toHaveLength(2);
       expect(await tables.rows('job', { status: 'queued', attempts: 0 })).toHaveLength(8);
       expect(await tables.rows('outbox', { status: 'waiting' })).toHaveLength(8);
     });
