@@ -15,6 +15,11 @@ export interface LimitReached {
   waitSeconds: number | null;
 }
 
+export interface Taken {
+  /** For an upload that stored nothing. */
+  giveBack(): void;
+}
+
 /** One API replica's share of each workspace's limits. SQL keeps the count for all of them. */
 export class UploadAllowances {
   private readonly held = new Map<string, Promise<Allowance | undefined>>();
@@ -35,12 +40,12 @@ export class UploadAllowances {
   }
 
   /** Counts one upload of about this size, unless a limit stands in its way. */
-  async take(workspaceId: string, bytes: number): Promise<LimitReached | undefined> {
+  async take(workspaceId: string, bytes: number): Promise<Taken | LimitReached> {
     for (;;) {
       const asked = this.held.get(workspaceId) ?? this.ask(workspaceId, 0);
       const allowance = await asked;
       // The workspace has just been deleted. Accepting the upload will say so.
-      if (allowance === undefined) return undefined;
+      if (allowance === undefined) return { giveBack: () => undefined };
       if (this.held.get(workspaceId) !== asked) continue;
 
       const { outcome, uploads, freeBytes, waitSeconds, staleAt } = allowance;
@@ -52,7 +57,16 @@ export class UploadAllowances {
       if (bytes > freeBytes) return { limit: 'stored_bytes', waitSeconds: null };
       allowance.uploads -= 1;
       allowance.freeBytes -= bytes;
-      return undefined;
+      return {
+        giveBack: () => {
+          // A later allowance never had these bytes taken from it, but SQL has counted the upload.
+          allowance.freeBytes += bytes;
+          this.held.get(workspaceId)?.then(
+            (latest) => latest && (latest.uploads += 1),
+            () => undefined,
+          );
+        },
+      };
     }
   }
 

@@ -24,9 +24,10 @@ export class AccessGuard implements CanActivate {
   async canActivate(context: ExecutionContext): Promise<boolean> {
     if (this.reflector.get<true | undefined>(NO_KEY, context.getClass())) return true;
     const response = context.switchToHttp().getResponse<Response>();
-    const identity = await this.admission.check(response, () =>
-      this.identify(response.req.headers.authorization ?? ''),
-    );
+    const bearer = /^Bearer +(\S+)$/i.exec(response.req.headers.authorization ?? '')?.[1];
+    if (bearer === undefined)
+      throw new Problem('key_missing', 'Send the header `Authorization: Bearer KEY`.');
+    const identity = await this.admission.check(bearer, response, () => this.identify(bearer));
 
     if (this.reflector.get<true | undefined>(PLATFORM_KEY, context.getClass())) {
       if (identity.role !== 'platform') {
@@ -47,10 +48,7 @@ export class AccessGuard implements CanActivate {
     return true;
   }
 
-  private async identify(authorization: string): Promise<Identity> {
-    const bearer = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
-    if (bearer === undefined)
-      throw new Problem('key_missing', 'Send the header `Authorization: Bearer KEY`.');
+  private identify(bearer: string): Promise<Identity> {
     // A JWT always has dots, and a key never.
     return bearer.includes('.') ? this.byToken(bearer) : this.byKey(bearer);
   }

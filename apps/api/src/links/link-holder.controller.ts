@@ -29,6 +29,8 @@ import { LinkSigner } from './link-signer';
 import { sendOutputPreview, sendPreview } from './preview';
 import { LINKS_PATH } from './public-url';
 
+type Stored = Awaited<ReturnType<typeof acceptLinkedUpload>> & { name: string };
+
 /** What a link's URL leads to. */
 @Controller(LINKS_PATH)
 @NeedsNoKey()
@@ -59,10 +61,9 @@ export class LinkHolderController {
       maxBytes,
       externalId = null,
     } = this.signer.verify('upload', token);
-    // Before the body, so that a dead link costs neither the client an upload nor us a blob.
-    await this.admission.check(response, () => this.check(workspaceId, documentId));
+    const ids = { correlationId: correlationIdOf(response), workspaceId, documentId };
 
-    await this.admission.admit({ workspaceId, response }, async () => {
+    const store = async (): Promise<Stored> => {
       const { name, content, ...metadata } = await readUpload(
         response.req,
         query,
@@ -74,18 +75,19 @@ export class LinkHolderController {
       if (Object.values<unknown>(metadata).some((value) => value !== undefined)) {
         throw new Problem('unknown_field', 'A link takes only the file, with no metadata.');
       }
-
-      const ids = { correlationId: correlationIdOf(response), workspaceId, documentId };
       const upload = { ...ids, name, externalId, content };
-      const { outcome, jobId, ...measured } = await acceptLinkedUpload(
-        this.database,
-        this.storage,
-        upload,
-      );
-      if (outcome !== 'accepted') throw refusalProblem(outcome);
-      this.log.info({ ...ids, jobId }, 'version accepted');
-      response.status(202).json({ id: documentId, name, ...measured } satisfies LinkedUploadJson);
+      return { name, ...(await acceptLinkedUpload(this.database, this.storage, upload)) };
+    };
+
+    const { admission } = this;
+    const { outcome, jobId, ...file } = await admission.byLink(documentId, response, async () => {
+      // Before the body, so that a dead link costs neither the client an upload nor us a blob.
+      await admission.check(documentId, response, () => this.check(workspaceId, documentId));
+      return admission.admit({ workspaceId, response }, store);
     });
+    if (outcome !== 'accepted') throw refusalProblem(outcome);
+    this.log.info({ ...ids, jobId }, 'version accepted');
+    response.status(202).json({ id: documentId, ...file } satisfies LinkedUploadJson);
   }
 
   @Get('download/:token')

@@ -65,6 +65,35 @@ test('a file that fills the last byte is taken, and so is its repeat', async () 
   expect(await send('two')).toMatchObject(problem(429, 'storage_limit_reached'));
 });
 
+test.each([{ uploadsPerMinute: 1 }, { storedBytes: 5 }])(
+  'an upload that fails spends nothing of %j',
+  async (limits) => {
+    const { member } = await limited(limits);
+    const link = await member.post('/v1/upload-links', '{"expiresIn": 600}');
+
+    for (const nameless of [new URL(link.json.url).pathname, '/v1/documents']) {
+      expect(await member.post(nameless, '12345')).toMatchObject(problem(400, 'invalid_name'));
+    }
+
+    expect((await member.post(UPLOAD, '12345')).status).toBe(202);
+    expect((await member.post(UPLOAD, '12345')).status).toBe(429);
+  },
+);
+
+test("a link's holder cannot take up its workspace's places", async () => {
+  const { member } = await installation.workspace(
+    await installation.startApi({ UPLOAD_CONCURRENCY: '10' }),
+  );
+  const link = await member.post('/v1/upload-links', '{"expiresIn": 600}');
+  const send = () => offer(member, `${new URL(link.json.url).pathname}?name=a`);
+  const stalled = [send(), send(), send(), send()];
+  await until(() => stalled.every(({ received }) => received.includes('Continue')));
+
+  expect(await send().write('12345').answer).toMatchObject(problem(429, 'too_many_uploads'));
+  expect((await member.post(UPLOAD, 'x')).status).toBe(202);
+  for (const { socket } of stalled) socket.destroy();
+});
+
 test('replicas share a rate, and a limit that is lifted stops holding', async () => {
   const { id, member } = await limited({ uploadsPerMinute: 1 });
   const elsewhere = new Client((await installation.startApi()).url, member.key);
@@ -100,15 +129,20 @@ test("one workspace's slow uploads leave places for another's, and give theirs b
   expect((await finished.write('12345').answer).status).toBe(202);
 });
 
-test('while the database lags, only a few files wait for their keys to be checked', async () => {
+test('while the database lags, only a few files of each key wait for its check', async () => {
   const { api, proxy } = await installation.startApiBehindProxy('DATABASE_URL', SETTINGS);
   const { member } = await installation.workspace(api);
-  proxy.intercept((chunk) => (chunk.includes('authenticate_key') ? 'hold' : 'pass'));
+  const other = await installation.workspace(api);
+  let held = 0;
+  proxy.intercept((chunk) => (chunk.includes('authenticate_key') && ++held ? 'hold' : 'pass'));
 
   const sent = [1, 2, 3].map(() => member.post(UPLOAD, Buffer.alloc(100_000)));
 
   expect(await Promise.race(sent)).toMatchObject(problem(429, 'too_many_uploads'));
+  const another = other.member.post(UPLOAD, Buffer.alloc(100_000));
+  await until(() => held === 3);
   proxy.release();
+  expect((await another).status).toBe(202);
   expect((await Promise.all(sent)).map(({ status }) => status).sort()).toEqual([202, 202, 429]);
 });
 

@@ -5,6 +5,7 @@ import { Injectable } from '@nestjs/common';
 import type { Response } from 'express';
 import { BodyLimits } from '../http/body-limits';
 import { Problem, type ProblemCode } from '../http/problem';
+import { Places } from './places';
 
 type Limit = LimitReached['limit'] | 'concurrency';
 
@@ -31,6 +32,9 @@ const REFUSALS: Record<Limit, { code: ProblemCode; detail: string; seconds: numb
   },
 };
 
+/** Enough to send again past a few dead connections. A link's holder may be a stranger. */
+const UPLOADS_PER_LINK = 4;
+
 interface Applicant {
   workspaceId: string;
   response: Response;
@@ -43,9 +47,9 @@ interface Applicant {
 export class UploadAdmission {
   private readonly allowances: UploadAllowances;
   private readonly refusals: Counter<'limit'>;
-  private readonly underWay = new Map<string, number>();
-  private freePlaces: number;
-  private freeChecks: number;
+  private readonly checks: Places;
+  private readonly uploads: Places;
+  private readonly links = new Places(Infinity, UPLOADS_PER_LINK);
 
   constructor(
     private readonly limits: BodyLimits,
@@ -54,60 +58,57 @@ export class UploadAdmission {
     metrics: Metrics,
   ) {
     this.allowances = new UploadAllowances(database, settings);
-    this.freePlaces = settings.integer('UPLOAD_CONCURRENCY', {
-      default: 512,
-      min: 1,
-      max: 100_000,
-    });
-    this.freeChecks = Math.ceil(this.freePlaces / 2);
+    const places = settings.integer('UPLOAD_CONCURRENCY', { default: 512, min: 1, max: 100_000 });
+    this.checks = new Places(places);
+    this.uploads = new Places(places);
     this.refusals = metrics.counter('uploads_refused_total', 'Uploads refused with 429.', [
       'limit',
     ]);
   }
 
   /**
-   * Runs the check of a request's key, unless too many files wait for theirs. Under overload they
-   * would queue for the database without end, each with the start of its body in memory.
+   * Runs the check of a request's key or link, unless too many files wait for theirs. Under overload
+   * they would queue for the database without end, each with the start of its body in memory.
    */
-  async check<Result>(response: Response, identify: () => Promise<Result>): Promise<Result> {
+  check<Result>(
+    credential: string,
+    response: Response,
+    identify: () => Promise<Result>,
+  ): Promise<Result> {
     const { 'content-length': length, 'transfer-encoding': chunked } = response.req.headers;
     const mayBeFile = chunked !== undefined || Number(length) > this.limits.jsonBytes;
-    if (!mayBeFile) return identify();
-    if (this.freeChecks === 0) throw this.refusal(response, 'concurrency', null);
-    this.freeChecks -= 1;
-    try {
-      return await identify();
-    } finally {
-      this.freeChecks += 1;
-    }
+    return mayBeFile ? this.checks.hold(credential, this.tooMany(response), identify) : identify();
   }
 
-  /** Runs `store`, which reads the body, or throws the refusal. */
-  async admit<Result>(applicant: Applicant, store: () => Promise<Result>): Promise<Result> {
-    const { workspaceId, response, isRepeat } = applicant;
-    // No workspace takes more places than it leaves, so there is room for the next.
-    if ((this.underWay.get(workspaceId) ?? 0) >= this.freePlaces) {
-      throw this.refusal(response, 'concurrency', null);
-    }
-    this.count(workspaceId, 1);
-    try {
+  /** Runs an upload by link, unless that link has too many under way. */
+  byLink<Result>(linkId: string, response: Response, send: () => Promise<Result>): Promise<Result> {
+    return this.links.hold(linkId, this.tooMany(response), send);
+  }
+
+  /** Runs `store`, which reads the body, or throws the refusal. Only what it accepts is counted. */
+  admit<Result extends { outcome: string }>(
+    { workspaceId, response, isRepeat }: Applicant,
+    store: () => Promise<Result>,
+  ): Promise<Result> {
+    return this.uploads.hold(workspaceId, this.tooMany(response), async () => {
       const declared = Number(response.req.headers['content-length'] ?? 0);
       const bytes = Math.min(declared, this.limits.uploadBytes);
-      const reached = await this.allowances.take(workspaceId, bytes);
-      if (reached && !(await isRepeat?.())) {
-        throw this.refusal(response, reached.limit, reached.waitSeconds);
+      const taken = await this.allowances.take(workspaceId, bytes);
+      if ('limit' in taken) {
+        if (await isRepeat?.()) return store();
+        throw this.refusal(response, taken.limit, taken.waitSeconds);
       }
-      return await store();
-    } finally {
-      this.count(workspaceId, -1);
-    }
+      let stored: Result | undefined;
+      try {
+        return (stored = await store());
+      } finally {
+        if (stored?.outcome !== 'accepted') taken.giveBack();
+      }
+    });
   }
 
-  private count(workspaceId: string, change: 1 | -1): void {
-    const uploads = (this.underWay.get(workspaceId) ?? 0) + change;
-    if (uploads === 0) this.underWay.delete(workspaceId);
-    else this.underWay.set(workspaceId, uploads);
-    this.freePlaces -= change;
+  private tooMany(response: Response): () => Problem {
+    return () => this.refusal(response, 'concurrency', null);
   }
 
   private refusal(response: Response, limit: Limit, waitSeconds: number | null): Problem {

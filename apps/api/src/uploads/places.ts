@@ -1,0 +1,31 @@
+/** A fixed number of places. No holder takes more than it leaves, so there is room for the next. */
+export class Places {
+  private readonly held = new Map<string, number>();
+
+  constructor(
+    private free: number,
+    private readonly mostEach = Infinity,
+  ) {}
+
+  /** Holds a place while `work` runs, or throws the refusal. */
+  async hold<Result>(
+    holder: string,
+    refusal: () => Error,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    if ((this.held.get(holder) ?? 0) >= Math.min(this.free, this.mostEach)) throw refusal();
+    this.count(holder, 1);
+    try {
+      return await work();
+    } finally {
+      this.count(holder, -1);
+    }
+  }
+
+  private count(holder: string, change: 1 | -1): void {
+    const places = (this.held.get(holder) ?? 0) + change;
+    if (places === 0) this.held.delete(holder);
+    else this.held.set(holder, places);
+    this.free -= change;
+  }
+}
