@@ -85,7 +85,10 @@ function requestedRange(response: Response, size: number, etag: string): ReadOpt
   if (!range?.startsWith('bytes=') || ifRange !== etag) return undefined;
 
   // The parser calls a suffix longer than the content unsatisfiable; RFC 9110 says it is all of it.
-  if (Number(/^bytes=-(\d+)$/.exec(range)?.[1]) > size) return { offset: 0, count: size };
+  if (Number(/^bytes=-(\d+)$/.exec(range)?.[1]) > size) {
+    // No Content-Range can name all of an empty file.
+    return size === 0 ? undefined : { offset: 0, count: size };
+  }
   const ranges = request.range(size, { combine: true });
   if (ranges === -1) {
     response.setHeader('Content-Range', `bytes */${size}`);

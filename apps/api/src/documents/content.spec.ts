@@ -157,6 +157,11 @@ describe('a download', () => {
     expect([status, String(bytes), headers['content-range']]).toEqual(expected);
   });
 
+  it('of the end of an empty file answers with all of it', async () => {
+    const answer = await content(await workspace.uploadClean(''), { range: 'bytes=-5' });
+    expect([answer.status, answer.bytes.length]).toEqual([200, 0]);
+  });
+
   it('resumes only on the bytes that it began with', async () => {
     const document = await workspace.uploadClean('first');
     const { etag } = (await content(document)).headers;
