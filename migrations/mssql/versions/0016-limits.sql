@@ -1,3 +1,7 @@
+-- Running apps lock a document first. So does this migration, or it could deadlock with them.
+DECLARE @locked uniqueidentifier;
+SELECT TOP (1) @locked = id FROM mailroom.document WITH (TABLOCKX, HOLDLOCK);
+
 -- True for the wake-up of a rescan, a backfill, or a job that follows from either.
 ALTER TABLE mailroom.outbox ADD yields bit NOT NULL DEFAULT 0;
 
@@ -9,6 +13,9 @@ GO
 DROP INDEX outbox_backlog ON mailroom.outbox;
 CREATE INDEX outbox_backlog ON mailroom.outbox (kind, yields, workspace_id, due_at) INCLUDE (status)
   WHERE status = N'waiting';
+DROP INDEX outbox_in_flight ON mailroom.outbox;
+CREATE INDEX outbox_in_flight ON mailroom.outbox (kind, due_at)
+  INCLUDE (workspace_id, status, purpose, yields) WHERE status IN (N'pending', N'dispatched');
 
 -- Without these, a list of the few that ended badly would read through all that ended well.
 CREATE INDEX version_blocked ON mailroom.document_version (workspace_id, security_status)

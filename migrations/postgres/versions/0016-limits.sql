@@ -1,3 +1,7 @@
+-- In the order that running apps take them, so that none deadlocks with this migration.
+LOCK TABLE workspace IN SHARE ROW EXCLUSIVE MODE;
+LOCK TABLE document, job IN EXCLUSIVE MODE;
+
 -- True for the wake-up of a rescan, a backfill, or a job that follows from either.
 ALTER TABLE outbox ADD COLUMN yields boolean NOT NULL DEFAULT false;
 DROP INDEX outbox_backlog;

@@ -1,6 +1,7 @@
 import { certifyDatabase } from '@mailroom/capability';
 import { migrate } from '@mailroom/database';
-import { MIGRATIONS, useSystems } from '@mailroom/testing';
+import { MIGRATIONS, until, useSystems } from '@mailroom/testing';
+import { Release, VERSIONS } from './upgrade/release';
 
 const systems = useSystems();
 
@@ -30,6 +31,24 @@ describe('rules that only PostgreSQL needs', () => {
     await expect(certifyDatabase(await system.as('api'), system.manifest('api'))).rejects.toThrow(
       power,
     );
+  });
+
+  test('the migration that adds limits holds nothing that a running job still needs', async () => {
+    const system = await systems.empty();
+    await new Release(system).endingAt(VERSIONS.find((name) => name.startsWith('0015'))).migrate();
+    const app = await system.connect(system.ownerUrl);
+    const lock = (tables) => `LOCK TABLE ${tables} IN ROW EXCLUSIVE MODE NOWAIT`;
+    let migrating;
+
+    await app.transaction(async (query) => {
+      await query(lock('mailroom.document, mailroom.job'));
+      migrating = migrate(system.owner, MIGRATIONS);
+      const blocked = 'SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))';
+      await until(async () => (await query(blocked)).length > 0);
+      await query(lock('mailroom.blob, mailroom.document_version, mailroom.outbox'));
+    });
+
+    expect((await migrating).versions).toContain('0016-limits');
   });
 
   test('every routine that runs as the owner fixes its search path, and none is public', async () => {
