@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { deletionRoutines, requestRescan } from '@mailroom/documents';
 import { backfillRoutines, claimRoutine } from '@mailroom/job-truth';
+import { reconciliationRoutines } from '@mailroom/reconciliation';
 import { LONG_AGO, WORD_COUNT_WORKER } from '@mailroom/testing';
 import { limitRoutines, readLimits } from '@mailroom/workspaces';
 import { eachDialect } from './each-dialect';
@@ -90,6 +91,23 @@ eachDialect((install) => {
       await calls.crash(crashed);
 
       expect((await calls.claim(next)).outcome).toBe('claimed');
+    });
+
+    test('holds back jobs that more workers would not help, so they are no backlog', async () => {
+      const { system, tables, calls, limit, uploads } = await rig();
+      const [first] = await uploads(5);
+      await tables.update('job', { due_at: LONG_AGO });
+      await limit({ runningJobs: 2 });
+      const scans = async () =>
+        (await system.owner.call(reconciliationRoutines.measureKinds, {})).find(
+          ({ kind }) => kind === 'scan',
+        );
+
+      const unserved = await scans();
+      await calls.lease(first.jobId);
+
+      expect([unserved.backlog, unserved.backlogSeconds > 86_400]).toEqual([2, true]);
+      expect(await scans()).toMatchObject({ backlog: 1, backlogSeconds: 0, running: 1 });
     });
 
     test("goes to the workspace's uploads before its rescans", async () => {

@@ -1,4 +1,5 @@
 -- The backlog is what a worker could start now: jobs that are due, and jobs whose worker has died.
+-- A capped workspace adds only what its cap leaves room for, and has no age while any of it runs.
 CREATE OR ALTER PROCEDURE mailroom.measure_kinds
 WITH EXECUTE AS OWNER AS
 BEGIN
@@ -18,12 +19,21 @@ BEGIN
     IIF(unsent.since < @now, DATEDIFF_BIG(second, unsent.since, @now), 0) AS unsent_seconds
   FROM mailroom.job_kind k
   CROSS APPLY (
-    SELECT COUNT_BIG(*) AS total, MIN(due.since) AS since FROM (
-      SELECT j.due_at AS since FROM mailroom.job j
-      WHERE j.kind = k.kind AND j.status = N'queued' AND j.due_at <= @now
-      UNION ALL
-      SELECT j.lease_until FROM mailroom.job j
-      WHERE j.kind = k.kind AND j.status = N'running' AND j.lease_until <= @now) due) b
+    SELECT COALESCE(SUM(CASE WHEN l.running_jobs <= w.leases THEN 0
+        WHEN l.running_jobs - w.leases < w.total THEN l.running_jobs - w.leases ELSE w.total END), 0)
+        AS total,
+      MIN(IIF(l.running_jobs IS NULL OR w.leases = 0, w.since, NULL)) AS since
+    FROM (
+      SELECT due.workspace_id, COUNT_BIG(*) - SUM(due.leased) AS total, SUM(due.leased) AS leases,
+        MIN(IIF(due.leased = 0, due.since, NULL)) AS since
+      FROM (
+        SELECT j.workspace_id, j.due_at AS since, 0 AS leased FROM mailroom.job j
+        WHERE j.kind = k.kind AND j.status = N'queued' AND j.due_at <= @now
+        UNION ALL
+        SELECT j.workspace_id, j.lease_until, IIF(j.lease_until > @now, 1, 0) FROM mailroom.job j
+        WHERE j.kind = k.kind AND j.status = N'running') due
+      GROUP BY due.workspace_id) w
+    LEFT JOIN mailroom.workspace_limit l ON l.workspace_id = w.workspace_id) b
   CROSS APPLY (SELECT MIN(u.since) AS since FROM mailroom.unsent_outbox u WHERE u.kind = k.kind) unsent
   ORDER BY k.kind;
 END;

@@ -1,4 +1,5 @@
 -- The backlog is what a worker could start now: jobs that are due, and jobs whose worker has died.
+-- A capped workspace adds only what its cap leaves room for, and has no age while any of it runs.
 CREATE OR REPLACE FUNCTION measure_kinds()
 RETURNS TABLE (
   kind varchar, state varchar, backlog bigint, backlog_seconds bigint, running bigint,
@@ -16,12 +17,21 @@ BEGIN
     (SELECT greatest(0, extract(epoch FROM now() - min(u.since)))::bigint
       FROM unsent_outbox u WHERE u.kind = k.kind)
   FROM job_kind k, LATERAL (
-    SELECT count(*) AS total, min(due.since) AS since FROM (
-      SELECT j.due_at AS since FROM job j
-      WHERE j.kind = k.kind AND j.status = 'queued' AND j.due_at <= now()
-      UNION ALL
-      SELECT j.lease_until FROM job j
-      WHERE j.kind = k.kind AND j.status = 'running' AND j.lease_until <= now()) due) b
+    SELECT coalesce(sum(least(w.total, greatest(0, coalesce(l.running_jobs - w.leases, w.total)))), 0)::bigint
+        AS total,
+      min(w.since) FILTER (WHERE l.running_jobs IS NULL OR w.leases = 0) AS since
+    FROM (
+      SELECT due.workspace_id, count(*) FILTER (WHERE due.since <= now()) AS total,
+        count(*) FILTER (WHERE due.since > now()) AS leases,
+        min(due.since) FILTER (WHERE due.since <= now()) AS since
+      FROM (
+        SELECT j.workspace_id, j.due_at AS since FROM job j
+        WHERE j.kind = k.kind AND j.status = 'queued' AND j.due_at <= now()
+        UNION ALL
+        SELECT j.workspace_id, j.lease_until FROM job j
+        WHERE j.kind = k.kind AND j.status = 'running') due
+      GROUP BY due.workspace_id) w
+    LEFT JOIN workspace_limit l ON l.workspace_id = w.workspace_id) b
   ORDER BY k.kind;
 END $$;
 
