@@ -12,7 +12,7 @@ export { Log, createLog } from './log';
 export type { Counter, Gauge, Histogram } from 'prom-client';
 export { Metrics } from './metrics';
 export { EXIT_MISCONFIGURED, runProcess, type ProcessContext, type Stop } from './run-process';
-export { Settings, type Environment } from './settings';
+export { SECRET_REREAD_MS, Settings, type Environment } from './settings';
 export { Tracer } from './tracing';
 export { normalized, utf16Of } from './unicode';
 export { Doorbell, HINT_GAP_MS, pause, unlessAborted } from './waiting';

@@ -4,7 +4,7 @@ import { ConfigurationError, describeError } from './errors';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-const SECRET_REREAD_MS = 2000;
+export const SECRET_REREAD_MS = 2000;
 
 interface IntegerRule {
   default: number;
