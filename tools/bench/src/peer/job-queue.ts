@@ -17,7 +17,8 @@ export const INSERT_DOCUMENT =
 
 export function openPool(connectionString: string): Pool {
   // So large that no client or scan ever waits for a connection.
-  return new Pool({ connectionString, max: 20 })
-    .on('error', console.error)
-    .on('connect', (client) => client.on('error', console.error));
+  const pool = new Pool({ connectionString, max: 20 });
+  // `end` resolves before the connections have closed, so the server may still stop under them.
+  const report = (error: Error): void => void (pool.ending || console.error(error));
+  return pool.on('error', report).on('connect', (client) => client.on('error', report));
 }
