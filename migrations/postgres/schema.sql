@@ -1892,6 +1892,9 @@ CREATE FUNCTION schedule_delivery_check()
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION schedule_delivery_check TO mailroom_deliverer;
 
+CREATE FUNCTION send_hint(p_channel text)
+  RETURNS void;
+
 CREATE FUNCTION set_background_check(p_workspace_id uuid, p_delivery_id uuid, p_enabled boolean, OUT outcome text)
   RETURNS text
   SECURITY DEFINER SET search_path=mailroom, pg_temp;

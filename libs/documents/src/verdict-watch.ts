@@ -1,5 +1,5 @@
 import type { Database } from '@mailroom/database';
-import { DependencyUnavailable, Doorbell, HINT_GAP_MS } from '@mailroom/runtime';
+import { DependencyUnavailable, Doorbell, HINT_GAP_MS, HINT_RECHECK_MS } from '@mailroom/runtime';
 import { findDocument } from './reads';
 import { documentRoutines } from './routines';
 import { hasVerdict, type DocumentKey, type DocumentSummary } from './rows';
@@ -15,7 +15,7 @@ interface Waiter {
 /** Lets requests wait for verdicts. However many wait, they share one query and hold no connection. */
 export class VerdictWatch {
   private readonly waiters = new Set<Waiter>();
-  private readonly doorbell = new Doorbell(HINT_GAP_MS);
+  private readonly doorbell = new Doorbell(HINT_GAP_MS, HINT_RECHECK_MS);
   private readonly closing = new AbortController();
   private lastFullRead = 0;
 

@@ -4,6 +4,7 @@ import {
   DependencyUnavailable,
   Doorbell,
   HINT_GAP_MS,
+  HINT_RECHECK_MS,
   describeError,
   type Counter,
   type ProcessContext,
@@ -49,7 +50,7 @@ export class Dispatcher {
   /** Runs until `stopping` aborts, and finishes the batch in hand first. */
   async run(stopping: AbortSignal): Promise<void> {
     const { database, health } = this.context;
-    const doorbell = new Doorbell(HINT_GAP_MS);
+    const doorbell = new Doorbell(HINT_GAP_MS, HINT_RECHECK_MS);
     const { pollMs } = database.onHint('mailroom_outbox', doorbell.ring);
 
     while (!stopping.aborted) {

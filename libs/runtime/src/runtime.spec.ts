@@ -113,6 +113,23 @@ test('a ring that comes while the loop is busy ends its next wait, and only that
   jest.useRealTimers();
 });
 
+test('after a ring a loop looks again soon, and then ever less often', async () => {
+  jest.useFakeTimers();
+  const [doorbell, { signal }] = [new Doorbell(20, 40), new AbortController()];
+  const waited = async () => {
+    const start = performance.now();
+    await Promise.all([doorbell.wait(1000, signal), jest.runAllTimersAsync()]);
+    return performance.now() - start;
+  };
+
+  const waits = [await waited()];
+  doorbell.ring();
+  while (waits.length < 6) waits.push(await waited());
+
+  expect(waits).toEqual([1000, 0, 40, 160, 640, 1000]);
+  jest.useRealTimers();
+});
+
 test('the first ring is answered at once, and those that follow it closely share one round', async () => {
   jest.useFakeTimers();
   const [doorbell, { signal }, woken] = [new Doorbell(20), new AbortController(), jest.fn()];

@@ -10,6 +10,9 @@ export async function pause(ms: number, signal: AbortSignal): Promise<void> {
  * round serve several, and delays nothing on a quiet system.
  */
 export const HINT_GAP_MS = 20;
+/** One hint may stand for several transactions, and some of them commit just after it. */
+export const HINT_RECHECK_MS = 40;
+const RECHECK_GROWTH = 4;
 // While rings come in crowds, a longer gap saves a tenth of the whole pipeline's processor time.
 const CROWDED_GAPS = 2.5;
 
@@ -17,10 +20,17 @@ const CROWDED_GAPS = 2.5;
 export class Doorbell {
   private rings = 0;
   private nextAnswerAt = -Infinity;
+  private longestWaitMs = Infinity;
   private wake: (() => void) | undefined;
 
-  /** Rings are answered no more often than once in `gapMs`. */
-  constructor(private readonly gapMs = 0) {}
+  /**
+   * Rings are answered no more often than once in `gapMs`. The wait after a ring lasts `recheckMs`
+   * at most, and that bound grows with each wait that no ring ends.
+   */
+  constructor(
+    private readonly gapMs = 0,
+    private readonly recheckMs = Infinity,
+  ) {}
 
   readonly ring = (): void => {
     this.rings += 1;
@@ -36,11 +46,12 @@ export class Doorbell {
           this.wake = undefined;
           resolve();
         };
-        const timer = setTimeout(wake, ms);
+        const timer = setTimeout(wake, Math.min(ms, this.longestWaitMs));
         signal.addEventListener('abort', wake);
         this.wake = wake;
       });
     }
+    this.longestWaitMs = this.rings === 0 ? this.longestWaitMs * RECHECK_GROWTH : this.recheckMs;
     if (this.rings === 0) return;
     const earlyMs = this.nextAnswerAt - performance.now();
     if (earlyMs >= 1) await new Promise((resolve) => setTimeout(resolve, earlyMs));

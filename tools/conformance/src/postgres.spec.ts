@@ -51,6 +51,31 @@ describe('rules that only PostgreSQL needs', () => {
     expect((await migrating).versions).toContain('0016-limits');
   });
 
+  test('transactions that overlap send one hint, and so can share a wait for the disk', async () => {
+    const system = await systems.install();
+    const heard = [];
+    for (const channel of ['mailroom_outbox', 'marker']) {
+      system.owner.onHint(channel, () => heard.push(channel));
+    }
+    const hintsSoFar = async () => {
+      const marker = `SELECT pg_notify('marker', '')`;
+      await system.owner.transaction((query) => query(marker));
+      await until(() => heard.includes('marker'));
+      return heard.splice(0).length - 1;
+    };
+    await until(() => heard.length === 2);
+    heard.length = 0;
+
+    await system.owner.transaction(async (query) => {
+      await query(`SELECT mailroom.send_hint('mailroom_outbox')`);
+      await system.upload();
+      expect(await hintsSoFar()).toBe(0);
+    });
+    expect(await hintsSoFar()).toBe(1);
+    await system.upload();
+    expect(await hintsSoFar()).toBe(1);
+  });
+
   test('every routine that runs as the owner fixes its search path, and none is public', async () => {
     const { owner } = await systems.install();
 

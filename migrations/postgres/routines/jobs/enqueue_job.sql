@@ -18,5 +18,5 @@ BEGIN
 
   INSERT INTO outbox (id, workspace_id, job_id, kind, purpose, event_type, status)
   VALUES (v_event_id, p_workspace_id, p_job_id, p_kind, 'wake_up', p_event_type, 'waiting');
-  NOTIFY mailroom_outbox;
+  PERFORM send_hint('mailroom_outbox');
 END $$;

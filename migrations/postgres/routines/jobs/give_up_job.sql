@@ -8,5 +8,5 @@ BEGIN
   INSERT INTO outbox (id, workspace_id, job_id, kind, purpose, event_type, status)
   VALUES (gen_random_uuid(), p_job.workspace_id, p_job.id, p_job.kind, 'needs_attention',
     'background_job.needs_attention', 'pending');
-  NOTIFY mailroom_outbox;
+  PERFORM send_hint('mailroom_outbox');
 END $$;

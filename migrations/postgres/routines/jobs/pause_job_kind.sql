@@ -5,6 +5,6 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 BEGIN
   UPDATE job_kind k SET state = CASE WHEN p_paused THEN 'paused' ELSE 'enabled' END
   WHERE k.kind = p_kind AND k.state <> 'disabled';
-  NOTIFY mailroom_outbox;
+  PERFORM send_hint('mailroom_outbox');
   RETURN QUERY SELECT k.state FROM job_kind k WHERE k.kind = p_kind;
 END $$;

@@ -10,5 +10,5 @@ BEGIN
   UPDATE outbox SET status = 'waiting', due_at = p_job.due_at, sends = 0, failures = 0,
     claim_token = NULL, claim_until = NULL
   WHERE id = p_job.event_id;
-  NOTIFY mailroom_outbox;
+  PERFORM send_hint('mailroom_outbox');
 END $$;

@@ -18,7 +18,7 @@ BEGIN
     backlog = CASE WHEN p_changes -> 'backlog' IS NULL THEN backlog
       ELSE (p_changes ->> 'backlog')::integer END
   WHERE workspace_id = p_workspace_id;
-  NOTIFY mailroom_outbox;
+  PERFORM send_hint('mailroom_outbox');
 END $$;
 
 GRANT EXECUTE ON FUNCTION set_limits TO mailroom_api;

@@ -8,6 +8,6 @@ BEGIN
   -- The order keeps it on the index. Given a long backlog, EXISTS would read through finished rows.
   IF FOUND AND (SELECT true FROM outbox WHERE kind = p_job.kind AND status = 'waiting'
     ORDER BY yields, workspace_id, due_at LIMIT 1) THEN
-    NOTIFY mailroom_outbox;
+    PERFORM send_hint('mailroom_outbox');
   END IF;
 END $$;

@@ -35,7 +35,7 @@ BEGIN
   GET DIAGNOSTICS v_count = ROW_COUNT;
 
   redispatched := redispatched + v_count;
-  IF redispatched > 0 THEN NOTIFY mailroom_outbox; END IF;
+  IF redispatched > 0 THEN PERFORM send_hint('mailroom_outbox'); END IF;
 END $$;
 
 GRANT EXECUTE ON FUNCTION redispatch_jobs TO mailroom_repairer;

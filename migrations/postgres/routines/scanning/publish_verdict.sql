@@ -12,5 +12,5 @@ BEGIN
   UPDATE document SET updated_at = now() WHERE id = p_job.document_id;
   PERFORM publish_fact(p_job, v_fact);
   PERFORM announce_verdict(p_job, v_fact);
-  NOTIFY mailroom_verdict;
+  PERFORM send_hint('mailroom_verdict');
 END $$;

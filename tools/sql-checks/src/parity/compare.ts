@@ -8,6 +8,8 @@ import { inJavaScriptTypes, routineFacts, viewFacts } from './typescript-facts';
 const ONE_DIALECT = [
   // SQL Server asks for a lazy commit in the COMMIT itself.
   'migrations/postgres/routines/processes/commit_lazily.sql',
+  // SQL Server has no hints, and its apps poll.
+  'migrations/postgres/routines/processes/send_hint.sql',
   // PostgreSQL takes this lock in one line of find_earlier_request.
   'migrations/mssql/routines/documents/lock_request_key.sql',
 ];
