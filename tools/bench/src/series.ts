@@ -4,6 +4,8 @@ export const SERIES = {
   largeFileBare: 'The same by the bare calls, s',
   sqlPath: 'SQL path alone, jobs/s',
   sqlPathPeer: "graphile-worker's add and run, jobs/s",
+  slowDisk: 'SQL path with 2 ms added to each flush, jobs/s',
+  slowDiskPeer: "graphile-worker's with the same, jobs/s",
   claimSmall: 'Claim in the small database, ms',
   claimLarge: 'Claim in the large one, ms',
   dispatchSmall: 'Dispatch of 8 jobs in the small database, ms',

@@ -12,6 +12,8 @@ interface PostgresOptions extends ServiceOptions {
   port?: number;
   /** False skips fsync: faster, and safe against everything but a crash of the machine. */
   durable?: boolean;
+  /** Added to each flush of the log, to stand in for a slower disk. */
+  flushDelayMs?: number;
 }
 
 export interface LocalPostgres extends LocalService {
@@ -48,6 +50,8 @@ export async function startPostgres(options: PostgresOptions): Promise<LocalPost
       unix_socket_directories: '',
       max_connections: 200,
       fsync: durable ? 'on' : 'off',
+      commit_delay: (options.flushDelayMs ?? 0) * 1000,
+      commit_siblings: 0,
       // A failed statement and its details can hold file names and passwords.
       log_min_error_statement: 'panic',
       log_error_verbosity: 'terse',

@@ -17,10 +17,12 @@ export interface BareDatabase {
   scanner: Database;
 }
 
-export async function startBareDatabase(plot: Plot): Promise<BareDatabase> {
+export async function startBareDatabase(plot: Plot, flushDelayMs = 0): Promise<BareDatabase> {
   const { signal, own } = plot;
   const directory = await mkdtemp(join(plot.directory, 'database-'));
-  const postgres = await own(startPostgres({ directory: join(directory, 'postgres'), signal }));
+  const postgres = await own(
+    startPostgres({ directory: join(directory, 'postgres'), signal, flushDelayMs }),
+  );
   const azurite = await own(startAzurite({ directory: join(directory, 'azurite'), signal }));
   const connect = async (url = ''): Promise<Database> => {
     const views = Object.values(documentViews);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { startPostgres } from '@mailroom/local-services';
 import type { OutboxRow } from '@mailroom/outbox';
-import { Doorbell, HINT_GAP_MS } from '@mailroom/runtime';
+import { Doorbell, HINT_GAP_MS, HINT_RECHECK_MS } from '@mailroom/runtime';
 import { startBareDatabase } from '../contenders/bare-database';
 import type { Arena } from '../contenders/contender';
 import { withPlot, type Plot } from '../contenders/with-contender';
@@ -15,23 +15,34 @@ import { JobCalls } from './job-calls';
 /** Adds this many jobs, and resolves when all have run. */
 type Path = (jobs: number) => Promise<unknown>;
 
-const PATHS = { sqlPath: mailroomPath, sqlPathPeer: graphilePath };
+// A networked disk, or a synchronous standby, takes about this long.
+const SLOW_FLUSH_MS = 2;
+const SIDES = [
+  { name: 'sqlPath', open: mailroomPath, flushDelayMs: 0 },
+  { name: 'sqlPathPeer', open: graphilePath, flushDelayMs: 0 },
+  { name: 'slowDisk', open: mailroomPath, flushDelayMs: SLOW_FLUSH_MS },
+  { name: 'slowDiskPeer', open: graphilePath, flushDelayMs: SLOW_FLUSH_MS },
+] as const;
 const ADD_JOB = { name: 'add', text: `SELECT graphile_worker.add_job('scan', '{}') IS NULL` };
 
 export async function measureSqlPath(plan: Plan, arena: Arena, note: Note): Promise<void> {
-  for (const side of turnsOf(['sqlPath', 'sqlPathPeer'] as const, plan)) {
-    await withPlot(side, arena, async (plot) => {
-      const path = await PATHS[side](plot, plan);
+  for (const { name, open, flushDelayMs } of turnsOf(SIDES, plan)) {
+    await withPlot(name, arena, async (plot) => {
+      const path = await open(plot, plan, flushDelayMs);
       await path(plan.sqlPathJobs / 5);
-      note(side, (plan.sqlPathJobs * 1000) / (await timed(() => path(plan.sqlPathJobs))));
+      note(name, (plan.sqlPathJobs * 1000) / (await timed(() => path(plan.sqlPathJobs))));
     });
   }
 }
 
-async function mailroomPath(plot: Plot, { clients, scanConcurrency }: Plan): Promise<Path> {
-  const database = await startBareDatabase(plot);
+async function mailroomPath(
+  plot: Plot,
+  { clients, scanConcurrency }: Plan,
+  flushDelayMs: number,
+): Promise<Path> {
+  const database = await startBareDatabase(plot, flushDelayMs);
   const calls = await JobCalls.on(database);
-  const doorbell = new Doorbell(HINT_GAP_MS);
+  const doorbell = new Doorbell(HINT_GAP_MS, HINT_RECHECK_MS);
   const { pollMs } = database.dispatcher.onHint('mailroom_outbox', doorbell.ring);
   const run = async (row: OutboxRow): Promise<void> => calls.finish(await calls.claim(row));
 
@@ -51,9 +62,15 @@ async function mailroomPath(plot: Plot, { clients, scanConcurrency }: Plan): Pro
     Promise.all([inParallel(Array(jobs), clients, () => calls.enqueue()), consume(jobs)]);
 }
 
-async function graphilePath(plot: Plot, { clients, scanConcurrency }: Plan): Promise<Path> {
+async function graphilePath(
+  plot: Plot,
+  { clients, scanConcurrency }: Plan,
+  flushDelayMs: number,
+): Promise<Path> {
   const { directory, signal, own } = plot;
-  const postgres = await own(startPostgres({ directory: join(directory, 'postgres'), signal }));
+  const postgres = await own(
+    startPostgres({ directory: join(directory, 'postgres'), signal, flushDelayMs }),
+  );
   const pool = openPool(postgres.ownerUrl);
   await own(Promise.resolve({ stop: () => pool.end() }));
   let left = 0;
