@@ -19,6 +19,8 @@ export function openPool(connectionString: string): Pool {
   // So large that no client or scan ever waits for a connection.
   const pool = new Pool({ connectionString, max: 20 });
   // `end` resolves before the connections have closed, so the server may still stop under them.
-  const report = (error: Error): void => void (pool.ending || console.error(error));
+  const report = (error: Error): void => {
+    if (!pool.ending) console.error(error);
+  };
   return pool.on('error', report).on('connect', (client) => client.on('error', report));
 }
