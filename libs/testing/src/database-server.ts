@@ -25,6 +25,11 @@ export async function startPostgresServer(directory: string): Promise<DatabaseSe
   await copyCluster(directory);
   const postgres = await startPostgres({ directory, durable: false });
   const owner = await Database.connect(postgres.ownerUrl);
+  const [server] = await owner.query<{ version: string }>(
+    "SELECT current_setting('server_version_num') AS version",
+  );
+  // Since 15 a copy goes through the log unless told otherwise, which takes three times as long.
+  const strategy = Number(server?.version) >= 150_000 ? 'STRATEGY FILE_COPY' : '';
   const inDatabase = (url: string, path: string): string => new URL(path, url).href;
   return {
     port: postgres.port,
@@ -35,7 +40,8 @@ export async function startPostgresServer(directory: string): Promise<DatabaseSe
     },
     async cloneDatabase(ownerUrl) {
       const name = `test_${randomBytes(6).toString('hex')}`;
-      await owner.query(`CREATE DATABASE ${name} TEMPLATE ${new URL(ownerUrl).pathname.slice(1)}`);
+      const template = new URL(ownerUrl).pathname.slice(1);
+      await owner.query(`CREATE DATABASE ${name} TEMPLATE ${template} ${strategy}`);
       // A copy has everything but the database's own grants, which the first version sets.
       await owner.query(`REVOKE ALL ON DATABASE ${name} FROM PUBLIC`);
       return inDatabase(postgres.ownerUrl, `/${name}`);
