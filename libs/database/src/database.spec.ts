@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
 import { ConfigurationError, DependencyUnavailable } from '@mailroom/runtime';
 import { FaultProxy, latch, until, useSystems } from '@mailroom/testing';
 import { Database } from './database';
@@ -65,6 +67,43 @@ test('a connection that breaks inside a transaction is an outage, and the pool r
   await expect(database.call(describeSchema, {})).rejects.toThrow(DependencyUnavailable);
   proxy.release();
   expect(await database.call(describeSchema, {})).not.toEqual([]);
+});
+
+test('a connection that the server ends as it opens is an outage, not a crash', async () => {
+  const { server, ownerUrl, owner } = await systems.empty();
+  const READY = 'Z\0\0\0\x05I';
+  let [doomed, kept] = [false, []];
+  // A busy process reads the server's welcome and its farewell in one piece. This makes sure of it.
+  const relay = createServer((client) => {
+    const upstream = client.pipe(connect(server.port, '127.0.0.1'));
+    for (const socket of [client, upstream]) socket.on('error', () => socket.destroy());
+    upstream.on('end', () => client.end(Buffer.concat(kept)));
+    upstream.on('data', (chunk) => {
+      if (doomed && (kept.length > 0 || chunk.includes(READY))) kept.push(chunk);
+      else client.write(chunk);
+    });
+  });
+  await once(relay.listen(0, '127.0.0.1'), 'listening');
+  const url = Object.assign(new URL(ownerUrl), { port: relay.address().port });
+  const database = await Database.connect(url.href);
+
+  try {
+    await database.transaction(async () => {
+      doomed = true;
+      const onNewConnection = database.query('SELECT 1').catch((error) => error);
+      await until(() => kept.length > 0);
+      await owner.query(`
+        SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+        WHERE datname = current_database() AND state = 'idle' AND query = ''`);
+      expect(await onNewConnection).toBeInstanceOf(DependencyUnavailable);
+      [doomed, kept] = [false, []];
+    });
+
+    expect(await database.query('SELECT 1 AS one')).toEqual([{ one: 1 }]);
+  } finally {
+    await database.close();
+    relay.close();
+  }
 });
 
 test('hints arrive, and go on after a lost connection', async () => {

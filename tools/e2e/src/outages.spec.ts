@@ -124,8 +124,10 @@ it('the database restarts under load: every app reconnects, and nothing is lost'
   enough = accepted.length + 10;
   await Promise.all(load);
 
+  const lastWords = [api, dispatcher, worker].map((app) => app.exited.then(() => app.stderr));
   for (const upload of accepted) {
-    expect(await client.verdict(upload)).toMatchObject({ securityStatus: 'clean' });
+    const outcome = await Promise.race([client.verdict(upload), ...lastWords]);
+    expect(outcome).toEqual(expect.objectContaining({ securityStatus: 'clean' }));
   }
   expect([...refusals].filter((refusal) => !refusal.includes('503'))).toEqual([]);
   for (const app of [api, dispatcher, worker]) {

@@ -1,7 +1,18 @@
-import type { ClientConfig } from 'pg';
+import pg, { type ClientConfig } from 'pg';
 import { TLS_PARAMETERS, hostOf, readTls } from '../tls';
 
 export const CONNECT_TIMEOUT_MS = 4000;
+
+/**
+ * Nobody listens to a connection between the pool and TypeORM, and an unheard error ends the
+ * process. The next statement on it reports the break.
+ */
+export class PooledClient extends pg.Client {
+  constructor(config?: ClientConfig) {
+    super(config);
+    this.on('error', () => undefined);
+  }
+}
 
 export function clientConfig(address: string): ClientConfig {
   const url = new URL(address);

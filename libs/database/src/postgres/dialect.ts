@@ -4,7 +4,7 @@ import type { Routine } from '../routine';
 import { sqlName, sqlType, type SqlType } from '../shape';
 import { administration } from './administration';
 import { inspectAuthority } from './authority';
-import { CONNECT_TIMEOUT_MS, clientConfig } from './connection';
+import { CONNECT_TIMEOUT_MS, PooledClient, clientConfig } from './connection';
 import { classify } from './faults';
 import { NotifyHints } from './hints';
 import { migrating } from './migrating';
@@ -29,7 +29,12 @@ export const postgres: Dialect = {
     poolSize,
     connectTimeoutMS: CONNECT_TIMEOUT_MS,
     // The URL goes to pg alone. TypeORM would parse it differently.
-    extra: { ...clientConfig(url), query_timeout: timeoutMs, idleTimeoutMillis: 60_000 },
+    extra: {
+      ...clientConfig(url),
+      Client: PooledClient,
+      query_timeout: timeoutMs,
+      idleTimeoutMillis: 60_000,
+    },
     // An idle connection that breaks is dropped from the pool. The next call reports any outage.
     poolErrorHandler: () => undefined,
   }),
