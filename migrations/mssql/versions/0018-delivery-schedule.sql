@@ -1,0 +1,1 @@
+-- A delivery's own schedule, and what a destination keeps when it changes or goes.

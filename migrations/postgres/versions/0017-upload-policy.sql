@@ -1,0 +1,1 @@
+-- Each workspace's upload policy, and the status of a version that falls outside it.

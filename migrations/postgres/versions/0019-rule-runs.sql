@@ -1,0 +1,1 @@
+-- Rules that could not run.
