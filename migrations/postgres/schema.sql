@@ -336,18 +336,19 @@ CREATE TABLE document_version (
   signature_version character varying(64),
   created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
   scanned_at timestamp(3) with time zone,
-  CONSTRAINT a_verdict_names_its_engine CHECK ((security_status::text <> ALL (ARRAY['clean'::character varying, 'malicious'::character varying, 'unscannable'::character varying]::text[])) OR engine_name IS NOT NULL),
+  policy_revision integer,
+  CONSTRAINT a_verdict_names_its_engine CHECK ((security_status::text <> ALL (ARRAY['clean'::character varying, 'malicious'::character varying, 'unscannable'::character varying, 'rejected'::character varying]::text[])) OR engine_name IS NOT NULL),
   CONSTRAINT document_version_document_id_number_key UNIQUE (document_id, number),
   CONSTRAINT document_version_origin_check CHECK (origin::text = ANY (ARRAY['upload'::character varying, 'rescan'::character varying]::text[])),
   CONSTRAINT document_version_pkey PRIMARY KEY (id),
-  CONSTRAINT document_version_security_status_check CHECK (security_status::text = ANY (ARRAY['pending'::character varying, 'scanning'::character varying, 'clean'::character varying, 'malicious'::character varying, 'unscannable'::character varying, 'failed'::character varying, 'timed_out'::character varying]::text[])),
+  CONSTRAINT document_version_security_status_check CHECK (security_status::text = ANY (ARRAY['pending'::character varying, 'scanning'::character varying, 'clean'::character varying, 'malicious'::character varying, 'unscannable'::character varying, 'rejected'::character varying, 'failed'::character varying, 'timed_out'::character varying]::text[])),
   CONSTRAINT document_version_workspace_id_document_id_blob_id_fkey FOREIGN KEY (workspace_id, document_id, blob_id) REFERENCES blob(workspace_id, document_id, id),
   CONSTRAINT document_version_workspace_id_document_id_id_key UNIQUE (workspace_id, document_id, id),
   CONSTRAINT only_a_blocked_version_has_a_reason CHECK ((security_status::text = ANY (ARRAY['pending'::character varying, 'scanning'::character varying, 'clean'::character varying]::text[])) = (reason IS NULL))
 );
 ALTER TABLE document_version ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE INDEX verdict_in_workspace ON document_version USING btree (workspace_id, scanned_at) WHERE scanned_at IS NOT NULL;
-CREATE INDEX version_blocked ON document_version USING btree (workspace_id, security_status) WHERE security_status::text = ANY (ARRAY['malicious'::character varying, 'unscannable'::character varying]::text[]);
+CREATE INDEX version_blocked ON document_version USING btree (workspace_id, security_status) WHERE security_status::text = ANY (ARRAY['malicious'::character varying, 'unscannable'::character varying, 'rejected'::character varying]::text[]);
 CREATE INDEX version_by_development_engine ON document_version USING btree (scanned_at) WHERE engine_name::text = 'development'::text;
 CREATE INDEX version_without_result ON document_version USING btree (job_id) WHERE security_status::text = ANY (ARRAY['pending'::character varying, 'scanning'::character varying, 'failed'::character varying, 'timed_out'::character varying]::text[]);
 CREATE POLICY own_workspace ON document_version AS PERMISSIVE FOR ALL TO public
@@ -739,6 +740,19 @@ CREATE TABLE text_word (
 ALTER TABLE text_word ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE INDEX text_word_lookup ON text_word USING btree (workspace_id, word, document_id);
 CREATE POLICY own_workspace ON text_word AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE upload_policy (
+  workspace_id uuid NOT NULL,
+  revision integer NOT NULL,
+  allowed_types text,
+  allow_active_content boolean NOT NULL,
+  created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT upload_policy_pkey PRIMARY KEY (workspace_id, revision),
+  CONSTRAINT upload_policy_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES workspace(id)
+);
+ALTER TABLE upload_policy ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE POLICY own_workspace ON upload_policy AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
 CREATE TABLE upload_rate (
@@ -1280,7 +1294,7 @@ CREATE FUNCTION begin_purge(p_workspace_id uuid, p_job_id uuid, p_token uuid)
 GRANT EXECUTE ON FUNCTION begin_purge TO mailroom_purger;
 
 CREATE FUNCTION begin_scan(p_workspace_id uuid, p_job_id uuid, p_token uuid)
-  RETURNS TABLE(blob_id uuid, size bigint, sha256 character varying, origin character varying, age_ms bigint)
+  RETURNS TABLE(blob_id uuid, size bigint, sha256 character varying, origin character varying, age_ms bigint, file_name character varying, allow_active_content boolean)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION begin_scan TO mailroom_scanner;
 
@@ -1565,6 +1579,9 @@ CREATE FUNCTION is_at_cap(p_workspace_id uuid, p_kind text)
 CREATE FUNCTION issue_grant(p_workspace_id uuid, p_grant_id uuid, p_job_id uuid, p_operation text, p_signed text, p_expires_at timestamp with time zone, p_actor text)
   RETURNS void;
 
+CREATE FUNCTION judge_upload(p_version_id uuid, p_status text, p_active_content boolean)
+  RETURNS text;
+
 CREATE FUNCTION lift_shields(p_container text, p_name text, OUT lifted integer)
   RETURNS integer
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1769,8 +1786,8 @@ CREATE FUNCTION record_reevaluation(p_workspace_id uuid, p_job_id uuid, p_token 
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION record_reevaluation TO mailroom_reporter;
 
-CREATE FUNCTION record_verdict(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_status text, p_reason text, p_signature text, p_etag text, p_engine_name text, p_engine_version text, p_signature_version text, OUT held boolean)
-  RETURNS boolean
+CREATE FUNCTION record_verdict(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_status text, p_reason text, p_signature text, p_etag text, p_engine_name text, p_engine_version text, p_signature_version text, p_content_type text, p_active_content boolean, OUT held boolean, OUT security_status text, OUT reason text)
+  RETURNS record
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION record_verdict TO mailroom_scanner;
 

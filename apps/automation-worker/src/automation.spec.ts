@@ -42,6 +42,8 @@ test('a plan that an edit overtakes is made afresh by the next attempt', async (
   const { lease } = await claimJob(await system.as('scan-worker'), request);
   await lease.call(beginScan, {});
   await commitVerdict(lease, {
+    contentType: null,
+    activeContent: null,
     verdict: { status: 'unscannable', reason: 'encrypted' },
     engine: { name: 'test', version: '1', signatureVersion: null },
     etag: '"0x1"',

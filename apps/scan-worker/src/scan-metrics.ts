@@ -1,5 +1,5 @@
 import { Metrics, type Counter, type Histogram } from '@mailroom/runtime';
-import { ScanEngine, type Scanned } from '@mailroom/scanning';
+import { ScanEngine, type Recorded, type Scanned } from '@mailroom/scanning';
 import { Injectable } from '@nestjs/common';
 
 // A version can wait out a backlog or an outage, so these go far past any one attempt.
@@ -41,8 +41,8 @@ export class ScanMetrics {
     );
   }
 
-  recordVerdict({ verdict, engine, origin, createdAtMs }: TimedScan): void {
-    this.verdicts.inc({ status: verdict.status, engine: engine.name });
+  recordVerdict({ engine, origin, createdAtMs }: TimedScan, { status }: Recorded): void {
+    this.verdicts.inc({ status, engine: engine.name });
     this.waits.observe({ origin }, (performance.now() - createdAtMs) / 1000);
   }
 }

@@ -33,13 +33,22 @@ export class Scan implements Handler<TimedScan> {
       // A scanner with a full disk fails every file, so no replica may try again without a probe.
       throw new JobFailure(result.category, { detail: result.detail, unanswered: true });
     }
-    return { verdict: result, engine, etag, origin: uploaded.origin, createdAtMs };
+    return {
+      verdict: result,
+      engine,
+      etag,
+      contentType: null,
+      activeContent: null,
+      origin: uploaded.origin,
+      createdAtMs,
+    };
   }
 
   async commit(job: Job, scanned: TimedScan): Promise<boolean> {
-    if (!(await commitVerdict(job.lease, scanned))) return false;
-    this.metrics.recordVerdict(scanned);
-    job.log.info({ verdict: scanned.verdict }, 'verdict recorded');
+    const recorded = await commitVerdict(job.lease, scanned);
+    if (recorded === undefined) return false;
+    this.metrics.recordVerdict(scanned, recorded);
+    job.log.info({ verdict: { ...scanned.verdict, ...recorded } }, 'verdict recorded');
     return true;
   }
 }

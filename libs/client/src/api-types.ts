@@ -862,7 +862,14 @@ export interface Version {
   contentType: string;
   jobId: string;
   securityStatus:
-    'pending' | 'scanning' | 'clean' | 'malicious' | 'unscannable' | 'failed' | 'timed_out';
+    | 'pending'
+    | 'scanning'
+    | 'clean'
+    | 'malicious'
+    | 'unscannable'
+    | 'rejected'
+    | 'failed'
+    | 'timed_out';
   reason: string | null;
   signature: string | null;
   scannedAt: string | null;
@@ -1076,7 +1083,14 @@ export interface Routes {
         cursor?: string;
         /** Of the current version. */
         securityStatus?:
-          'pending' | 'scanning' | 'clean' | 'malicious' | 'unscannable' | 'failed' | 'timed_out';
+          | 'pending'
+          | 'scanning'
+          | 'clean'
+          | 'malicious'
+          | 'unscannable'
+          | 'rejected'
+          | 'failed'
+          | 'timed_out';
         tag?: string;
         externalId?: string;
         /** A verdict counts as an update. */

@@ -7,6 +7,7 @@ export const SECURITY_STATUSES = [
   'clean',
   'malicious',
   'unscannable',
+  'rejected',
   'failed',
   'timed_out',
 ] as const;

@@ -10,6 +10,10 @@ export const beginScan = defineRoutine('begin_scan', LEASE_KEY, {
   sha256: 'text',
   origin: ['upload', 'rescan'],
   ageMs: 'bigint',
+  /** The name that these bytes came with. */
+  fileName: 'text',
+  /** By the upload policy that this scan will be judged by, whatever becomes of it meanwhile. */
+  allowActiveContent: 'boolean',
 });
 
 export const recordVerdict = defineRoutine(
@@ -23,8 +27,10 @@ export const recordVerdict = defineRoutine(
     engineName: 'text',
     engineVersion: 'text',
     signatureVersion: 'text?',
+    contentType: 'text?',
+    activeContent: 'boolean?',
   },
-  { held: 'boolean' },
+  { held: 'boolean', securityStatus: 'text?', reason: 'text?' },
 );
 
 export interface Scanned {
@@ -32,13 +38,23 @@ export interface Scanned {
   engine: EngineIdentity;
   /** Of the blob that was read. Every later read is pinned to it. */
   etag: string;
+  /** Told from the whole file. Null keeps the type that the upload was given. */
+  contentType: string | null;
+  /** Null if it was not examined. Where the policy forbids active content, such a file never opens. */
+  activeContent: boolean | null;
 }
 
-/** False if the lease was lost, in which case nothing was recorded. */
+/** What the version now says: the engine's verdict, or `rejected` by the upload policy. */
+export interface Recorded {
+  status: string;
+  reason: string | null;
+}
+
+/** Undefined if the lease was lost, in which case nothing was recorded. */
 export async function commitVerdict(
   lease: Lease,
-  { verdict, engine, etag }: Scanned,
-): Promise<boolean> {
+  { verdict, engine, etag, contentType, activeContent }: Scanned,
+): Promise<Recorded | undefined> {
   const row = await lease.call(recordVerdict, {
     status: verdict.status,
     reason: reasonOf(verdict),
@@ -47,8 +63,10 @@ export async function commitVerdict(
     engineName: engine.name,
     engineVersion: engine.version,
     signatureVersion: engine.signatureVersion,
+    contentType,
+    activeContent,
   });
-  return row?.held ?? false;
+  return row?.securityStatus ? { status: row.securityStatus, reason: row.reason } : undefined;
 }
 
 /**

@@ -27,6 +27,6 @@ export async function giveVerdict(
   const engine = { name: 'test', version: '1', signatureVersion: null };
   await asWorker(system, 'scan', uploaded.jobId, async (lease) => {
     await lease.call(beginScan, {});
-    await commitVerdict(lease, { verdict, engine, etag });
+    await commitVerdict(lease, { verdict, engine, etag, contentType: null, activeContent: null });
   });
 }

@@ -108,7 +108,7 @@ eachDialect((install) => {
           sha256: createHash('sha256').update('one two three').digest('hex'),
           ...{ contentType: 'text/plain', securityStatus: 'clean', reason: null, signature: null },
           scannedAt: after.scannedAt.toISOString(),
-          engine: { name: 'test', version: '1', signatureVersion: null },
+          engine: { name: 'clamav', version: '1', signatureVersion: null },
         },
       },
     });

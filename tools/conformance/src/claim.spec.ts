@@ -82,7 +82,9 @@ eachDialect((install) => {
       expect(duplicate.waitSeconds).toBeGreaterThan(500);
       const worker = await system.as('scan-worker');
       await worker.call(beginScan, lease);
-      expect(await worker.callOne(recordVerdict, { ...lease, ...VERDICT })).toEqual({ held: true });
+      expect(await worker.callOne(recordVerdict, { ...lease, ...VERDICT })).toMatchObject({
+        held: true,
+      });
     });
 
     test('an early wake-up spends nothing, and leaves the job to its backoff', async () => {
@@ -261,7 +263,7 @@ eachDialect((install) => {
           held: false,
         });
         expect(await worker.callOne(beginEffect, lease)).toEqual({ held: false });
-        expect(await worker.callOne(recordVerdict, { ...lease, ...VERDICT })).toEqual({
+        expect(await worker.callOne(recordVerdict, { ...lease, ...VERDICT })).toMatchObject({
           held: false,
         });
         expect(await calls.fail(lease)).toBe('lease_lost');

@@ -31,7 +31,7 @@ eachDialect((install) => {
       const purges = await Promise.all([remove(upload), remove(upload)]);
 
       expect(await findDocument(api, { ...upload, id: upload.documentId })).toBeUndefined();
-      expect(await scanner.call(recordVerdict, { ...lease, ...VERDICT })).toEqual([
+      expect(await scanner.call(recordVerdict, { ...lease, ...VERDICT })).toMatchObject([
         { held: false },
       ]);
       expect(await tables.row('job', { id: upload.jobId })).toMatchObject({ status: 'cancelled' });

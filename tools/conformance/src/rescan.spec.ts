@@ -122,11 +122,12 @@ eachDialect((install) => {
       expect(await run(APPEAL)).toEqual({});
     });
 
-    test('only a clean result from a real engine lifts the mark, and an appeal can be repeated', async () => {
+    test('only a clean result from ClamAV lifts the mark, and an appeal can be repeated', async () => {
       const { run, scanned, judge, gate } = await rig();
       const upload = await scanned(FALSE_ALARM);
       const refusals = [
         { engineName: 'development' },
+        { engineName: 'builtin' },
         { status: 'unscannable', reason: 'encrypted' },
         FALSE_ALARM,
       ];
@@ -137,7 +138,7 @@ eachDialect((install) => {
         expect(await gate(upload, 2)).toBe('blocked');
       }
       await run(APPEAL);
-      await judge(upload, 5);
+      await judge(upload, refusals.length + 2);
 
       expect(await gate(upload)).toBe('open');
     });

@@ -14,9 +14,11 @@ export const VERDICT = {
   reason: null,
   signature: null,
   etag: '"0x1"',
-  engineName: 'test',
+  engineName: 'clamav',
   engineVersion: '1',
   signatureVersion: null,
+  contentType: null,
+  activeContent: null,
 } as const;
 
 export const FAILURE = { category: 'test_error', detail: null, unanswered: false, retryInMs: 0 };

@@ -36,7 +36,7 @@ eachDialect((install) => {
         await system.as('scan-worker')
       ).callOne(recordVerdict, { ...lease, ...VERDICT });
 
-      expect(again).toEqual({ held: false });
+      expect(again).toMatchObject({ held: false });
       await expect(
         tables.update('document_version', { security_status: 'clean', reason: null }),
       ).rejects.toThrow('written once');
@@ -203,7 +203,7 @@ eachDialect((install) => {
 
       const worker = await system.as('alarm-worker');
       expect(await worker.call(beginScan, lease)).toEqual([]);
-      expect(await worker.callOne(recordVerdict, { ...lease, ...VERDICT })).toEqual({
+      expect(await worker.callOne(recordVerdict, { ...lease, ...VERDICT })).toMatchObject({
         held: false,
       });
     });

@@ -9,6 +9,7 @@ export const VERDICTS: Record<Version['securityStatus'], { name: string; tone: T
   clean: { name: 'Clean', tone: 'good' },
   malicious: { name: 'Malicious', tone: 'bad' },
   unscannable: { name: 'Unscannable', tone: 'warn' },
+  rejected: { name: 'Rejected', tone: 'warn' },
   failed: { name: 'Scan failed', tone: 'warn' },
   timed_out: { name: 'Timed out', tone: 'warn' },
 };

@@ -56,7 +56,7 @@ FROM mailroom.job j JOIN mailroom.document_version v ON v.id = j.version_id AND 
 WHERE ((j.status = N'queued' OR j.status = N'running')
     AND v.security_status NOT IN (N'pending', N'scanning'))
   OR (j.status = N'needs_attention' AND j.resolved_at IS NULL
-    AND v.security_status IN (N'clean', N'malicious', N'unscannable'))
+    AND v.security_status IN (N'clean', N'malicious', N'unscannable', N'rejected'))
 
 UNION ALL
 SELECT N'needs_attention', CAST(0 AS bit), workspace_id, id, kind, finished_at

@@ -1,13 +1,15 @@
--- The verdict, the end of its job and the subscribers' jobs, in one transaction.
+-- The verdict, the end of its job and the subscribers' jobs, in one transaction. @p_status is the
+-- engine's word; what is recorded, and returned, is `rejected` if the upload policy refuses the file.
 CREATE OR ALTER PROCEDURE mailroom.record_verdict
   @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_token uniqueidentifier,
   @p_status nvarchar(4000), @p_reason nvarchar(4000), @p_signature nvarchar(4000),
   @p_etag nvarchar(4000), @p_engine_name nvarchar(4000), @p_engine_version nvarchar(4000),
-  @p_signature_version nvarchar(4000)
+  @p_signature_version nvarchar(4000), @p_content_type nvarchar(4000), @p_active_content bit
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
-  DECLARE @held bit, @version_id uniqueidentifier, @blob_id uniqueidentifier;
+  DECLARE @held bit, @version_id uniqueidentifier, @blob_id uniqueidentifier,
+    @rejection nvarchar(64), @status nvarchar(4000), @reason nvarchar(4000);
   IF @p_status COLLATE Latin1_General_100_BIN2 NOT IN ('clean', 'malicious', 'unscannable')
     OR (@p_status = 'clean' AND @p_etag IS NULL)
     THROW 50000, 'A verdict is clean (with the ETag that was read), malicious or unscannable.', 1;
@@ -21,7 +23,13 @@ BEGIN
 
   IF @held = 1
   BEGIN
-    UPDATE mailroom.document_version SET security_status = @p_status, reason = @p_reason,
+    UPDATE mailroom.blob SET content_type = @p_content_type
+    WHERE id = @blob_id AND content_type <> @p_content_type;
+    EXEC mailroom.judge_upload @version_id, @p_status, @p_active_content, @rejection OUTPUT;
+    SET @status = IIF(@rejection IS NULL, @p_status, 'rejected');
+    SET @reason = COALESCE(@rejection, @p_reason);
+
+    UPDATE mailroom.document_version SET security_status = @status, reason = @reason,
       signature = @p_signature, engine_name = @p_engine_name, engine_version = @p_engine_version,
       signature_version = @p_signature_version, scanned_at = SYSUTCDATETIME()
     WHERE id = @version_id;
@@ -29,9 +37,9 @@ BEGIN
     IF @p_status = 'clean'
     BEGIN
       UPDATE mailroom.blob SET scanned_etag = @p_etag WHERE id = @blob_id;
-      -- The development engine calls real malware clean, so it cannot clear anything.
+      -- No other engine knows real malware, so no other can say that a finding was false.
       UPDATE mailroom.blob SET found_malicious_at = NULL, appeal_job_id = NULL
-      WHERE id = @blob_id AND appeal_job_id = @p_job_id AND @p_engine_name <> 'development';
+      WHERE id = @blob_id AND appeal_job_id = @p_job_id AND @p_engine_name = 'clamav';
     END;
 
     -- It ends any appeal too: when two scans disagree, the mark stands whichever ends last.
@@ -44,7 +52,7 @@ BEGIN
     EXEC mailroom.publish_verdict @p_job_id;
   END;
   COMMIT;
-  SELECT @held AS held;
+  SELECT @held AS held, @status AS security_status, @reason AS reason;
 END;
 GO
 

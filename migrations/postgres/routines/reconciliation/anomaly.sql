@@ -51,7 +51,7 @@ FROM job j JOIN document_version v ON v.id = j.version_id AND v.job_id = j.id
 WHERE ((j.status = 'queued' OR j.status = 'running')
     AND v.security_status NOT IN ('pending', 'scanning'))
   OR (j.status = 'needs_attention' AND j.resolved_at IS NULL
-    AND v.security_status IN ('clean', 'malicious', 'unscannable'))
+    AND v.security_status IN ('clean', 'malicious', 'unscannable', 'rejected'))
 
 UNION ALL
 SELECT 'needs_attention', false, workspace_id, id, kind, finished_at

@@ -1,33 +1,42 @@
--- The verdict, the end of its job and the subscribers' jobs, in one transaction.
+-- The verdict, the end of its job and the subscribers' jobs, in one transaction. p_status is the
+-- engine's word; what is recorded, and returned, is `rejected` if the upload policy refuses the file.
 CREATE OR REPLACE FUNCTION record_verdict(
   p_workspace_id uuid, p_job_id uuid, p_token uuid,
   p_status text, p_reason text, p_signature text, p_etag text,
   p_engine_name text, p_engine_version text, p_signature_version text,
-  OUT held boolean
+  p_content_type text, p_active_content boolean,
+  OUT held boolean, OUT security_status text, OUT reason text
 )
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 DECLARE
   v_job job := lock_leased_job(p_workspace_id, p_job_id, p_token);
   v_blob_id uuid;
+  v_rejection text;
 BEGIN
   IF p_status NOT IN ('clean', 'malicious', 'unscannable')
     OR (p_status = 'clean' AND p_etag IS NULL) THEN
     RAISE EXCEPTION 'A verdict is clean (with the ETag that was read), malicious or unscannable.';
   END IF;
 
-  UPDATE document_version SET security_status = p_status, reason = p_reason,
-    signature = p_signature, engine_name = p_engine_name, engine_version = p_engine_version,
-    signature_version = p_signature_version, scanned_at = now()
-  WHERE id = v_job.version_id AND job_id = v_job.id
-  RETURNING blob_id INTO v_blob_id;
+  SELECT blob_id INTO v_blob_id FROM document_version WHERE id = v_job.version_id AND job_id = v_job.id;
   held := FOUND;
   IF NOT held THEN RETURN; END IF;
 
+  UPDATE blob SET content_type = p_content_type WHERE id = v_blob_id AND content_type <> p_content_type;
+  v_rejection := judge_upload(v_job.version_id, p_status, p_active_content);
+  security_status := CASE WHEN v_rejection IS NULL THEN p_status ELSE 'rejected' END;
+  reason := coalesce(v_rejection, p_reason);
+
+  UPDATE document_version SET security_status = record_verdict.security_status,
+    reason = record_verdict.reason, signature = p_signature, engine_name = p_engine_name,
+    engine_version = p_engine_version, signature_version = p_signature_version, scanned_at = now()
+  WHERE id = v_job.version_id;
+
   IF p_status = 'clean' THEN
     UPDATE blob SET scanned_etag = p_etag WHERE id = v_blob_id;
-    -- The development engine calls real malware clean, so it cannot clear anything.
+    -- No other engine knows real malware, so no other can say that a finding was false.
     UPDATE blob SET found_malicious_at = NULL, appeal_job_id = NULL
-    WHERE id = v_blob_id AND appeal_job_id = v_job.id AND p_engine_name <> 'development';
+    WHERE id = v_blob_id AND appeal_job_id = v_job.id AND p_engine_name = 'clamav';
   ELSIF p_status = 'malicious' THEN
     -- It ends any appeal too: when two scans disagree, the mark stands whichever ends last.
     UPDATE blob SET found_malicious_at = coalesce(found_malicious_at, now()), appeal_job_id = NULL
