@@ -1446,7 +1446,7 @@ CREATE FUNCTION describe_job_kind(p_kind text)
   RETURNS TABLE(state character varying, output character varying, handler_revision integer)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
-CREATE FUNCTION describe_schema()
+CREATE FUNCTION describe_schema(p_built_for integer DEFAULT 0)
   RETURNS TABLE(type character varying, name character varying, grantees character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION describe_schema TO mailroom_process;

@@ -3,7 +3,9 @@ import { connect, createServer } from 'node:net';
 import { ConfigurationError, DependencyUnavailable } from '@mailroom/runtime';
 import { FaultProxy, latch, until, useSystems } from '@mailroom/testing';
 import { Database } from './database';
-import { describeSchema } from './schema-state';
+import { REQUIRED_SCHEMA_VERSION, describeSchema } from './schema-state';
+
+const THIS_BUILD = { builtFor: REQUIRED_SCHEMA_VERSION };
 import { defineView } from './view';
 
 const systems = useSystems();
@@ -50,9 +52,9 @@ test('a connection that stops answering is given up, and not used again', async 
   let silenced;
   proxy.intercept((_, __, link) => (link === (silenced ??= link) ? 'hold' : 'pass'));
 
-  await expect(database.call(describeSchema, {})).rejects.toThrow(DependencyUnavailable);
+  await expect(database.call(describeSchema, THIS_BUILD)).rejects.toThrow(DependencyUnavailable);
 
-  expect(await database.call(describeSchema, {})).not.toEqual([]);
+  expect(await database.call(describeSchema, THIS_BUILD)).not.toEqual([]);
 });
 
 test('a connection that breaks inside a transaction is an outage, and the pool recovers', async () => {
@@ -64,9 +66,9 @@ test('a connection that breaks inside a transaction is an outage, and the pool r
   });
 
   await expect(broken).rejects.toThrow(DependencyUnavailable);
-  await expect(database.call(describeSchema, {})).rejects.toThrow(DependencyUnavailable);
+  await expect(database.call(describeSchema, THIS_BUILD)).rejects.toThrow(DependencyUnavailable);
   proxy.release();
-  expect(await database.call(describeSchema, {})).not.toEqual([]);
+  expect(await database.call(describeSchema, THIS_BUILD)).not.toEqual([]);
 });
 
 test('a connection that the server ends as it opens is an outage, not a crash', async () => {

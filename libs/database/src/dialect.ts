@@ -58,6 +58,8 @@ export interface Migrating {
   /** Refuses an unsuitable owner, and creates the schema and its ledger if they are missing. */
   prepare(query: Query): Promise<void>;
   run(query: Query, script: string): Promise<void>;
+  /** Drops these routines and views, and takes them out of the ledger. */
+  drop(query: Query, names: string[]): Promise<void>;
   record(query: Query, row: [type: string, name: string, sum: string, to: string]): Promise<void>;
 }
 
@@ -70,9 +72,11 @@ export interface Hints {
 
 /**
  * `transient`: the server undid the work, and it is worth repeating at once. `unavailable`: it may or
- * may not have been done. `refused`: the login was turned away.
+ * may not have been done. `refused`: the login was turned away. `outdated`: the schema no longer
+ * serves this build.
  */
-export type Fault = 'transient' | 'unavailable' | 'refused' | 'not_migrated' | 'denied' | 'other';
+export type Fault =
+  'transient' | 'unavailable' | 'refused' | 'not_migrated' | 'outdated' | 'denied' | 'other';
 
 /** Everything that differs between database servers. */
 export interface Dialect {

@@ -11,6 +11,12 @@ export interface Applied {
 
 type LedgerRow = Pick<Script, 'type' | 'name' | 'checksum'>;
 
+interface Plan {
+  dropFirst: string[];
+  due: Script[];
+  dropLast: string[];
+}
+
 /**
  * Brings the schema up to date, forward only. It is one transaction under a lock, so it is safe to
  * run twice or concurrently, and running apps see all of it or none.
@@ -25,7 +31,9 @@ export async function migrate(database: Database, migrationsRoot: string): Promi
     const ledger = await query<LedgerRow>(
       `SELECT type, name, checksum FROM ${SCHEMA}.schema_script`,
     );
-    const due = scriptsToApply(scripts, ledger);
+    requireKnownVersions(scripts, ledger);
+    const { dropFirst, due, dropLast } = planMigration(scripts, ledger);
+    if (dropFirst.length > 0) await migrating.drop(query, dropFirst);
     for (const { type, name, sql, checksum, grantees } of due) {
       await migrating.run(query, sql).catch((error: unknown) => {
         if (['unavailable', 'transient'].includes(database.dialect.classify(error))) throw error;
@@ -35,6 +43,7 @@ export async function migrate(database: Database, migrationsRoot: string): Promi
       });
       await migrating.record(query, [type, name, checksum, grantees.join(',')]);
     }
+    if (dropLast.length > 0) await migrating.drop(query, dropLast);
     return due;
   });
 
@@ -43,22 +52,35 @@ export async function migrate(database: Database, migrationsRoot: string): Promi
   return { versions: names('version'), routines: names('routine') };
 }
 
-function scriptsToApply(scripts: Script[], ledger: LedgerRow[]): Script[] {
-  const applied = new Map(ledger.map((row) => [row.name, row]));
-  for (const row of ledger) {
+function requireKnownVersions(scripts: Script[], ledger: LedgerRow[]): void {
+  for (const row of ledger.filter(({ type }) => type === 'version')) {
     const script = scripts.find(({ name }) => name === row.name);
     if (script === undefined) {
       throw new ConfigurationError(
-        `The database has the ${row.type} ${row.name}, which this release does not know. ` +
+        `The database has the version ${row.name}, which this release does not know. ` +
           'Migrate with the release that added it, or a later one.',
       );
     }
-    if (script.type === 'version' && script.checksum !== row.checksum) {
+    if (script.checksum !== row.checksum) {
       throw new ConfigurationError(
         `The version ${row.name} was edited after it was applied. Restore it, and put the change ` +
           'in a new version.',
       );
     }
   }
-  return scripts.filter((script) => applied.get(script.name)?.checksum !== script.checksum);
+}
+
+function planMigration(scripts: Script[], ledger: LedgerRow[]): Plan {
+  const checksums = new Map(ledger.map(({ name, checksum }) => [name, checksum]));
+  const isChanged = ({ name, checksum }: Script): boolean => checksums.get(name) !== checksum;
+  const routines = ledger.filter(({ type }) => type === 'routine').map(({ name }) => name);
+
+  // No app runs across a breaking version, so every routine is made anew, in whatever shape.
+  if (scripts.some((script) => script.name.endsWith('-breaking') && isChanged(script))) {
+    const due = scripts.filter((script) => script.type === 'routine' || isChanged(script));
+    return { dropFirst: routines, due, dropLast: [] };
+  }
+  // What is gone goes last, once the changed routines have stopped naming it.
+  const gone = routines.filter((routine) => !scripts.some(({ name }) => name === routine));
+  return { dropFirst: [], due: scripts.filter(isChanged), dropLast: gone };
 }

@@ -4,19 +4,21 @@ import type { DeclaredGrant } from './dialect';
 import { defineRoutine } from './routine';
 
 /** The oldest schema that this release's apps work on. A test keeps it at the newest version. */
-export const REQUIRED_SCHEMA_VERSION = 19;
+export const REQUIRED_SCHEMA_VERSION = 20;
 
 export const describeSchema = defineRoutine(
   'describe_schema',
-  {},
+  { builtFor: 'integer' },
   { type: ['version', 'routine'], name: 'text', grantees: 'text' },
 );
 
-/** Refuses a schema that is too old, and returns the grants that its migrations declared. */
+/** Refuses a schema that is too old or too new, and returns the grants that its migrations declared. */
 export async function requireSchema(database: Database): Promise<DeclaredGrant[]> {
-  const scripts = await database.call(describeSchema, {}).catch((error: unknown) => {
+  const builtFor = REQUIRED_SCHEMA_VERSION;
+  const scripts = await database.call(describeSchema, { builtFor }).catch((error: unknown) => {
     const fault = database.dialect.classify(error);
     if (fault === 'not_migrated') return [];
+    if (fault === 'outdated') throw new ConfigurationError(describeError(error));
     if (fault !== 'denied') throw error;
     throw new ConfigurationError(
       `This login cannot read the schema's state (${describeError(error)}). Use the DATABASE_URL ` +

@@ -1,4 +1,10 @@
-import { Database, REQUIRED_SCHEMA_VERSION, describeSchema, migrate } from '@mailroom/database';
+import {
+  Database,
+  REQUIRED_SCHEMA_VERSION,
+  describeSchema,
+  migrate,
+  requireSchema,
+} from '@mailroom/database';
 import { MIGRATIONS } from '@mailroom/testing';
 import { eachDialect } from './each-dialect';
 import { BuiltApps } from './upgrade/built-apps';
@@ -6,6 +12,7 @@ import { plantOldStates } from './upgrade/plant';
 import { Release, VERSIONS } from './upgrade/release';
 import { EXPECTED_ENDINGS, upgrade } from './upgrade/upgrade';
 
+const THIS_BUILD = { builtFor: REQUIRED_SCHEMA_VERSION };
 const NOTHING = { versions: [], routines: [] };
 const ROUTINE = 'routines/processes/describe_schema';
 const ADD_COLUMN = ['versions/9001-priority', 'ALTER TABLE mailroom.job ADD priority integer;'];
@@ -52,7 +59,7 @@ eachDialect((install, systems) => {
       const release = new Release(system).edit(ROUTINE, (sql) => `-- Changed.\n${sql}`);
 
       expect(await release.migrate()).toEqual({ versions: [], routines: ['describe_schema'] });
-      expect(await (await system.as('api')).call(describeSchema, {})).not.toEqual([]);
+      expect(await (await system.as('api')).call(describeSchema, THIS_BUILD)).not.toEqual([]);
     });
 
     test('a script that fails is named, and nothing of its run is applied', async () => {
@@ -67,6 +74,43 @@ eachDialect((install, systems) => {
 
       expect(await tables.rows('schema_script')).toEqual(before);
       await expect(tables.rows('job', { priority: 1 })).rejects.toThrow('priority');
+    });
+
+    test('a routine whose file is renamed or deleted is dropped', async () => {
+      const { system, tables } = await install();
+      const release = new Release(system);
+      const spare = release.read(ROUTINE).replaceAll('describe_schema', 'spare');
+      await release.write('routines/processes/spare', spare).migrate();
+      const callSpare = () => system.owner.call({ ...describeSchema, name: 'spare' }, THIS_BUILD);
+      expect(await callSpare()).not.toEqual([]);
+
+      await migrate(system.owner, MIGRATIONS);
+
+      await expect(callSpare()).rejects.toThrow('spare');
+      expect(await tables.rows('schema_script', { name: 'spare' })).toEqual([]);
+    });
+
+    test('a breaking version lets routines change shape, and turns older builds away', async () => {
+      const { system } = await install();
+      const release = new Release(system)
+        .write('versions/9001-breaking', '-- Nothing but routines.')
+        .edit('routines/jobs/job_summary', (sql) =>
+          sql.replace('SELECT id, workspace_id', 'SELECT workspace_id, id'),
+        );
+
+      await release.migrate();
+
+      const api = await system.as('api');
+      await expect(requireSchema(api)).rejects.toThrow(/too old for the schema.* 9001 or later/);
+      expect(await api.call(describeSchema, { builtFor: 9001 })).not.toEqual([]);
+    });
+
+    test('a build that names no version is turned away too', async () => {
+      const { system } = await install();
+
+      const asking = (await system.as('api')).call({ ...describeSchema, parameters: {} }, {});
+
+      await expect(asking).rejects.toThrow('too old for the schema');
     });
 
     test('an older release does not migrate a newer schema', async () => {
@@ -135,7 +179,9 @@ eachDialect((install, systems) => {
       const granted = routine.replace('TO mailroom_process', 'TO mailroom_scanner');
       await newer.write('routines/newer/newer_routine', granted).migrate();
       const login = await system.as('scan-worker');
-      expect(await login.call({ ...describeSchema, name: 'newer_routine' }, {})).not.toEqual([]);
+      expect(
+        await login.call({ ...describeSchema, name: 'newer_routine' }, THIS_BUILD),
+      ).not.toEqual([]);
       expect(await scan()).toBe('succeeded');
 
       await apps.restart('scan-worker');

@@ -27,6 +27,7 @@ export async function generatedSql(): Promise<{ before: Source[]; after: Source[
   const before = sources.splice(0);
 
   await migrating.record(recorder('migrating.record'), ['version', 'name', 'sum', '']);
+  await migrating.drop(recorder('migrating.drop'), [AWKWARD]);
   await dialect.enterWorkspace(recorder('enterWorkspace'), 'id');
   await dialect.inspectAuthority(recorder('inspectAuthority'));
 

@@ -9,6 +9,7 @@ const UNAVAILABLE = [596, 701, 976, 983, 1105, 3906, 6005, 9002, 40143, 40197];
 // 50403 is thrown by our own routines.
 const DENIED = [229, 230, 262, 297, 300, 50403];
 const NO_SUCH_PROCEDURE = 2812;
+const OUTDATED_BUILD = 50426;
 
 const BROKEN_CONNECTION =
   /^E(SOCKET|TIMEOUT|CLOSE|CANCEL|CONN|NOTOPEN|INVALIDSTATE|ABORT|PIPE|HOST|NET|NOTFOUND|AI_)/;
@@ -28,5 +29,6 @@ export function classify(thrown: unknown): Fault {
     return 'unavailable';
   }
   if (number === NO_SUCH_PROCEDURE) return 'not_migrated';
+  if (number === OUTDATED_BUILD) return 'outdated';
   return DENIED.includes(number) ? 'denied' : 'other';
 }

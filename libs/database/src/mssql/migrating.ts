@@ -36,6 +36,18 @@ const LEDGER = `
       applied_at datetime2(3) NOT NULL DEFAULT SYSUTCDATETIME()
     );`;
 
+const DROP = `
+  DECLARE @statements nvarchar(max) = (
+    SELECT STRING_AGG(CAST(CONCAT(N'DROP ',
+      CASE o.type WHEN 'V' THEN N'VIEW' WHEN 'P' THEN N'PROCEDURE' ELSE N'FUNCTION' END,
+      N' ${SCHEMA}.', QUOTENAME(o.name), N';') AS nvarchar(max)), N' ')
+    FROM sys.objects o
+    WHERE o.schema_id = SCHEMA_ID(N'${SCHEMA}') AND o.type IN ('V', 'P', 'FN', 'IF', 'TF')
+      AND o.name COLLATE DATABASE_DEFAULT IN (SELECT value COLLATE DATABASE_DEFAULT FROM OPENJSON(@0)));
+  IF @statements IS NOT NULL EXEC sys.sp_executesql @statements;
+  DELETE FROM ${SCHEMA}.schema_script
+  WHERE name IN (SELECT value COLLATE DATABASE_DEFAULT FROM OPENJSON(@0));`;
+
 const RECORD = `
   DELETE FROM ${SCHEMA}.schema_script WHERE name = @1;
   INSERT INTO ${SCHEMA}.schema_script (type, name, checksum, grantees) VALUES (@0, @1, @2, @3);`;
@@ -64,6 +76,10 @@ export const migrating: Migrating = {
   async run(query, script) {
     // GO is a word of sqlcmd's, not of the server's.
     for (const batch of script.split(/^GO$/m)) if (batch.trim() !== '') await query(batch);
+  },
+
+  async drop(query, names) {
+    await query(DROP, [JSON.stringify(names)]);
   },
 
   async record(query, row) {

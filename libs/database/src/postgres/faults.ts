@@ -19,5 +19,6 @@ export function classify(error: unknown): Fault {
   if (error instanceof QueryRunnerAlreadyReleasedError) return 'unavailable';
   if (code === '40P01' || code === '40001') return 'transient';
   if (code === '3F000' || code === '42883') return 'not_migrated';
+  if (code === 'MR426') return 'outdated';
   return code === '42501' ? 'denied' : 'other';
 }

@@ -7,6 +7,16 @@ interface Owner {
   suitable: boolean;
 }
 
+// A function can return a view's rows, so functions go first. Views may name each other, so they go together.
+const DROPS = `
+  SELECT 'DROP FUNCTION ' || string_agg(oid::regprocedure::text, ', ') AS statement, 1 AS turn
+  FROM pg_proc WHERE pronamespace = '${SCHEMA}'::regnamespace AND proname = ANY ($1) HAVING count(*) > 0
+  UNION ALL
+  SELECT 'DROP VIEW ' || string_agg(oid::regclass::text, ', '), 2
+  FROM pg_class WHERE relnamespace = '${SCHEMA}'::regnamespace AND relkind = 'v' AND relname = ANY ($1)
+  HAVING count(*) > 0
+  ORDER BY turn`;
+
 export const migrating: Migrating = {
   async lock(query) {
     await query(`SELECT pg_advisory_xact_lock(hashtextextended('mailroom.schema', 0))`);
@@ -40,6 +50,13 @@ export const migrating: Migrating = {
 
   async run(query, script) {
     await query(script);
+  },
+
+  async drop(query, names) {
+    for (const { statement } of await query<{ statement: string }>(DROPS, [names])) {
+      await query(statement);
+    }
+    await query('DELETE FROM schema_script WHERE name = ANY ($1)', [names]);
   },
 
   async record(query, row) {

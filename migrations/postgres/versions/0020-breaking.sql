@@ -1,0 +1,1 @@
+-- Routines have changed what they take and give, so apps built before this version cannot run.
