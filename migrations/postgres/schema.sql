@@ -1253,10 +1253,10 @@ GRANT EXECUTE ON FUNCTION allow_uploads TO mailroom_api;
 CREATE FUNCTION announce_verdict(p_job job, p_fact text)
   RETURNS void;
 
-CREATE FUNCTION authenticate_key(p_key_hash text)
-  RETURNS TABLE(id uuid, workspace_id uuid, role character varying, revoked boolean, workspace_state text)
+CREATE FUNCTION authenticate_keys(p_key_hashes json)
+  RETURNS TABLE(key_hash text, id uuid, workspace_id uuid, role character varying, revoked boolean, workspace_state text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
-GRANT EXECUTE ON FUNCTION authenticate_key TO mailroom_api;
+GRANT EXECUTE ON FUNCTION authenticate_keys TO mailroom_api;
 
 CREATE FUNCTION automation_facts(p_version_id uuid, p_fact text, p_with_text boolean)
   RETURNS text;
@@ -1507,10 +1507,10 @@ CREATE FUNCTION find_earlier_request(p_workspace_id uuid, p_key_hash text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION find_earlier_request TO mailroom_api;
 
-CREATE FUNCTION find_inbound_destination(p_id uuid)
-  RETURNS TABLE(workspace_id uuid, sealed_secret character varying)
+CREATE FUNCTION find_inbound_destinations(p_ids json)
+  RETURNS TABLE(id uuid, workspace_id uuid, sealed_secret character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
-GRANT EXECUTE ON FUNCTION find_inbound_destination TO mailroom_api;
+GRANT EXECUTE ON FUNCTION find_inbound_destinations TO mailroom_api;
 
 CREATE FUNCTION find_jobs(p_workspace_id uuid, p_document_id uuid, p_kind text, p_status text, p_category text, p_unresolved boolean, p_since timestamp with time zone, p_before_time timestamp with time zone, p_before_id uuid, p_limit integer)
   RETURNS SETOF job_summary

@@ -1,3 +1,4 @@
+export { BatchedLookup } from './batched-lookup';
 export { chooseDialect } from './choose-dialect';
 export { Database, type DatabaseOptions } from './database';
 export type {

@@ -42,9 +42,9 @@ export const destinationRoutines = {
     { updated: 'boolean' },
   ),
   findInbound: defineRoutine(
-    'find_inbound_destination',
-    { id: 'uuid' },
-    { workspaceId: 'uuid', sealedSecret: 'text' },
+    'find_inbound_destinations',
+    { ids: 'json' },
+    { id: 'uuid', workspaceId: 'uuid', sealedSecret: 'text' },
   ),
   listStaleSecrets: defineRoutine(
     'list_stale_secrets',

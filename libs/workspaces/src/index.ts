@@ -1,4 +1,5 @@
 export { WorkspaceExport } from './export/export';
+export * from './key-authenticator';
 export * from './keys';
 export * from './limits';
 export * from './offboarding';

@@ -9,7 +9,7 @@ import {
   type PageRequest,
   type RowOf,
 } from '@mailroom/database';
-import { noSuchWorkspace, type WorkspaceState } from './workspaces';
+import { noSuchWorkspace } from './workspaces';
 
 const ROLES = ['admin', 'member', 'platform'] as const;
 
@@ -24,10 +24,6 @@ export interface IssuedKey extends KeySummary {
   workspaceId: string | null;
 }
 
-export type Authentication =
-  | { outcome: 'accepted'; keyId: string; scope: KeyScope }
-  | { outcome: 'unknown' | 'revoked' | Exclude<WorkspaceState, 'active'> };
-
 export const keyRoutines = {
   create: defineRoutine(
     'create_key',
@@ -37,14 +33,21 @@ export const keyRoutines = {
   list: defineRoutine('list_keys', { workspaceId: 'uuid', ...POSITION }, KEY),
   revoke: defineRoutine('revoke_key', { workspaceId: 'uuid?', keyId: 'uuid' }, { id: 'uuid' }),
   authenticate: defineRoutine(
-    'authenticate_key',
-    { keyHash: 'text' },
-    { id: 'uuid', workspaceId: 'uuid?', role: ROLES, revoked: 'boolean', workspaceState: 'text?' },
+    'authenticate_keys',
+    { keyHashes: 'json' },
+    {
+      keyHash: 'text',
+      id: 'uuid',
+      workspaceId: 'uuid?',
+      role: ROLES,
+      revoked: 'boolean',
+      workspaceState: 'text?',
+    },
   ),
 };
 
 // A key is 256 random bits, so a slow hash would add nothing.
-const hashOf = (key: string): string => createHash('sha256').update(key).digest('hex');
+export const hashOfKey = (key: string): string => createHash('sha256').update(key).digest('hex');
 
 export async function createKey(database: Database, scope: KeyScope): Promise<IssuedKey> {
   const { role } = scope;
@@ -52,7 +55,7 @@ export async function createKey(database: Database, scope: KeyScope): Promise<Is
   const key = `mr_${randomBytes(32).toString('base64url')}`;
   const [created] =
     workspaceId === null || isUuid(workspaceId)
-      ? await database.call(keyRoutines.create, { workspaceId, role, keyHash: hashOf(key) })
+      ? await database.call(keyRoutines.create, { workspaceId, role, keyHash: hashOfKey(key) })
       : [];
   if (created === undefined) throw noSuchWorkspace(workspaceId);
   return { ...created, key, role, workspaceId, revokedAt: null };
@@ -77,20 +80,4 @@ export async function revokeKey(
   return (
     isUuid(keyId) && (await database.call(keyRoutines.revoke, { workspaceId, keyId })).length > 0
   );
-}
-
-/** Asks the database every time, so that a revocation or suspension holds at once on every replica. */
-export async function authenticateKey(database: Database, key: string): Promise<Authentication> {
-  const [found] = await database.call(keyRoutines.authenticate, { keyHash: hashOf(key) });
-  if (found === undefined) return { outcome: 'unknown' };
-  if (found.revoked) return { outcome: 'revoked' };
-
-  const { id: keyId, role, workspaceId, workspaceState: state } = found;
-  if (state === 'suspended' || state === 'deleted') return { outcome: state };
-  const isPlatform = role === 'platform' || workspaceId === null;
-  return {
-    outcome: 'accepted',
-    keyId,
-    scope: isPlatform ? { role: 'platform' } : { role, workspaceId },
-  };
 }

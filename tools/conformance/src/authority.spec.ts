@@ -7,7 +7,7 @@ import { claimOutbox } from '@mailroom/outbox';
 import { beginScan, recordVerdict } from '@mailroom/scanning';
 import { DELIVERY_WORKER, MIGRATIONS, REPORT_WORKER, WORD_COUNT_WORKER } from '@mailroom/testing';
 import {
-  authenticateKey,
+  KeyAuthenticator,
   createKey,
   listWorkspaces,
   revokeKey,
@@ -45,7 +45,7 @@ const WORKERS = [
 const MAY_CALL = {
   api: [
     ...EVERY_APP,
-    'authenticate_key',
+    'authenticate_keys',
     'create_key',
     'list_keys',
     'revoke_key',
@@ -80,7 +80,7 @@ const MAY_CALL = {
     'read_pipeline',
     'create_destination',
     'update_destination',
-    'find_inbound_destination',
+    'find_inbound_destinations',
     'resolve_delivery',
     'accept_receipt',
     'request_delivery_check',
@@ -432,16 +432,22 @@ eachDialect((install) => {
     const [api, workspaceId] = [await system.as('api'), await system.createWorkspace()];
     const { id, key } = await createKey(system.owner, { workspaceId, role: 'member' });
     const platform = await createKey(system.owner, { role: 'platform' });
+    const keys = new KeyAuthenticator(api);
 
     expect(await listWorkspaces(system.owner)).toMatchObject([{ id: workspaceId }]);
     expect(JSON.stringify(await tables.rows('api_key'))).not.toContain(key.slice(3));
-    expect(await authenticateKey(api, key)).toEqual({
+    expect(await keys.authenticate(key)).toEqual({
       outcome: 'accepted',
       keyId: id,
       scope: { role: 'member', workspaceId },
     });
-    expect((await authenticateKey(api, platform.key)).scope).toEqual({ role: 'platform' });
-    expect(await authenticateKey(api, `${key}x`)).toEqual({ outcome: 'unknown' });
+    const together = ['x', `${key}x`, platform.key, 'y'].map((each) => keys.authenticate(each));
+    expect((await Promise.all(together)).map(({ scope, outcome }) => scope ?? outcome)).toEqual([
+      'unknown',
+      'unknown',
+      { role: 'platform' },
+      'unknown',
+    ]);
     await expect(
       createKey(system.owner, { workspaceId: randomUUID(), role: 'admin' }),
     ).rejects.toThrow('No workspace');
@@ -450,6 +456,6 @@ eachDialect((install) => {
       await revokeKey(system.owner, id),
       await revokeKey(system.owner, randomUUID()),
     ]).toEqual([true, false]);
-    expect(await authenticateKey(api, key)).toEqual({ outcome: 'revoked' });
+    expect(await keys.authenticate(key)).toEqual({ outcome: 'revoked' });
   });
 });

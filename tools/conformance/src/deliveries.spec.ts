@@ -181,7 +181,9 @@ eachDialect((install) => {
     await expect(resealSecrets(system.owner, box(newKey))).rejects.toThrow('lacks');
     expect(await resealSecrets(system.owner, box(newKey, oldKey))).toBe(1);
 
-    const { sealedSecret } = await act.as('api', destinationRoutines.findInbound, { id });
+    const { sealedSecret } = await act.as('api', destinationRoutines.findInbound, {
+      ids: [randomUUID(), id],
+    });
     expect(box(newKey).open(sealedSecret, id)).toBe(secret);
     expect(() => box(newKey).open(sealedSecret, randomUUID())).toThrow('altered');
   });

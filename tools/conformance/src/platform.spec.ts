@@ -134,7 +134,7 @@ eachDialect((install) => {
     const edit = { ...WEBHOOK, name: 'x', checkUrl: null, approved: false, sealedSecret: null };
     await api.call(destinationRoutines.update, { ...edit, ...key, id: webhook.id, revision: 2 });
     expect(await tables.row('destination', {})).toEqual(webhook);
-    expect(await api.call(destinationRoutines.findInbound, { id: webhook.id })).toEqual([]);
+    expect(await api.call(destinationRoutines.findInbound, { ids: [webhook.id] })).toEqual([]);
     expect(await act.ask(cancelJob, key)).toBe('platform_job');
     expect(await act.ask(checkRoutines.request, key)).toBe('not_found');
 

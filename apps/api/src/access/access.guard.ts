@@ -1,5 +1,5 @@
 import { Database } from '@mailroom/database';
-import { authenticateKey, findWorkspace } from '@mailroom/workspaces';
+import { KeyAuthenticator, findWorkspace } from '@mailroom/workspaces';
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { Response } from 'express';
@@ -14,12 +14,16 @@ type Identity = Caller | { role: 'platform'; principal: string };
 
 @Injectable()
 export class AccessGuard implements CanActivate {
+  private readonly keys: KeyAuthenticator;
+
   constructor(
     private readonly database: Database,
     private readonly tokens: TokenVerifier,
     private readonly admission: UploadAdmission,
     private readonly reflector: Reflector,
-  ) {}
+  ) {
+    this.keys = new KeyAuthenticator(database);
+  }
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     if (this.reflector.get<true | undefined>(NO_KEY, context.getClass())) return true;
@@ -27,7 +31,7 @@ export class AccessGuard implements CanActivate {
     const bearer = /^Bearer +(\S+)$/i.exec(response.req.headers.authorization ?? '')?.[1];
     if (bearer === undefined)
       throw new Problem('key_missing', 'Send the header `Authorization: Bearer KEY`.');
-    const identity = await this.admission.check(bearer, response, () => this.identify(bearer));
+    const identity = await this.identify(bearer, response);
 
     if (this.reflector.get<true | undefined>(PLATFORM_KEY, context.getClass())) {
       if (identity.role !== 'platform') {
@@ -48,14 +52,22 @@ export class AccessGuard implements CanActivate {
     return true;
   }
 
-  private identify(bearer: string): Promise<Identity> {
+  private identify(bearer: string, response: Response): Promise<Identity> {
     // A JWT always has dots, and a key never.
-    return bearer.includes('.') ? this.byToken(bearer) : this.byKey(bearer);
+    if (bearer.includes('.')) return this.byToken(bearer, response);
+
+    const owner = this.keys.lastOwnerOf(bearer);
+    return owner === undefined
+      ? this.admission.checkUnfamiliar(bearer, response, () => this.byKey(bearer))
+      : this.admission.check(owner, response, () => this.byKey(bearer));
   }
 
-  private async byToken(token: string): Promise<Caller> {
+  private async byToken(token: string, response: Response): Promise<Caller> {
+    // The signature first, so that a made-up token takes neither a place nor a connection.
     const caller = await this.tokens.verify(token);
-    const workspace = await findWorkspace(this.database, caller.workspaceId);
+    const workspace = await this.admission.check(caller.workspaceId.toLowerCase(), response, () =>
+      findWorkspace(this.database, caller.workspaceId),
+    );
     if (workspace === undefined) throw workspaceUnknown();
     requireActive(workspace.state);
     // As SQL spells it: blob names are made from the id, and a claim may be in upper case.
@@ -63,7 +75,7 @@ export class AccessGuard implements CanActivate {
   }
 
   private async byKey(key: string): Promise<Identity> {
-    const authentication = await authenticateKey(this.database, key);
+    const authentication = await this.keys.authenticate(key);
     switch (authentication.outcome) {
       case 'unknown':
         throw new Problem('key_invalid', 'This key is not known.');

@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import { Database, isUuid } from '@mailroom/database';
+import { BatchedLookup, Database, isUuid } from '@mailroom/database';
 import {
   RECEIPT_OUTCOMES,
   SecretBox,
@@ -53,6 +53,12 @@ class ReceiptAnswerJson {
 @Controller('v1/inbound')
 @NeedsNoKey()
 export class InboundController {
+  // Anyone can name a destination, so these lookups must not take a connection each.
+  private readonly destinations = new BatchedLookup(
+    (ids) => this.database.call(destinationRoutines.findInbound, { ids }),
+    ({ id }) => id,
+  );
+
   constructor(
     private readonly database: Database,
     private readonly limits: BodyLimits,
@@ -70,9 +76,7 @@ export class InboundController {
     @Param('destinationId', IdPipe) destinationId: string,
     @Req() request: Request,
   ): Promise<ReceiptAnswerJson> {
-    const [destination] = await this.database.call(destinationRoutines.findInbound, {
-      id: destinationId,
-    });
+    const destination = await this.destinations.find(destinationId);
     if (destination === undefined) throw new Problem('not_found', 'There is no such webhook.');
 
     const body = await buffer(

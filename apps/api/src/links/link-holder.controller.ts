@@ -82,7 +82,7 @@ export class LinkHolderController {
     const { admission } = this;
     const { outcome, jobId, ...file } = await admission.byLink(documentId, response, async () => {
       // Before the body, so that a dead link costs neither the client an upload nor us a blob.
-      await admission.check(documentId, response, () => this.check(workspaceId, documentId));
+      await admission.check(workspaceId, response, () => this.check(workspaceId, documentId));
       return admission.admit({ workspaceId, response }, store);
     });
     if (outcome !== 'accepted') throw refusalProblem(outcome);

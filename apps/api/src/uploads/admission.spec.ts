@@ -129,14 +129,15 @@ test("one workspace's slow uploads leave places for another's, and give theirs b
   expect((await finished.write('12345').answer).status).toBe(202);
 });
 
-test('while the database lags, only a few files of each key wait for its check', async () => {
+test('while the database lags, only a few files of each workspace wait for their check', async () => {
   const { api, proxy } = await installation.startApiBehindProxy('DATABASE_URL', SETTINGS);
-  const { member } = await installation.workspace(api);
+  const { member, admin } = await installation.workspace(api);
   const other = await installation.workspace(api);
+  for (const client of [member, admin, other.member]) await client.get('/v1/me');
   let held = 0;
   proxy.intercept((chunk) => (chunk.includes('authenticate_key') && ++held ? 'hold' : 'pass'));
 
-  const sent = [1, 2, 3].map(() => member.post(UPLOAD, Buffer.alloc(100_000)));
+  const sent = [member, member, admin].map((client) => client.post(UPLOAD, Buffer.alloc(100_000)));
 
   expect(await Promise.race(sent)).toMatchObject(problem(429, 'too_many_uploads'));
   const another = other.member.post(UPLOAD, Buffer.alloc(100_000));

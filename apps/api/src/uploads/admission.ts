@@ -35,6 +35,9 @@ const REFUSALS: Record<Limit, { code: ProblemCode; detail: string; seconds: numb
 /** Enough to send again past a few dead connections. A link's holder may be a stranger. */
 const UPLOADS_PER_LINK = 4;
 
+/** Unfamiliar keys are looked up hundreds at a time, so this many wait only on a stalled database. */
+const UNFAMILIAR_CHECKS = 4096;
+
 interface Applicant {
   workspaceId: string;
   response: Response;
@@ -48,6 +51,7 @@ export class UploadAdmission {
   private readonly allowances: UploadAllowances;
   private readonly refusals: Counter<'limit'>;
   private readonly checks: Places;
+  private readonly unfamiliarChecks: Places;
   private readonly uploads: Places;
   private readonly links = new Places(Infinity, UPLOADS_PER_LINK);
 
@@ -60,6 +64,7 @@ export class UploadAdmission {
     this.allowances = new UploadAllowances(database, settings);
     const places = settings.integer('UPLOAD_CONCURRENCY', { default: 512, min: 1, max: 100_000 });
     this.checks = new Places(places);
+    this.unfamiliarChecks = new Places(places + UNFAMILIAR_CHECKS, Math.ceil(places / 2));
     this.uploads = new Places(places);
     this.refusals = metrics.counter('uploads_refused_total', 'Uploads refused with 429.', [
       'limit',
@@ -67,17 +72,27 @@ export class UploadAdmission {
   }
 
   /**
-   * Runs the check of a request's key or link, unless too many files wait for theirs. Under overload
-   * they would queue for the database without end, each with the start of its body in memory.
+   * Runs the check of a key, token or link that this workspace is known to have had, unless too many
+   * files wait for theirs. Under overload they would queue for the database without end, each with
+   * the start of its body in memory.
    */
   check<Result>(
-    credential: string,
+    workspaceId: string,
     response: Response,
     identify: () => Promise<Result>,
   ): Promise<Result> {
-    const { 'content-length': length, 'transfer-encoding': chunked } = response.req.headers;
-    const mayBeFile = chunked !== undefined || Number(length) > this.limits.jsonBytes;
-    return mayBeFile ? this.checks.hold(credential, this.tooMany(response), identify) : identify();
+    if (!this.mayBeFile(response)) return identify();
+    return this.checks.hold(workspaceId, this.tooMany(response), identify);
+  }
+
+  /** The same for a key that may be made up. It takes none of the places of those that are not. */
+  checkUnfamiliar<Result>(
+    key: string,
+    response: Response,
+    identify: () => Promise<Result>,
+  ): Promise<Result> {
+    if (!this.mayBeFile(response)) return identify();
+    return this.unfamiliarChecks.hold(key, this.tooMany(response), identify);
   }
 
   /** Runs an upload by link, unless that link has too many under way. */
@@ -105,6 +120,11 @@ export class UploadAdmission {
         if (stored?.outcome !== 'accepted') taken.giveBack();
       }
     });
+  }
+
+  private mayBeFile({ req }: Response): boolean {
+    const { 'content-length': length, 'transfer-encoding': chunked } = req.headers;
+    return chunked !== undefined || Number(length) > this.limits.jsonBytes;
   }
 
   private tooMany(response: Response): () => Problem {
