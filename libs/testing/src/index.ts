@@ -1,5 +1,6 @@
 export { AppProcess } from './app-process';
 export { asWorker, giveVerdict } from './as-worker';
+export { makeCertificate, type Certificate } from './certificate';
 export { startPostgresServer, type DatabaseServer } from './database-server';
 export { FaultProxy, type Interceptor, type Link } from './fault-proxy';
 export {
@@ -12,6 +13,7 @@ export { Receiver } from './receiver';
 export { RecordedLog } from './recorded-log';
 export { REPORT_WORKER, requestReport, type RequestedReport } from './request-report';
 export { LONG_AGO, type Row } from './tables';
+export { SqlServerStandIn } from './tds/stand-in';
 export {
   MIGRATIONS,
   TestSystem,

@@ -1,7 +1,6 @@
 import { chownSync, statSync } from 'node:fs';
 import { Database } from '@mailroom/database';
-import { until } from '@mailroom/testing';
-import { makeCertificate } from './fixtures/certificate';
+import { makeCertificate, until } from '@mailroom/testing';
 import { Site } from './fixtures/site';
 
 const site = Site.use();

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { makeCertificate } from '@mailroom/testing';
 import { AzureStandIn } from './fixtures/azure-stand-in';
-import { makeCertificate } from './fixtures/certificate';
 import { startOauthAzurite } from './fixtures/oauth-azurite';
 import { Site } from './fixtures/site';
 

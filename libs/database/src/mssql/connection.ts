@@ -1,10 +1,14 @@
+import { isIP } from 'node:net';
 import { ConfigurationError } from '@mailroom/runtime';
 import driver from 'mssql';
 import type { DataSourceOptions } from 'typeorm';
 import { SCHEMA, type ConnectionLimits } from '../dialect';
 import { TLS_PARAMETERS, hostOf, readTls } from '../tls';
+import { insistOnTls, retireOnFailover, type DriverConnection } from './connection-guards';
 
 const CONNECT_TIMEOUT_MS = 8000;
+// A server that has not confirmed a cancellation by then loses its connection.
+const CANCEL_TIMEOUT_MS = 1000;
 
 export function connectionOptions(
   address: string,
@@ -34,17 +38,22 @@ export function connectionOptions(
       max: poolSize,
       idleTimeoutMillis: 60_000,
       acquireTimeoutMillis: CONNECT_TIMEOUT_MS,
-      // A connection that breaks is dropped from the pool. The next call reports any outage.
-      errorHandler: () => undefined,
     },
     extra: {
       // The default asks the server before each use, which would double every round trip.
       validateConnection: 'socket',
+      beforeConnect(connection: DriverConnection) {
+        if (mode !== 'disable') insistOnTls(connection);
+        retireOnFailover(connection);
+      },
       options: {
         appName: 'mailroom',
         encrypt: mode !== 'disable',
         trustServerCertificate: mode === 'require',
         cryptoCredentialsDetails: ca === undefined ? {} : { ca },
+        // The driver would send an address as the TLS server name, which Node.js 25 refuses.
+        ...(mode === 'require' && isIP(hostOf(url)) !== 0 && { serverName: 'unnamed.invalid' }),
+        cancelTimeout: CANCEL_TIMEOUT_MS,
         useUTC: true,
         lowerCaseGuids: true,
         abortTransactionOnError: true,

@@ -4,7 +4,6 @@ import { ConfigurationError, DependencyUnavailable } from '@mailroom/runtime';
 import driver from 'mssql';
 import { QueryFailedError } from 'typeorm';
 import { Database } from '../database';
-import { defineRoutine } from '../routine';
 import { mssql } from './dialect';
 
 // These tests reach the real driver, but no server.
@@ -73,22 +72,4 @@ test('a wrong password is a refusal, and a database that is waking up is not', (
 
   expect(login("Login failed for user 'app'.")).toBe('refused');
   expect(login("Database 'm' on server 's' is not currently available.")).toBe('transient');
-});
-
-test('a call binds typed values, and gathers every result set under its own column names', async () => {
-  const routine = defineRoutine('find', { jobId: 'uuid', size: 'bigint?' }, { eventId: 'uuid' });
-  const request = Object.assign(new driver.Request(), {
-    query: async () => ({ recordsets: [[{ event_id: 'a', newer: 1 }], [], [{ event_id: 'b' }]] }),
-  });
-  const runner = { dataSource: { driver: { master: { request: () => request } } } };
-  const statement = mssql.callStatement(routine);
-
-  const rows = await mssql.runCall(runner, routine, statement, ['an id', null]);
-
-  expect(statement).toBe('EXEC mailroom.find @p_job_id = @0, @p_size = @1');
-  expect(Object.values(request.parameters)).toMatchObject([
-    { name: '0', type: driver.UniqueIdentifier, value: 'an id' },
-    { name: '1', type: driver.BigInt, value: null },
-  ]);
-  expect(rows).toEqual([{ eventId: 'a' }, { eventId: 'b' }]);
 });

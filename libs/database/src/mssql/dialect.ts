@@ -12,6 +12,11 @@ const ENTER_WORKSPACE = `
   EXEC sys.sp_set_session_context N'mailroom.workspace_id', @workspace_id;
   EXEC sys.sp_set_session_context N'mailroom.background', N'off';`;
 
+/** How TypeORM's runner takes a transaction's statements one at a time. */
+interface StatementQueue {
+  lock: { acquire(): Promise<() => void> };
+}
+
 export const mssql: Dialect = {
   name: 'mssql',
   connectionOptions,
@@ -20,8 +25,13 @@ export const mssql: Dialect = {
   async enterWorkspace(query, workspaceId) {
     await query(ENTER_WORKSPACE, [workspaceId]);
   },
-  // Always, as only this frees the connection. It fails if the server has rolled back already.
-  rollBack: (runner) => runner.rollbackTransaction().catch(() => undefined),
+  async rollBack(runner) {
+    // The driver refuses while a statement runs, and would keep the transaction open for good.
+    const release = await (runner as unknown as StatementQueue).lock.acquire();
+    // Always, as only this frees the connection. It fails if the server has rolled back already.
+    await runner.rollbackTransaction().catch(() => undefined);
+    release();
+  },
   classify,
   inspectAuthority,
   migrating,

@@ -1,5 +1,6 @@
 import { ConfigurationError } from '@mailroom/runtime';
 import { SCHEMA, type Migrating } from '../dialect';
+import { withEarlierErrors } from './faults';
 
 const LOCK = `
   DECLARE @result int;
@@ -75,7 +76,11 @@ export const migrating: Migrating = {
 
   async run(query, script) {
     // GO is a word of sqlcmd's, not of the server's.
-    for (const batch of script.split(/^GO$/m)) if (batch.trim() !== '') await query(batch);
+    for (const batch of script.split(/^GO$/m).filter((text) => text.trim() !== '')) {
+      await query(batch).catch((error: unknown) => {
+        throw withEarlierErrors(error);
+      });
+    }
   },
 
   async drop(query, names) {
