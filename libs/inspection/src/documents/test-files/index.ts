@@ -1,0 +1,3 @@
+export { emailWith } from './email';
+export { docxWith, type DocxOptions } from './office';
+export { pdfWith, type PdfOptions } from './pdf';
