@@ -44,7 +44,7 @@ export function SignIn({ refusal }: { refusal?: unknown }): ReactNode {
           Sign in
         </button>
         <small>
-          No key? <code>mailroom up</code> prints a link that signs in, and{' '}
+          No key? <code>mailroom up</code> gives a link that signs in, and{' '}
           <code>mailroom key create</code> makes a key.
         </small>
       </form>

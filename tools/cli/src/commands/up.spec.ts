@@ -1,6 +1,6 @@
 import { execSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { freePort, identify, installationRoot } from '@mailroom/local-services';
@@ -43,13 +43,31 @@ describe('a running stack', () => {
       engine: { name: 'clamav' },
     });
     expect(up.stderr).not.toContain('NO MALWARE PROTECTION');
-    expect(up.stderr).not.toContain(sandbox.stack().workspaces[0].memberKey);
   });
 
-  it('prints a link to the console, with a key that is only in its fragment', async () => {
-    const link = new URL(/http\S+#key=\S+/.exec(up.stderr)[0]);
+  it('writes no key, password or signature to a pipe or a log', () => {
+    const { platformKey, workspaces, processes, owner } = sandbox.stack();
+    const settings = JSON.stringify([processes, owner]);
+    const secrets = [
+      platformKey,
+      ...workspaces.flatMap(({ adminKey, memberKey }) => [adminKey, memberKey]),
+      ...settings.match(/(?<=:\/\/\w+:)[^@/"]+(?=@)|(?<=sig=|AccountKey=|_KEYS?":")[^&;"]+/g),
+    ];
+    const logs = readdirSync(sandbox.path('.mailroom/logs')).map((name) =>
+      readFileSync(sandbox.path('.mailroom/logs', name), 'utf8'),
+    );
+    const written = [up.stdout, up.stderr, ...logs].join('\n');
+
+    expect(secrets.length).toBeGreaterThan(Object.keys(processes).length * 2);
+    expect(secrets.filter((secret) => written.includes(secret))).toEqual([]);
+  });
+
+  it('says how to get a link to the console, with a key that is only in its fragment', async () => {
+    const [, command] = /^ +(cat .*)$/m.exec(up.stderr);
+    const link = new URL(execSync(command, { encoding: 'utf8' }));
     const headers = { Authorization: `Bearer ${link.hash.replace('#key=', '')}` };
 
+    expect(statSync(sandbox.path('.mailroom/console.url')).mode & 0o777).toBe(0o600);
     expect(link.pathname + link.search).toBe('/');
     expect(await (await fetch(link)).text()).toContain('<title>Mailroom</title>');
     expect(await (await fetch(`${link.origin}/v1/me`, { headers })).json()).toMatchObject({

@@ -10,6 +10,8 @@ export class DataDirectory {
   readonly stackFile: string;
   readonly keysFile: string;
   readonly memberKeyFile: string;
+  /** Holds a link that signs in to the console as an admin. */
+  readonly signInFile: string;
   readonly portsFile: string;
   /** One env file per app. */
   readonly credentials: string;
@@ -24,6 +26,7 @@ export class DataDirectory {
     this.stackFile = join(this.root, 'stack.json');
     this.keysFile = join(this.root, 'keys.json');
     this.memberKeyFile = join(this.root, 'member.key');
+    this.signInFile = join(this.root, 'console.url');
     this.portsFile = join(this.root, 'ports.json');
     this.credentials = join(this.root, 'credentials');
     this.locks = join(this.root, 'locks');

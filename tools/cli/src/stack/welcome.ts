@@ -1,4 +1,5 @@
 import type { Mailroom } from '@mailroom/client';
+import { writePrivateFile } from '@mailroom/local-services';
 import { eicar } from '@mailroom/scanning';
 import { print, say, shellWord } from '../terminal';
 import { describeVerdict } from '../upload/outcome';
@@ -15,14 +16,12 @@ export async function showSamples(api: Mailroom): Promise<void> {
   }
 }
 
-export function showNextStep({ apiUrl, directory, workspaces }: RunningStack): void {
+export function showNextStep(stack: RunningStack): void {
+  const { apiUrl, directory } = stack;
   // This key stays in its file, so that pasting the line keeps it out of the shell's history.
   const authorization = `"Authorization: Bearer $(cat ${shellWord(directory.memberKeyFile)})"`;
-  // A browser never sends a fragment, so this one reaches no server's log.
-  const signIn = `${apiUrl}/#key=${workspaces[0].adminKey}`;
   say(`
-Open the console. This link signs in as an admin, so keep it to yourself:
-  ${signIn}
+${offerSignIn(stack, process.stderr)}
 
 Try next:
   curl -H ${authorization} -F 'file=Hello;filename=hello.txt' '${apiUrl}/v1/documents?wait=10'
@@ -30,4 +29,17 @@ Try next:
 The same header downloads a clean file. Every route is in ${apiUrl}/openapi.json
 Keys are in ${directory.stackFile}, and logs in ${directory.logs}
 Press Ctrl-C to stop.`);
+}
+
+/** A pipe or a file is kept and passed around, so only a terminal is shown the key. */
+export function offerSignIn(
+  { apiUrl, directory, workspaces }: RunningStack,
+  stream: { isTTY?: boolean },
+): string {
+  // A browser never sends a fragment, so this one reaches no server's log.
+  const link = `${apiUrl}/#key=${workspaces[0].adminKey}`;
+  writePrivateFile(directory.signInFile, `${link}\n`);
+  return stream.isTTY
+    ? `Open the console. This link signs in as an admin, so keep it to yourself:\n  ${link}`
+    : `The console is at ${apiUrl}. For a link that signs in as an admin, run:\n  cat ${shellWord(directory.signInFile)}`;
 }
