@@ -121,6 +121,7 @@ CREATE TABLE blob (
   scanned_etag character varying(128),
   found_malicious_at timestamp(3) with time zone,
   appeal_job_id uuid,
+  refusal character varying(64),
   CONSTRAINT blob_pkey PRIMARY KEY (id),
   CONSTRAINT blob_size_check CHECK (size >= 0),
   CONSTRAINT blob_workspace_id_document_id_fkey FOREIGN KEY (workspace_id, document_id) REFERENCES document(workspace_id, id),
@@ -1314,6 +1315,11 @@ GRANT EXECUTE ON FUNCTION cancel_job TO mailroom_api;
 CREATE FUNCTION cancel_open_job(p_workspace_id uuid, p_job_id uuid)
   RETURNS void;
 
+CREATE FUNCTION change_upload_policy(p_workspace_id uuid, p_sets_types boolean, p_allowed_types text, p_allow_active_content boolean)
+  RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION change_upload_policy TO mailroom_api;
+
 CREATE FUNCTION check_link(p_workspace_id uuid, p_document_id uuid, OUT state text)
   RETURNS text
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1760,6 +1766,11 @@ CREATE FUNCTION read_trial_facts(p_workspace_id uuid, p_document_id uuid, p_with
   RETURNS TABLE(facts text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION read_trial_facts TO mailroom_api;
+
+CREATE FUNCTION read_upload_policy(p_workspace_id uuid)
+  RETURNS TABLE(allowed_types text, allow_active_content boolean)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION read_upload_policy TO mailroom_api;
 
 CREATE FUNCTION rebuild_report_context(p_workspace_id uuid, p_job_id uuid, p_token uuid)
   RETURNS TABLE(read_at timestamp with time zone, resource_revision integer, classification character varying, destination_revision integer, approved boolean, revision integer, version integer, rules text, compatibility_version integer, compatibility text)

@@ -22,12 +22,14 @@ import { PlatformModule } from './platform/platform.module';
 import { ReportsModule } from './reports/reports.module';
 import { StorageWatch } from './storage-watch';
 import { AdmissionModule } from './uploads/admission.module';
+import { UploadPolicyController } from './uploads/upload-policy.controller';
 import { UploadsController } from './uploads/uploads.controller';
 
 @Module({
   imports: [AdmissionModule, DeliveriesModule, LinksModule, PlatformModule, ReportsModule],
   controllers: [
     UploadsController,
+    UploadPolicyController,
     DocumentsController,
     ContentController,
     OutputsController,

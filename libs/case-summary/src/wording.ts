@@ -49,7 +49,7 @@ export function engineOf({ engineName, engineVersion, signatureVersion }: Versio
 /** A verdict is never rewritten, so a clean one can stand beside a closed gate. */
 export function gateNote({ securityStatus, gate }: Version): string {
   return securityStatus === 'clean' && gate === 'blocked'
-    ? 'Now blocked: another scan found malware in the same bytes.'
+    ? 'Now blocked: another scan of the same bytes did not find them clean.'
     : '';
 }
 

@@ -309,7 +309,7 @@ export interface Engine {
 }
 
 export interface EngineInUse {
-  /** Null until a scanner has started. */
+  /** `clamav`, `builtin` or `development`. Null until a scanner has started. */
   name: string | null;
   /** Files are being passed with no malware protection. */
   development: boolean;
@@ -433,7 +433,7 @@ export interface LinkedUpload {
   name: string;
   size: number;
   sha256: string;
-  /** Judged by the bytes. */
+  /** Judged by the first bytes. The scan may correct it. */
   contentType: string;
 }
 
@@ -852,13 +852,27 @@ export interface UploadMetadata {
   externalId?: string | null;
 }
 
+export interface UploadPolicy {
+  /** Held against the `contentType` that the scan finds. Null allows every type. */
+  allowedTypes: string[] | null;
+  /** Such as macros, scripts and embedded objects. */
+  allowActiveContent: boolean;
+}
+
+export interface UploadPolicyPatch {
+  /** Held against the `contentType` that the scan finds. Null allows every type. */
+  allowedTypes?: string[] | null;
+  /** Such as macros, scripts and embedded objects. */
+  allowActiveContent?: boolean;
+}
+
 export interface Version {
   id: string;
   number: number;
   origin: 'upload' | 'rescan';
   size: number;
   sha256: string;
-  /** Judged by the bytes. */
+  /** Judged by the bytes. Final once the verdict is in. */
   contentType: string;
   jobId: string;
   securityStatus:
@@ -1404,6 +1418,12 @@ export interface Routes {
 
   /** Make a link that takes one upload, with no key */
   'POST /v1/upload-links': { input: { body: UploadLinkRequest }; answer: UploadLink };
+
+  /** Read the upload policy (admin) */
+  'GET /v1/upload-policy': { input: object; answer: UploadPolicy };
+
+  /** Change the upload policy (admin) */
+  'PATCH /v1/upload-policy': { input: { body: UploadPolicyPatch }; answer: UploadPolicy };
 
   /** Create a workspace (platform) */
   'POST /v1/workspaces': { input: { body: NewWorkspace }; answer: Workspace };

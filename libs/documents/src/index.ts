@@ -28,5 +28,6 @@ export {
 } from './reads';
 export { documentRoutines } from './routines';
 export * from './rows';
+export * from './upload-policy';
 export { VerdictWatch } from './verdict-watch';
 export { versionJson } from './version-json';

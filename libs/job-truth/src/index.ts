@@ -1,5 +1,6 @@
 export * from './backfill';
 export * from './claim';
+export { adviceOnBlocked } from './diagnosis/blocked-advice';
 export * from './diagnosis/checklist';
 export * from './diagnosis/explain';
 export * from './diagnosis/finding';

@@ -55,8 +55,8 @@ export const SQL_CHECKS = {
     action: 'Find what wrote them, then run `mailroom reports settle ID`.',
   },
   development_verdict: {
-    summary: 'The development engine, which finds no real malware, judged these versions.',
-    action: 'Run `mailroom rescan --engine development` with ClamAV in place.',
+    summary: 'The development engine, which finds no real malware, cleared these versions.',
+    action: 'Run `mailroom rescan --engine development --superseded` with ClamAV in place.',
   },
 } satisfies Record<string, Check>;
 

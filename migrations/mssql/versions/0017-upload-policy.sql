@@ -49,3 +49,17 @@ GO
 ALTER SECURITY POLICY mailroom.tenancy
   ADD FILTER PREDICATE mailroom.own_workspace(workspace_id) ON mailroom.upload_policy,
   ADD BLOCK PREDICATE mailroom.own_workspace(workspace_id) ON mailroom.upload_policy;
+
+-- The reason, while the newest verdict on these bytes is unscannable or rejected. It closes the
+-- versions on them that an earlier scan called clean.
+ALTER TABLE mailroom.blob ADD refusal nvarchar(64) NULL;
+GO
+
+EXEC sys.sp_set_session_context N'mailroom.background', N'on';
+UPDATE b SET refusal = v.reason
+FROM mailroom.blob b JOIN mailroom.document_version v ON v.blob_id = b.id
+WHERE v.security_status = 'unscannable' AND NOT EXISTS (
+  SELECT 1 FROM mailroom.document_version later
+  WHERE later.document_id = v.document_id AND later.number > v.number
+    AND later.blob_id = v.blob_id AND later.engine_name IS NOT NULL);
+EXEC sys.sp_set_session_context N'mailroom.background', N'off';

@@ -44,3 +44,16 @@ BEGIN
   END IF;
   RETURN NEW;
 END $$;
+
+-- The reason, while the newest verdict on these bytes is unscannable or rejected. It closes the
+-- versions on them that an earlier scan called clean.
+ALTER TABLE blob ADD COLUMN refusal varchar(64);
+
+SELECT set_config('mailroom.background', 'on', true);
+UPDATE blob b SET refusal = v.reason
+FROM document_version v
+WHERE v.blob_id = b.id AND v.security_status = 'unscannable' AND NOT EXISTS (
+  SELECT FROM document_version later
+  WHERE later.document_id = v.document_id AND later.number > v.number
+    AND later.blob_id = v.blob_id AND later.engine_name IS NOT NULL);
+SELECT set_config('mailroom.background', 'off', true);

@@ -67,6 +67,8 @@ const MAY_CALL = {
     'check_link',
     'accept_linked_upload',
     'rescan_document',
+    'read_upload_policy',
+    'change_upload_policy',
     'update_document',
     'read_documents',
     'read_output',

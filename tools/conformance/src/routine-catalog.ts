@@ -7,7 +7,13 @@ import {
   destinationRoutines,
   platformWebhookRoutines,
 } from '@mailroom/deliveries';
-import { deletionRoutines, documentRoutines, linkRoutines, readOutput } from '@mailroom/documents';
+import {
+  deletionRoutines,
+  documentRoutines,
+  linkRoutines,
+  readOutput,
+  uploadPolicyRoutines,
+} from '@mailroom/documents';
 import {
   backfillRoutines,
   beginEffect,
@@ -57,6 +63,7 @@ export const ROUTINES: Routine[] = [
   ...Object.values({ ...executionRoutines, ...requestRoutines, ...reviewRoutines }),
   ...Object.values(rescanRoutines),
   ...Object.values(restoreRoutines),
+  ...Object.values(uploadPolicyRoutines),
   ...Object.values(workspaceRoutines),
   ...Object.values(offboardingRoutines),
 ];

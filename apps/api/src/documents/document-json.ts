@@ -27,7 +27,8 @@ export class VersionJson {
   @ApiProperty({ enum: ['upload', 'rescan'] }) origin!: string;
   @ApiProperty({ type: 'integer', format: 'int64' }) size!: number;
   @ApiProperty() sha256!: string;
-  @ApiProperty({ description: 'Judged by the bytes.' }) contentType!: string;
+  @ApiProperty({ description: 'Judged by the bytes. Final once the verdict is in.' })
+  contentType!: string;
   @ApiProperty({ format: 'uuid' }) jobId!: string;
   @ApiProperty({ enum: SECURITY_STATUSES }) securityStatus!: string;
   @ApiProperty(TEXT_OR_NULL) reason!: string | null;

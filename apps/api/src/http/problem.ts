@@ -1,4 +1,5 @@
 import { STATUS_CODES } from 'node:http';
+import { adviceOnBlocked } from '@mailroom/job-truth';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 
 /** Every problem's stable code, with its status. */
@@ -89,8 +90,11 @@ export class Problem extends Error {
 export const notFound = (what: string): Problem =>
   new Problem('not_found', `This workspace has no such ${what}.`);
 
-export const contentBlocked = (reason: string | null): Problem =>
-  new Problem('content_blocked', `These bytes are not served: ${reason ?? 'blocked'}.`, reason);
+export function contentBlocked(reason: string | null): Problem {
+  const refusal = `These bytes are not served: ${reason ?? 'blocked'}.`;
+  const advice = adviceOnBlocked(reason);
+  return new Problem('content_blocked', advice ? `${refusal} ${advice}` : refusal, reason);
+}
 
 @ApiSchema({ name: 'Problem' })
 export class ProblemJson {

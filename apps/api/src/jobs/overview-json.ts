@@ -7,7 +7,11 @@ const MILLISECONDS = { type: 'integer', nullable: true } as const;
 
 @ApiSchema({ name: 'EngineInUse' })
 export class EngineInUseJson {
-  @ApiProperty({ type: String, nullable: true, description: 'Null until a scanner has started.' })
+  @ApiProperty({
+    type: String,
+    nullable: true,
+    description: '`clamav`, `builtin` or `development`. Null until a scanner has started.',
+  })
   name!: string | null;
   @ApiProperty({ description: 'Files are being passed with no malware protection.' })
   development!: boolean;
@@ -50,9 +54,9 @@ export class OverviewJson {
   @ApiProperty() needsAttention!: NeedsAttentionJson;
 }
 
-/** One development replica among real ones is enough to pass malware, so it is the one named. */
+/** Any replica may take the next file, so the weakest engine among them is the one named. */
 export function engineJson(pipeline: Pipeline): EngineInUseJson {
   const engines = pipeline.get('scan')?.engines ?? [];
-  const development = engines.includes('development');
-  return { name: development ? 'development' : (engines[0] ?? null), development };
+  const name = ['development', 'builtin'].find((weak) => engines.includes(weak)) ?? engines[0];
+  return { name: name ?? null, development: name === 'development' };
 }

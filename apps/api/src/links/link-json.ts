@@ -24,5 +24,6 @@ export class LinkedUploadJson {
   @ApiProperty() name!: string;
   @ApiProperty({ type: 'integer', format: 'int64' }) size!: number;
   @ApiProperty() sha256!: string;
-  @ApiProperty({ description: 'Judged by the bytes.' }) contentType!: string;
+  @ApiProperty({ description: 'Judged by the first bytes. The scan may correct it.' })
+  contentType!: string;
 }

@@ -18,6 +18,13 @@ const REASONS: Record<string, string> = {
   malware_found: 'The scanner found malware in it.',
   encrypted: 'It is encrypted, so the scanner cannot read it. Upload a copy with no password.',
   limits_exceeded: 'It is too large, or nested too deeply, for the scanner to read all of it.',
+  needs_antivirus:
+    'Only an antivirus can clear such a file, and none was in use. Once your operator has installed ClamAV or set CLAMD_URL, rescan it.',
+  unreadable_container:
+    'It is or holds an archive that the scanner cannot open. Upload the files themselves, or an ordinary zip of them.',
+  type_not_allowed: 'This workspace’s upload policy does not allow its type.',
+  active_content:
+    'It has macros, scripts or embedded objects, which this workspace’s upload policy does not allow.',
   empty: 'It is empty.',
   integrity_mismatch: 'The stored bytes are not the ones that were uploaded. Upload it again.',
   scan_timeout: 'The scan took too long.',

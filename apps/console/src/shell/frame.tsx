@@ -82,6 +82,14 @@ function EngineBanner(): ReactNode {
     (signal) => client.call('GET /v1/engine', { signal }),
     15_000,
   );
+  if (engine.data?.name === 'builtin') {
+    return (
+      <Notice tone="warn" role="status">
+        <strong>No antivirus is in use.</strong> Only text, images, and PDF and Office files with
+        nothing active are cleared. For other files, install ClamAV or set CLAMD_URL.
+      </Notice>
+    );
+  }
   if (!engine.data?.development) return null;
   return (
     <Notice tone="warn" role="status">

@@ -1,3 +1,4 @@
+import { adviceOnBlocked } from './blocked-advice';
 import { isOpen } from './checklist';
 import type { Finding } from './finding';
 import type { JobTrace } from './routines';
@@ -89,8 +90,11 @@ export function nextStep({ code, dependency }: Finding, job: JobTrace, audience:
       return 'Wait.';
     case 'retried':
       return say(`Run \`mailroom explain ${job.retriedAs ?? ''}\`.`, 'Follow that job.');
+    case 'done': {
+      const isCurrent = job.versionNumber === job.currentVersion;
+      return adviceOnBlocked(isCurrent ? job.reason : null) ?? 'Nothing.';
+    }
     case 'deleted':
-    case 'done':
       return 'Nothing.';
   }
 }

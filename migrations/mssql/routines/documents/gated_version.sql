@@ -1,5 +1,6 @@
 -- The one content gate. Whatever serves or reads a version's bytes finds them here, and a blob's
--- address shows only while the gate is open: a clean version, an unmarked blob, a live document.
+-- address shows only while the gate is open: a clean version of a live document, on a blob that is
+-- not marked as malware and that no later scan has refused.
 CREATE OR ALTER VIEW mailroom.gated_version AS
 SELECT v.id, v.workspace_id, v.document_id, v.number, v.origin, v.file_name, v.job_id,
   v.security_status, v.reason, v.signature, v.engine_name, v.engine_version, v.signature_version,
@@ -13,11 +14,15 @@ CROSS APPLY (
   SELECT
     CASE
       WHEN b.found_malicious_at IS NOT NULL THEN 'blocked'
-      WHEN v.security_status = 'clean' THEN 'open'
+      WHEN v.security_status = 'clean' AND b.refusal IS NULL THEN 'open'
       WHEN v.security_status IN ('pending', 'scanning') THEN 'pending'
       ELSE 'blocked'
     END AS gate,
-    CASE WHEN b.found_malicious_at IS NOT NULL THEN 'malware_found' ELSE v.reason END AS gate_reason
+    CASE
+      WHEN b.found_malicious_at IS NOT NULL THEN 'malware_found'
+      WHEN v.security_status = 'clean' THEN b.refusal
+      ELSE v.reason
+    END AS gate_reason
 ) g
 WHERE d.deleted_at IS NULL;
 GO

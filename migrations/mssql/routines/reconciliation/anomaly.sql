@@ -95,7 +95,7 @@ UNION ALL
 -- A verdict cannot be taken back, so this ends when a real engine has judged the same bytes.
 SELECT N'development_verdict', CAST(0 AS bit), v.workspace_id, v.job_id, N'scan', v.scanned_at
 FROM mailroom.document_version v JOIN mailroom.document d ON d.id = v.document_id AND d.deleted_at IS NULL
-WHERE v.engine_name = N'development' AND NOT EXISTS (
+WHERE v.engine_name = N'development' AND v.security_status = N'clean' AND NOT EXISTS (
   SELECT 1 FROM mailroom.document_version other
   WHERE other.document_id = v.document_id AND other.blob_id = v.blob_id
     AND other.engine_name <> N'development');

@@ -9,6 +9,7 @@ WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @held bit, @version_id uniqueidentifier, @blob_id uniqueidentifier,
+    @document_id uniqueidentifier, @number int,
     @rejection nvarchar(64), @status nvarchar(4000), @reason nvarchar(4000);
   IF @p_status COLLATE Latin1_General_100_BIN2 NOT IN ('clean', 'malicious', 'unscannable')
     OR (@p_status = 'clean' AND @p_etag IS NULL)
@@ -16,7 +17,7 @@ BEGIN
 
   BEGIN TRANSACTION;
   EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
-  SELECT @version_id = v.id, @blob_id = v.blob_id
+  SELECT @version_id = v.id, @blob_id = v.blob_id, @document_id = v.document_id, @number = v.number
   FROM mailroom.job j JOIN mailroom.document_version v ON v.id = j.version_id AND v.job_id = j.id
   WHERE j.id = @p_job_id AND @held = 1;
   SET @held = IIF(@version_id IS NULL, 0, 1);
@@ -33,6 +34,14 @@ BEGIN
       signature = @p_signature, engine_name = @p_engine_name, engine_version = @p_engine_version,
       signature_version = @p_signature_version, scanned_at = SYSUTCDATETIME()
     WHERE id = @version_id;
+
+    -- Rescans can end out of order, and the one that was asked for last decides.
+    UPDATE mailroom.blob SET refusal = @reason
+    WHERE id = @blob_id AND @p_status <> 'malicious' AND NOT EXISTS (
+      SELECT 1 FROM mailroom.document_version later
+      WHERE later.document_id = @document_id AND later.number > @number
+        AND later.blob_id = @blob_id AND later.engine_name IS NOT NULL
+        AND later.security_status <> 'malicious');
 
     IF @p_status = 'clean'
     BEGIN

@@ -90,7 +90,7 @@ UNION ALL
 -- A verdict cannot be taken back, so this ends when a real engine has judged the same bytes.
 SELECT 'development_verdict', false, v.workspace_id, v.job_id, 'scan', v.scanned_at
 FROM document_version v JOIN document d ON d.id = v.document_id AND d.deleted_at IS NULL
-WHERE v.engine_name = 'development' AND NOT EXISTS (
+WHERE v.engine_name = 'development' AND v.security_status = 'clean' AND NOT EXISTS (
   SELECT FROM document_version other
   WHERE other.document_id = v.document_id AND other.blob_id = v.blob_id
     AND other.engine_name <> 'development');

@@ -11,6 +11,7 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 DECLARE
   v_job job := lock_leased_job(p_workspace_id, p_job_id, p_token);
   v_blob_id uuid;
+  v_number integer;
   v_rejection text;
 BEGIN
   IF p_status NOT IN ('clean', 'malicious', 'unscannable')
@@ -18,7 +19,8 @@ BEGIN
     RAISE EXCEPTION 'A verdict is clean (with the ETag that was read), malicious or unscannable.';
   END IF;
 
-  SELECT blob_id INTO v_blob_id FROM document_version WHERE id = v_job.version_id AND job_id = v_job.id;
+  SELECT blob_id, number INTO v_blob_id, v_number FROM document_version
+  WHERE id = v_job.version_id AND job_id = v_job.id;
   held := FOUND;
   IF NOT held THEN RETURN; END IF;
 
@@ -31,6 +33,15 @@ BEGIN
     reason = record_verdict.reason, signature = p_signature, engine_name = p_engine_name,
     engine_version = p_engine_version, signature_version = p_signature_version, scanned_at = now()
   WHERE id = v_job.version_id;
+
+  -- Rescans can end out of order, and the one that was asked for last decides.
+  UPDATE blob SET refusal = record_verdict.reason
+  WHERE id = v_blob_id AND p_status <> 'malicious' AND refusal IS DISTINCT FROM record_verdict.reason
+    AND NOT EXISTS (
+      SELECT FROM document_version later
+      WHERE later.document_id = v_job.document_id AND later.number > v_number
+        AND later.blob_id = v_blob_id AND later.engine_name IS NOT NULL
+        AND later.security_status <> 'malicious');
 
   IF p_status = 'clean' THEN
     UPDATE blob SET scanned_etag = p_etag WHERE id = v_blob_id;

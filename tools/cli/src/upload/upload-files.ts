@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { MailroomError, type Mailroom } from '@mailroom/client';
+import { adviceOnBlocked } from '@mailroom/job-truth';
 import { EXIT_BLOCKED, EXIT_ERROR, EXIT_OK } from '../exit-codes';
 import { say } from '../terminal';
 import { documentName } from './document-name';
@@ -20,6 +21,7 @@ export async function uploadFiles(
   const waiting = files.entries();
   const finished = new Map<number, Outcome>();
   const codes: number[] = [];
+  const reasons = new Set<string | null>();
   const failing = new AbortController();
 
   const lane = async (): Promise<void> => {
@@ -28,6 +30,7 @@ export async function uploadFiles(
       progress.fileDone();
       for (let next; (next = finished.get(codes.length));) {
         finished.delete(codes.length);
+        if (next.kind === 'verdict') reasons.add(next.document.currentVersion.reason);
         codes.push(showOutcome(next, api, options.json));
       }
     }
@@ -43,6 +46,10 @@ export async function uploadFiles(
     progress.end();
   }
 
+  for (const reason of reasons) {
+    const advice = adviceOnBlocked(reason);
+    if (advice !== undefined) say(`${reason ?? ''}: ${advice}`);
+  }
   const count = (code: number): number => codes.filter((other) => other === code).length;
   const failed = count(EXIT_ERROR) > 0 ? `, ${count(EXIT_ERROR)} not uploaded` : '';
   say(`${count(EXIT_OK)} clean, ${count(EXIT_BLOCKED)} blocked${failed}.`);
