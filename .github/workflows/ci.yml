@@ -77,8 +77,8 @@ jobs:
       - uses: ./.github/actions/test-programs
       # The checks install their other programs from conda-forge.
       - uses: mamba-org/setup-micromamba@v2
-      # For promtool, which conda-forge lacks.
-      - run: sudo apt-get install --yes prometheus
+      # For pdftotext, and for promtool, which conda-forge lacks.
+      - run: sudo apt-get install --yes poppler-utils prometheus
       - run: .ci/run
 
   sql-server:

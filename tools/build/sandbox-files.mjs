@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 
@@ -14,14 +14,31 @@ export function sandboxFiles(project) {
   );
 }
 
-/** What the libs among a bundle's inputs list as `shippedFiles`: pairs of a name and its source. */
+/**
+ * What the libs among a bundle's inputs list as `shippedFiles`: pairs of a name and its source.
+ * An entry names one file, or is a folder that maps patterns of dependencies to patterns of their files.
+ */
 export function shippedFiles(inputs) {
   const libs = new Set(inputs.flatMap((input) => /^libs\/[^/]+/.exec(input) ?? []));
   return [...libs].flatMap((lib) =>
-    Object.entries(readPackage(lib).shippedFiles ?? {}).map(([name, file]) => [
-      name,
-      locate(file, lib),
-    ]),
+    Object.entries(readPackage(lib).shippedFiles ?? {}).flatMap(([name, source]) =>
+      typeof source === 'string'
+        ? [[name, locate(source, lib)]]
+        : matchingFiles(source, lib).map((file) => [join(name, file), locate(file, lib)]),
+    ),
+  );
+}
+
+function matchingFiles(patterns, owner) {
+  const dependencies = Object.keys(readPackage(owner).dependencies);
+  return Object.entries(patterns).flatMap(([packages, files]) =>
+    dependencies
+      .filter((name) => new RegExp(packages).test(name))
+      .flatMap((name) =>
+        readdirSync(locate(name, owner), { recursive: true })
+          .filter((file) => new RegExp(files).test(file))
+          .map((file) => join(name, file)),
+      ),
   );
 }
 

@@ -22,6 +22,7 @@ const SOURCES = {
   'docker-compose': { package: 'docker-compose' },
   dotnet: { package: 'dotnet-sdk=8', folder: 'lib/dotnet', isSuitable: hasSdk8 },
   kubectl: { package: 'kubernetes-client' },
+  pdftotext: { package: 'poppler-utils', from: 'Debian' },
   promtool: { package: 'prometheus', from: 'Debian' },
 } satisfies Record<string, Source>;
 

@@ -55,6 +55,7 @@ export function renderPdf(summary: CaseSummary, facts: ReportFacts): Promise<Buf
 
   const footer = `${classification}  ·  Case summary ${facts.jobId}`;
   sheet.footers(sheet.type.marked ? `${footer}\n${MARKS_NOTE}` : footer);
+  sheet.type.embedFonts();
   pdf.end();
   return buffer(pdf);
 }

@@ -71,7 +71,7 @@ export class Sheet {
     }
   }
 
-  /** Comes last, when the number of pages is known. */
+  /** Comes after all else is drawn, when the number of pages is known. */
   footers(text: string): void {
     const { count } = this.pdf.bufferedPageRange();
     for (let page = 0; page < count; page += 1) {

@@ -1,5 +1,7 @@
-import { loadFonts, type Face } from './fonts';
+import type { Face } from './font-files';
+import { Fonts } from './fonts';
 import { breakLines } from './line-breaks';
+import { Pen, type Place, type Stroke } from './pen';
 import { clusters, joined, leftToRight, type Piece } from './pieces';
 
 export interface Style {
@@ -11,35 +13,45 @@ export interface Style {
 export interface Line {
   pieces: Piece[];
   style: Style;
+  /** From its top to its baseline. */
+  ascent: number;
   height: number;
   width: number;
   indent: number;
 }
 
 const LINE_BREAK = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/;
-const LEADING = 1.4;
+// In ems.
+const ASCENT = 1.05;
+const DESCENT = 0.35;
 const MARK_COLOR = '#5b6472';
 
 /** Breaks text into lines, and draws them. */
 export class Typesetter {
   /** Whether any character so far had to be shown as a mark. */
   marked = false;
+  private readonly fonts = new Fonts();
+  private readonly pen: Pen;
 
   constructor(private readonly pdf: PDFKit.PDFDocument) {
-    for (const [face, { bytes }] of Object.entries(loadFonts())) pdf.registerFont(face, bytes);
+    this.pen = new Pen(pdf, this.fonts.base('regular'));
   }
 
   wrap(text: string, style: Style, width: number): Line[] {
+    const { face, size } = style;
     return text.split(LINE_BREAK).flatMap((paragraph) => {
-      const pieces = clusters(paragraph, loadFonts()[style.face].font);
-      const lines = breakLines(pieces, width, (part) => this.measure(part, style));
-      const flushRight = lines.length > 1 && pieces.every(({ level }) => level > 0);
+      const all = clusters(paragraph, this.fonts, face);
+      const lines = breakLines(all, width, (part) => measure(part, size));
+      const flushRight = lines.length > 1 && all.every(({ level }) => level > 0);
       return lines.map((line) => {
-        const used = this.measure(line, style);
+        const used = measure(line, size);
+        const pieces = leftToRight(joined(line));
+        const { ascent, descent } = reach(pieces);
         return {
-          pieces: leftToRight(joined(line)),
+          pieces,
           style,
-          height: style.size * LEADING,
+          ascent: ascent * size,
+          height: (ascent + descent) * size,
           width: used,
           indent: flushRight ? width - used : 0,
         };
@@ -47,49 +59,70 @@ export class Typesetter {
     });
   }
 
-  draw({ pieces, style, indent }: Line, left: number, top: number): void {
-    const baseline = top + style.size * 1.05;
+  draw({ pieces, style, ascent, indent }: Line, left: number, top: number): void {
     let x = left + indent;
     for (const piece of pieces) {
-      if (piece.kind === 'mark') this.drawMark(piece.text, x, baseline, style.size);
-      else this.write(piece.text, style, x, baseline);
-      x += this.measure([piece], style);
+      const place = { x, baseline: top + ascent, size: style.size };
+      const stroke = strokeOf(piece);
+      this.pdf.fillColor(stroke ? style.color : MARK_COLOR);
+      if (stroke) this.pen.write(stroke, place);
+      else this.drawMark(piece.text, place);
+      x += measure([piece], style.size);
     }
   }
 
-  private measure(pieces: Piece[], { face, size }: Style): number {
-    this.pdf.font(face).fontSize(size);
-    return joined(pieces).reduce(
-      (sum, { kind, text }) =>
-        sum + (kind === 'mark' ? markWidth(text, size) : this.pdf.widthOfString(text)),
-      0,
-    );
-  }
-
-  private write(text: string, { face, size, color }: Style, x: number, baseline: number): void {
-    this.pdf.font(face).fontSize(size).fillColor(color);
-    this.pdf.text(text, x, baseline, { lineBreak: false, baseline: 'alphabetic' });
+  /** Comes last, when every glyph is known. */
+  embedFonts(): void {
+    this.pen.embedFonts();
   }
 
   // A box with the code point in two rows. Copying or searching it finds the character itself.
-  private drawMark(character: string, x: number, baseline: number, size: number): void {
+  private drawMark(character: string, place: Place): void {
     this.marked = true;
-    const digits = codePoint(character);
-    const style: Style = { face: 'mono', size: size * 0.55, color: MARK_COLOR };
+    const { x, baseline, size } = place;
+    const width = markWidth(character, size);
     this.pdf
-      .rect(
-        x + size * 0.08,
-        baseline - size * 0.9,
-        markWidth(character, size) - size * 0.16,
-        size * 1.15,
-      )
+      .rect(x + size * 0.08, baseline - size * 0.9, width - size * 0.16, size * 1.15)
       .lineWidth(size * 0.04)
       .stroke(MARK_COLOR);
-    this.pdf.markContent('Span', { actual: character });
-    this.write(digits.slice(0, digits.length / 2), style, x + size * 0.19, baseline - size * 0.38);
-    this.write(digits.slice(digits.length / 2), style, x + size * 0.19, baseline + size * 0.13);
-    this.pdf.endMarkedContent();
+
+    const font = this.fonts.base('mono');
+    const digits = codePoint(character);
+    const small = size * 0.55;
+    const row = (text: string, y: number): Stroke['shaped']['glyphs'] =>
+      font.shape(text, 'ltr').glyphs.map((each) => ({ ...each, x: each.x + 0.35, y }));
+    const half = digits.length / 2;
+    const glyphs = [...row(digits.slice(0, half), 0.69), ...row(digits.slice(half), -0.24)];
+    const shaped = { glyphs, width: width / small };
+    this.pen.write({ text: character, direction: 'ltr', font, shaped }, { ...place, size: small });
   }
+}
+
+function strokeOf({ text, shown, font, level }: Piece): Stroke | undefined {
+  const direction = level % 2 === 1 ? 'rtl' : 'ltr';
+  return font && { text, direction, font, shaped: font.shape(shown, direction) };
+}
+
+function measure(pieces: Piece[], size: number): number {
+  return joined(pieces).reduce((sum, piece) => {
+    const stroke = strokeOf(piece);
+    return sum + (stroke ? stroke.shaped.width * size : markWidth(piece.text, size));
+  }, 0);
+}
+
+/** In ems. A line grows for stacked letters, as in Tibetan, so that it touches no other. */
+function reach(pieces: Piece[]): { ascent: number; descent: number } {
+  let ascent = ASCENT;
+  let descent = DESCENT;
+  const stacked = pieces.filter(({ shown }) => /\p{Mn}/u.test(shown));
+  for (const { font, shaped } of stacked.flatMap((piece) => strokeOf(piece) ?? [])) {
+    for (const { id, y } of shaped.glyphs) {
+      const { minY, maxY } = font.font.getGlyph(id).bbox;
+      ascent = Math.max(ascent, y + maxY / font.font.unitsPerEm);
+      descent = Math.max(descent, -y - minY / font.font.unitsPerEm);
+    }
+  }
+  return { ascent, descent };
 }
 
 function codePoint(character: string): string {
