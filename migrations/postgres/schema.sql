@@ -98,6 +98,7 @@ CREATE TABLE automation_run (
   job_id uuid NOT NULL,
   correlation_id uuid NOT NULL,
   created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  unfinished boolean DEFAULT false NOT NULL,
   CONSTRAINT automation_run_pkey PRIMARY KEY (id),
   CONSTRAINT automation_run_status_check CHECK (status::text = ANY (ARRAY['succeeded'::character varying, 'failed'::character varying]::text[])),
   CONSTRAINT automation_run_workspace_id_automation_id_fkey FOREIGN KEY (workspace_id, automation_id) REFERENCES automation(workspace_id, id),
@@ -425,6 +426,7 @@ CREATE TABLE job (
   started_at timestamp(3) with time zone,
   finished_at timestamp(3) with time zone,
   fires_rules boolean DEFAULT true NOT NULL,
+  remainder text,
   CONSTRAINT a_version_comes_with_its_document CHECK (version_id IS NULL OR document_id IS NOT NULL),
   CONSTRAINT job_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
   CONSTRAINT job_pkey PRIMARY KEY (id),
@@ -943,7 +945,8 @@ CREATE VIEW due_automation (
   conditions text,
   steps text,
   reads_text boolean,
-  created_at timestamp(3) with time zone
+  created_at timestamp(3) with time zone,
+  earlier_steps text
 );
 
 CREATE VIEW gated_text_page (
@@ -1047,7 +1050,8 @@ CREATE VIEW job_trace (
   grant_status character varying(16),
   grant_expires_at timestamp(3) with time zone,
   resolution character varying(16),
-  check_job_id uuid
+  check_job_id uuid,
+  remainder text
 );
 
 CREATE VIEW late_writer (
@@ -1270,7 +1274,7 @@ CREATE FUNCTION backfill_documents(p_kind text, p_workspace_id uuid, p_revision 
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan SET jit=off;
 
 CREATE FUNCTION begin_automation(p_workspace_id uuid, p_job_id uuid, p_token uuid)
-  RETURNS TABLE(fact text, occurred_at timestamp with time zone, facts text, revision integer, digest text)
+  RETURNS TABLE(fact text, occurred_at timestamp with time zone, remainder text, facts text, revision integer, digest text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION begin_automation TO mailroom_automator;
 
@@ -1354,7 +1358,7 @@ CREATE FUNCTION clear_output(p_job job)
 CREATE FUNCTION close_wake_up(p_job job)
   RETURNS void;
 
-CREATE FUNCTION commit_automation(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_revision integer, p_digest text, p_classification text, p_tags json, p_fields text, p_runs json, p_deliveries json, OUT outcome text)
+CREATE FUNCTION commit_automation(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_revision integer, p_digest text, p_classification text, p_tags json, p_fields text, p_runs json, p_deliveries json, p_unfinished text, p_postponed text, OUT outcome text)
   RETURNS text
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION commit_automation TO mailroom_automator;

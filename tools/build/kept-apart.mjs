@@ -15,6 +15,9 @@ export const OPTIONAL_PACKAGES = [
 const SELDOM_NEEDED =
   /^(\.\/otlp-tracer|mssql|class-validator|@azure\/(identity|storage-blob|storage-queue))$/;
 
+/** Programs that an app starts as processes of their own. */
+const FORKED = /^\.\/matcher-process$/;
+
 /** An esbuild plugin that gives each a file beside the bundle. It adds their sources to `entries`. */
 export function keptApart(entries) {
   return {
@@ -24,11 +27,13 @@ export function keptApart(entries) {
       bundler.onResolve({ filter: /^@nestjs\/platform-express$/ }, ({ importer }) =>
         importer.includes('@nestjs') ? { external: true } : undefined,
       );
-      bundler.onResolve({ filter: SELDOM_NEEDED }, ({ path, resolveDir }) => {
+      const keepApart = ({ path, resolveDir }) => {
         const name = path.replace(/^(\.\/|@)/, '').replace('/', '-');
         entries[name] = path.startsWith('.') ? join(resolveDir, `${path}.ts`) : path;
         return { path: `./${name}.js`, external: true };
-      });
+      };
+      bundler.onResolve({ filter: SELDOM_NEEDED }, keepApart);
+      bundler.onResolve({ filter: FORKED }, keepApart);
     },
   };
 }

@@ -10,10 +10,17 @@ export class Automation implements Handler<Plan> {
     return planRuns(subject, signal);
   }
 
-  async commit({ lease }: Job, plan: Plan): Promise<boolean> {
+  async commit({ lease, log }: Job, plan: Plan): Promise<boolean> {
     const answer = await lease.call(automationRoutines.commit, plan);
     // The job's next attempt plans afresh.
     if (answer?.outcome === 'subject_changed') throw new JobFailure('subject_changed');
-    return answer?.outcome === 'committed';
+    const isCommitted = answer?.outcome === 'committed';
+    if (isCommitted && plan.unfinished !== null) {
+      log.error(
+        { category: 'rule_unfinished', automationIds: plan.unfinished },
+        'job needs attention',
+      );
+    }
+    return isCommitted;
   }
 }

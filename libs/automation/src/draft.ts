@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import {
   MAX_FIELDS_BYTES,
   MAX_TAGS,
@@ -6,10 +7,16 @@ import {
   versionJson,
   type Fields,
 } from '@mailroom/documents';
-import type { Facts, Labels } from './facts';
-import { matchesGlob } from './glob';
-import type { Conditions, Step, StepOutcome, StepRecord, Trigger } from './rule';
-import { TextSearch } from './text-search';
+import type { DueRule, Facts, Labels } from './facts';
+import type { Matcher } from './matching/matcher';
+import {
+  RULE_LIMIT_MS,
+  type Conditions,
+  type Step,
+  type StepOutcome,
+  type StepRecord,
+  type Trigger,
+} from './rule';
 
 export interface RuleEvent {
   trigger: Trigger;
@@ -26,47 +33,82 @@ export interface PlannedDelivery {
 export class Draft {
   labels: Labels;
   readonly deliveries: PlannedDelivery[] = [];
-  private readonly text: TextSearch;
 
   constructor(
     private readonly facts: Facts,
     private readonly event: RuleEvent,
-    signal: AbortSignal,
+    private readonly matcher: Matcher,
+    private readonly ruleLimitMs = RULE_LIMIT_MS,
   ) {
     this.labels = facts.labels;
-    this.text = new TextSearch(facts.text ?? '', signal);
   }
 
   /** The conditions that do not hold. */
-  unmet(when: Conditions): (keyof Conditions)[] {
-    const tests: Record<keyof Conditions, (given: string) => boolean> = {
-      nameMatches: (glob) => matchesGlob(glob, this.facts.name),
-      contentType: (glob) => matchesGlob(glob, this.facts.version.contentType),
-      textContains: (phrase) => this.text.contains(phrase),
+  async unmet(when: Conditions): Promise<(keyof Conditions)[]> {
+    const { matcher, facts } = this;
+    const tests: Record<keyof Conditions, (given: string) => boolean | Promise<boolean>> = {
+      nameMatches: (glob) => matcher.matchesGlob(glob, facts.name),
+      contentType: (glob) => matcher.matchesGlob(glob, facts.version.contentType),
+      textContains: (phrase) => matcher.contains(facts.text ?? '', phrase),
       hasTag: (tag) => this.labels.tags.includes(tag),
     };
-    return (Object.keys(tests) as (keyof Conditions)[]).filter((name) => {
+    const unmet: (keyof Conditions)[] = [];
+    for (const name of Object.keys(tests) as (keyof Conditions)[]) {
       const given = when[name];
-      return given !== undefined && !tests[name](given);
-    });
+      if (given !== undefined && !(await tests[name](given))) unmet.push(name);
+    }
+    return unmet;
   }
 
-  /** A step that is skipped or fails does not stop the next. */
-  async apply(steps: Step[], ruleId = 'trial'): Promise<StepRecord[]> {
+  /** Whether a step so far has added the tag. */
+  hasGained(tag: string | undefined): boolean {
+    if (tag === undefined) return false;
+    return this.labels.tags.includes(tag) && !this.facts.labels.tags.includes(tag);
+  }
+
+  /**
+   * A step that is skipped or fails does not stop the next. But a rule that runs out of time does
+   * nothing at all, so that it delivers no half-filled document, and can be run again.
+   */
+  async apply({
+    id,
+    steps,
+    earlierSteps,
+  }: Omit<DueRule, 'revision' | 'when'>): Promise<StepRecord[]> {
+    const before = { labels: this.labels, deliveries: this.deliveries.length };
+    const endsAtMs = this.matcher.spentMs + this.ruleLimitMs;
+    // An earlier release went on after the time limit. What it did then is not done again.
+    const taken = earlierSteps.filter(({ reason }) => reason !== 'time_limit');
+    const takenRecord = (step: Step): StepRecord | undefined =>
+      taken.find((record) => isDeepStrictEqual(record.step, step));
+
     const records: StepRecord[] = [];
     for (const [index, step] of steps.entries()) {
-      records.push({ step, ...(await this.take(step, `${ruleId}/${index}`)) });
+      const record = takenRecord(step) ?? {
+        step,
+        ...(await this.take(step, `${id}/${index}`, endsAtMs)),
+      };
+      if (record.reason === 'time_limit') {
+        this.labels = before.labels;
+        this.deliveries.length = before.deliveries;
+        return steps.map((other) =>
+          other === step
+            ? record
+            : (takenRecord(other) ?? { step: other, outcome: 'skipped', reason: 'time_limit' }),
+        );
+      }
+      records.push(record);
     }
     return records;
   }
 
-  private take(step: Step, stepKey: string): StepOutcome | Promise<StepOutcome> {
+  private take(step: Step, stepKey: string, endsAtMs: number): StepOutcome | Promise<StepOutcome> {
     switch (step.type) {
       case 'add_tag':
         return this.edit({ tags: [...new Set([...this.labels.tags, step.tag])] });
       case 'set_field':
         return 'pattern' in step
-          ? this.copyFromText(step.field, step.pattern)
+          ? this.copyFromText(step.field, step.pattern, endsAtMs - this.matcher.spentMs)
           : this.setField(step.field, step.value);
       case 'classify':
         return this.edit({ classification: step.classification });
@@ -75,11 +117,15 @@ export class Draft {
     }
   }
 
-  private async copyFromText(field: string, pattern: string): Promise<StepOutcome> {
+  private async copyFromText(
+    field: string,
+    pattern: string,
+    limitMs: number,
+  ): Promise<StepOutcome> {
     // Versions are read in any order, and an older one must not overwrite what a newer one says.
     if (this.facts.superseded) return { outcome: 'skipped', reason: 'superseded' };
 
-    const search = await this.text.capture(pattern);
+    const search = await this.matcher.capture(this.facts.text ?? '', pattern, limitMs);
     if (search.outcome === 'found') {
       return { ...this.setField(field, search.value), value: search.value };
     }

@@ -1,5 +1,5 @@
 import type { Classification, Fields, VersionFacts } from '@mailroom/documents';
-import type { Conditions, Step } from './rule';
+import type { Conditions, Step, StepRecord } from './rule';
 
 /** What a rule may change. */
 export interface Labels {
@@ -13,6 +13,8 @@ export interface DueRule {
   revision: number;
   when: Conditions;
   steps: Step[];
+  /** Those of its run on this event that did not finish, if it has had one. */
+  earlierSteps: StepRecord[];
 }
 
 /** Everything that a plan is made from. */
@@ -44,7 +46,15 @@ interface Payload
   tags: string;
   fields: string;
   destinations: { id: string }[] | null;
-  rules: { id: string; revision: number; conditions: string; steps: string }[] | null;
+  rules:
+    | {
+        id: string;
+        revision: number;
+        conditions: string;
+        steps: string;
+        earlierSteps: string | null;
+      }[]
+    | null;
 }
 
 export function parseFacts(json: string): Facts {
@@ -63,10 +73,12 @@ export function parseFacts(json: string): Facts {
       scannedAt: scannedAt === null ? null : new Date(scannedAt),
     },
     destinations: (payload.destinations ?? []).map(({ id }) => id),
-    rules: (payload.rules ?? []).map(({ id, revision, conditions, steps }) => ({
-      ...{ id, revision },
+    rules: (payload.rules ?? []).map(({ id, revision, conditions, steps, earlierSteps }) => ({
+      id,
+      revision,
       when: JSON.parse(conditions) as Conditions,
       steps: JSON.parse(steps) as Step[],
+      earlierSteps: JSON.parse(earlierSteps ?? '[]') as StepRecord[],
     })),
   };
 }

@@ -1,9 +1,8 @@
-export { globFlaw } from './glob';
+export { matchers } from './matching/matcher-pool';
 export { planRuns, type Plan } from './plan';
 export { automationRoutines } from './routines';
 export * from './rule';
 export * from './runs';
 export * from './stored-rules';
-export { patternFlaw } from './text-search';
 export { tryRule } from './trial';
 export { automationViews } from './views';

@@ -1,20 +1,22 @@
 import { isUuid } from '@mailroom/database';
 import { MAX_FIELDS_BYTES, MAX_TAGS } from '@mailroom/documents';
 import { planRuns } from './plan';
+import { RULE_LIMIT_MS } from './rule';
 
 /** Plans the rules, each given as its steps or as `{ when, steps }`, on a plain document. */
-async function plan(rules, { tags = [], fields = {}, text = null, fact, ...more } = {}) {
+async function plan(rules, { tags = [], fields = {}, text = null, fact, limits, ...more } = {}) {
   const facts = JSON.stringify({
     ...{ name: 'a.png', contentType: 'image/png', classification: 'Internal', scannedAt: null },
     ...{ tags: JSON.stringify(tags), fields: JSON.stringify(fields), text, destinations: null },
     ...more,
     rules: rules.map((rule, id) => ({
       id,
+      earlierSteps: rule.earlier && JSON.stringify(rule.earlier),
       conditions: JSON.stringify(rule.when ?? {}),
       steps: JSON.stringify(rule.steps ?? rule),
     })),
   });
-  const planned = await planRuns({ facts, fact }, new AbortController().signal);
+  const planned = await planRuns({ facts, fact }, new AbortController().signal, limits);
   const outcomes = planned.runs.map(({ steps }) =>
     JSON.parse(steps).map(({ outcome, reason }) => reason ?? outcome),
   );
@@ -84,4 +86,37 @@ test('an event that is planned again, as after a restore, delivers under the sam
   expect(await ids('v1', 'clean')).toEqual(first);
   const all = [...first, ...(await ids('v2', 'clean')), ...(await ids('v1', 'text'))];
   expect(new Set(all.filter(isUuid)).size).toBe(9);
+});
+
+const find = (field, pattern) => ({ type: 'set_field', field, pattern });
+
+test('a hundred ordinary patterns all search a text of 500 pages', async () => {
+  const line = 'Payment of invoice 2024 is due within thirty days, under section 12.5.\n';
+  const totals = Array.from({ length: 100 }, (_, n) => `Total ${n}: ${n}.50`);
+  const rules = totals.map((_, n) => [find(`f${n}`, `(?i)total ${n}:\\s*(\\S+)`)]);
+  const limits = { ruleMs: RULE_LIMIT_MS, jobMs: Infinity, jobElapsedMs: Infinity };
+
+  const planned = await plan(rules, { text: line.repeat(500 * 45) + totals.join('\n'), limits });
+
+  expect(planned.outcomes).toEqual(totals.map(() => ['applied']));
+  expect(JSON.parse(planned.fields).f99).toBe('99.50');
+});
+
+test('what an earlier release did around a step that ran out of time is not done again', async () => {
+  const steps = [find('n', '(\\d)'), { type: 'deliver', destinationId: 'x' }, tag('since removed')];
+  const earlier = [
+    { step: steps[0], outcome: 'failed', reason: 'time_limit' },
+    { step: steps[1], outcome: 'applied', deliveryId: 'sent' },
+    { step: steps[2], outcome: 'applied' },
+  ];
+
+  const planned = await plan([{ steps, earlier }], { text: '7', destinations: [{ id: 'x' }] });
+
+  expect(planned).toMatchObject({
+    fields: '{"n":"7"}',
+    tags: [],
+    deliveries: [],
+    unfinished: null,
+  });
+  expect(JSON.parse(planned.runs[0].steps)[1].deliveryId).toBe('sent');
 });

@@ -3,38 +3,90 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { RowOf } from '@mailroom/database';
 import type { LeaseKey } from '@mailroom/lease';
 import { Draft } from './draft';
-import { parseFacts } from './facts';
+import { parseFacts, type DueRule } from './facts';
+import { matchers } from './matching/matcher-pool';
 import type { automationRoutines } from './routines';
-import { statusOf } from './rule';
+import { RULE_LIMIT_MS, statusOf, type StepRecord } from './rule';
 
 export type Subject = RowOf<typeof automationRoutines.begin.columns>;
 export type Plan = Omit<RowOf<typeof automationRoutines.commit.parameters>, keyof LeaseKey>;
 
+const LIMITS = {
+  ruleMs: RULE_LIMIT_MS,
+  /** After this much processor time a job leaves its other rules to a new one, and frees its place. */
+  jobMs: 5000,
+  /** The same by the clock, so that a busy machine does not take a job to its time limit. */
+  jobElapsedMs: 60_000,
+};
+
 /** What the rules make of one event, oldest rule first. Each sees the edits of those before it. */
-export async function planRuns(subject: Subject, signal: AbortSignal): Promise<Plan> {
+export async function planRuns(
+  subject: Subject,
+  signal: AbortSignal,
+  limits = LIMITS,
+): Promise<Plan> {
   const { revision, digest, fact: trigger, occurredAt } = subject;
   const facts = parseFacts(subject.facts);
-  const draft = new Draft(facts, { trigger, occurredAt }, signal);
+  const remainder = subject.remainder?.split(',');
+  const endsAt = performance.now() + limits.jobElapsedMs;
 
-  const runs = [];
-  for (const rule of facts.rules) {
-    await nextTurn();
-    signal.throwIfAborted();
-    if (draft.unmet(rule.when).length > 0) continue;
-    const steps = await draft.apply(rule.steps, rule.id);
-    runs.push({
-      id: randomUUID(),
-      automationId: rule.id,
-      automationRevision: rule.revision,
-      status: statusOf(steps),
-      steps: JSON.stringify(steps),
-    });
-  }
+  return matchers.use(facts.workspaceId, signal, async (matcher) => {
+    const draft = new Draft(facts, { trigger, occurredAt }, matcher, limits.ruleMs);
+    // A rule that an earlier job passed over gets another look only if it wanted a tag added here.
+    const isOwed = ({ id, when }: DueRule): boolean =>
+      remainder === undefined || remainder.includes(id) || draft.hasGained(when.hasTag);
 
-  const { classification, tags, fields } = draft.labels;
-  const edits =
-    JSON.stringify(draft.labels) === JSON.stringify(facts.labels)
-      ? { classification: null, tags: null, fields: null }
-      : { classification, tags, fields: JSON.stringify(fields) };
-  return { revision, digest, ...edits, runs, deliveries: draft.deliveries };
+    const runs: Run[] = [];
+    const postponed: string[] = [];
+    let isSpent = false;
+    for (const rule of facts.rules) {
+      if (!isOwed(rule)) continue;
+      if (isSpent) {
+        postponed.push(rule.id);
+        continue;
+      }
+      await nextTurn();
+      signal.throwIfAborted();
+      const unmet = await draft.unmet(rule.when);
+      if (unmet.length === 0) runs.push(runOf(rule, await draft.apply(rule)));
+      isSpent = matcher.spentMs >= limits.jobMs || performance.now() >= endsAt;
+    }
+
+    const { classification, tags, fields } = draft.labels;
+    const edits =
+      JSON.stringify(draft.labels) === JSON.stringify(facts.labels)
+        ? { classification: null, tags: null, fields: null }
+        : { classification, tags, fields: JSON.stringify(fields) };
+    const unfinished = runs.filter((run) => run.unfinished).map((run) => run.automationId);
+    return {
+      revision,
+      digest,
+      ...edits,
+      runs,
+      deliveries: draft.deliveries,
+      unfinished: unfinished.join(',') || null,
+      postponed: postponed.join(',') || null,
+    };
+  });
+}
+
+/** As commit_automation reads it. */
+interface Run {
+  id: string;
+  automationId: string;
+  automationRevision: number;
+  status: string;
+  unfinished: boolean;
+  steps: string;
+}
+
+function runOf(rule: DueRule, steps: StepRecord[]): Run {
+  return {
+    id: randomUUID(),
+    automationId: rule.id,
+    automationRevision: rule.revision,
+    status: statusOf(steps),
+    unfinished: steps.some(({ reason }) => reason === 'time_limit'),
+    steps: JSON.stringify(steps),
+  };
 }

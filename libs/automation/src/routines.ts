@@ -34,6 +34,7 @@ export const automationRoutines = {
   begin: defineRoutine('begin_automation', LEASE_KEY, {
     fact: TRIGGERS,
     occurredAt: 'timestamp',
+    remainder: 'text?',
     facts: 'text',
     revision: 'integer',
     digest: 'text',
@@ -49,6 +50,8 @@ export const automationRoutines = {
       fields: 'text?',
       runs: 'json',
       deliveries: 'json',
+      unfinished: 'text?',
+      postponed: 'text?',
     },
     { outcome: ['committed', 'subject_changed', 'lease_lost'] },
   ),

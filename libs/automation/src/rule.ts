@@ -9,6 +9,8 @@ export type Trigger = (typeof TRIGGERS)[number];
 
 export const MAX_RULES = 100;
 export const MAX_STEPS = 20;
+/** The processor time that one rule's patterns may take on one text. */
+export const RULE_LIMIT_MS = 10_000;
 
 /** All that are given must hold. */
 export interface Conditions {

@@ -2,6 +2,8 @@ import type { Database } from '@mailroom/database';
 import type { DocumentKey } from '@mailroom/documents';
 import { Draft } from './draft';
 import { parseFacts, type Facts, type Labels } from './facts';
+import type { Matcher } from './matching/matcher';
+import { matchers } from './matching/matcher-pool';
 import { automationRoutines } from './routines';
 import type { Conditions, Rule, StepRecord, Trigger } from './rule';
 
@@ -14,11 +16,21 @@ export interface Trial {
 }
 
 /** What the rule would do to the document's current version. Undefined if there is no document. */
-export async function tryRule(
+export function tryRule(
+  database: Database,
+  key: DocumentKey,
+  rule: Rule,
+  signal: AbortSignal,
+): Promise<Trial | undefined> {
+  // The text is read in the workspace's turn too, so its trials load one text at a time.
+  return matchers.use(key.workspaceId, signal, (matcher) => runTrial(database, key, rule, matcher));
+}
+
+async function runTrial(
   database: Database,
   { workspaceId, id: documentId }: DocumentKey,
   { trigger, when, steps }: Rule,
-  signal: AbortSignal,
+  matcher: Matcher,
 ): Promise<Trial | undefined> {
   const withText = trigger === 'document_version.text_extracted';
   const [row] = await database.call(automationRoutines.readTrialFacts, {
@@ -29,9 +41,10 @@ export async function tryRule(
   if (row === undefined) return undefined;
 
   const facts = parseFacts(row.facts);
-  const draft = new Draft(facts, { trigger, occurredAt: new Date() }, signal);
-  const unmet: Trial['unmet'] = hasHappened(trigger, facts) ? draft.unmet(when) : ['trigger'];
-  const records = unmet.length === 0 ? await draft.apply(steps) : [];
+  const draft = new Draft(facts, { trigger, occurredAt: new Date() }, matcher);
+  const unmet: Trial['unmet'] = hasHappened(trigger, facts) ? await draft.unmet(when) : ['trigger'];
+  const records =
+    unmet.length === 0 ? await draft.apply({ id: 'trial', steps, earlierSteps: [] }) : [];
   return {
     matches: unmet.length === 0,
     unmet,

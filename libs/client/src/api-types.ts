@@ -238,6 +238,7 @@ export interface Diagnosis {
     | 'outcome_unknown'
     | 'out_of_attempts'
     | 'failed_permanently'
+    | 'rule_unfinished'
     | 'report_reconciling'
     | 'lease_expired'
     | 'backing_off'
@@ -255,6 +256,8 @@ export interface Diagnosis {
   /** When its backoff ends. */
   until: string | null;
   dependency: string | null;
+  /** The rules that did not finish. */
+  automationIds: string[];
   /** What to offer for the job. */
   actions: ('retry' | 'cancel')[];
 }

@@ -20,6 +20,9 @@ export const RULES_WORKER = {
 
 /** The API's and that worker's calls, with the real planner between them. */
 export class AutomationCalls {
+  /** The worker's own, unless a test sets others. */
+  limits: Parameters<typeof planRuns>[2];
+
   constructor(private readonly system: TestSystem) {}
 
   /** Unless told otherwise, it tags every clean version. */
@@ -46,7 +49,7 @@ export class AutomationCalls {
   async planUnder({ workspaceId, jobId, token }: LeaseKey): Promise<LeaseKey & Plan> {
     const [worker, lease] = [await this.system.as(RULES_WORKER.app), { workspaceId, jobId, token }];
     const subject = await worker.callOne(automationRoutines.begin, lease);
-    return { ...lease, ...(await planRuns(subject, new AbortController().signal)) };
+    return { ...lease, ...(await planRuns(subject, new AbortController().signal, this.limits)) };
   }
 
   async commit(plan: LeaseKey & Plan): Promise<string> {

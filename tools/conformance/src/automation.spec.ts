@@ -12,7 +12,7 @@ import {
   editDocument,
   findDocument,
 } from '@mailroom/documents';
-import { retryJob } from '@mailroom/job-truth';
+import { diagnosisRoutines, retryJob } from '@mailroom/job-truth';
 import { AutomationCalls, RULES_WORKER } from './automation-calls';
 import { eachDialect } from './each-dialect';
 import { EXTRACTOR, OutputCalls } from './output-calls';
@@ -193,6 +193,78 @@ eachDialect((install) => {
     const runsAgain = [{ ...plan.runs[0], id: randomUUID() }];
     await expect(rules.commit({ ...again, runs: runsAgain })).rejects.toThrow('one_run_per_event');
     expect(await runs()).toMatchObject([{ jobId }]);
+  });
+
+  test('a rule that runs out of time does nothing, raises an alert, and alone runs again', async () => {
+    const { tables, calls, upload, api, rules, outputs, addRule, addWebhook, document, runs } =
+      await installed();
+    const deliver = { type: 'deliver', destinationId: await addWebhook() };
+    const tag = (tag) => ({ type: 'add_tag', tag });
+    const endless = { ...NUMBER, pattern: '([ab]*a[ab]{350}\\d)' };
+    const ids = [];
+    for (const rule of [
+      { steps: [tag('slow'), deliver, endless] },
+      { when: { hasTag: 'quick' }, steps: [tag('too early')] },
+      { steps: [{ ...NUMBER, field: 'quick' }, tag('quick'), deliver] },
+      { when: { hasTag: 'slow' }, steps: [tag('after slow')] },
+    ]) {
+      ids.push(await addRule({ trigger: TEXT, ...rule }));
+      await tables.update(
+        'automation',
+        { created_at: `200${ids.length}-01-01` },
+        { id: ids.at(-1) },
+      );
+    }
+    const [slow, , quick] = ids;
+    await calls.scan(upload.jobId);
+    await outputs.extract(`No 17 ${'ab'.repeat(500_000)}`);
+    rules.limits = { ruleMs: 300, jobMs: Infinity, jobElapsedMs: Infinity };
+
+    const plan = await rules.plan();
+    await rules.commit(plan);
+
+    const { tags, fields } = await document();
+    expect([JSON.parse(tags), fields]).toEqual([['test', 'quick'], '{"quick":"17"}']);
+    expect(await runs({ status: 'failed' })).toMatchObject([{ automationId: slow }]);
+    expect(await tables.rows('delivery')).toHaveLength(1);
+    expect(await tables.rows('outbox', { purpose: 'needs_attention' })).toHaveLength(1);
+    const traces = await api.call(diagnosisRoutines.traceDocument, { ...upload, limit: 9 });
+    expect(traces.find(({ id }) => id === plan.jobId)).toMatchObject({
+      status: 'needs_attention',
+      lastErrorCategory: 'rule_unfinished',
+      remainder: slow,
+    });
+
+    const steps = JSON.stringify([tag('slow'), deliver, NUMBER]);
+    await tables.update('automation', { steps }, { id: slow });
+    const { jobId } = await api.callOne(retryJob, { ...plan, correlationId: randomUUID() });
+    await rules.run();
+
+    expect(JSON.parse((await document()).tags)).toEqual(['test', 'quick', 'slow', 'after slow']);
+    expect(await runs({ automationId: slow })).toMatchObject([{ jobId, status: 'succeeded' }]);
+    expect(await runs({ automationId: quick })).toMatchObject([{ jobId: plan.jobId }]);
+    expect(await tables.rows('delivery')).toHaveLength(2);
+    expect((await tables.row('job', { id: jobId })).status).toBe('succeeded');
+  });
+
+  test('a job that has had its share of time leaves the later rules to a new one', async () => {
+    const { tables, calls, upload, rules, addRule, document } = await installed();
+    for (const [index, [hasTag, tag]] of [
+      ['first', 'too early'],
+      ['test', 'first'],
+      ['first', 'second'],
+    ].entries()) {
+      const id = await addRule({ when: { hasTag }, steps: [{ type: 'add_tag', tag }] });
+      await tables.update('automation', { created_at: `200${index}-01-01` }, { id });
+    }
+    await calls.scan(upload.jobId);
+    rules.limits = { ruleMs: Infinity, jobMs: 0, jobElapsedMs: Infinity };
+
+    for (const _ of [1, 2, 3]) await rules.run();
+
+    expect(JSON.parse((await document()).tags)).toEqual(['test', 'first', 'second']);
+    const jobs = await tables.rows('job', { kind: 'automation' });
+    expect(jobs.map(({ status }) => status)).toEqual(['succeeded', 'succeeded', 'succeeded']);
   });
 
   test('a rescan runs a rule only if it asks, or the bytes were never clean', async () => {

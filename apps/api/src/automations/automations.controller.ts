@@ -37,6 +37,7 @@ import { BodyLimits } from '../http/body-limits';
 import { ifMatch } from '../http/if-match';
 import { IdPipe } from '../http/input';
 import { readJsonObject } from '../http/json';
+import { closeSignalOf } from '../http/observe-requests';
 import { ApiPageResponse, BY_CREATION, PageQuery, pageOf, type PageJson } from '../http/paging';
 import { Problem, notFound } from '../http/problem';
 import { AutomationJson, automationJson } from './automation-json';
@@ -64,7 +65,8 @@ export class AutomationsController {
   ): Promise<AutomationJson> {
     requireAdmin(caller, 'add a rule');
     const id = randomUUID();
-    const rule = await parseRule(await readJsonObject(request, this.limits));
+    const given = await readJsonObject(request, this.limits);
+    const rule = await parseRule(given, caller.workspaceId, closeSignalOf(response));
     await this.save(caller, id, null, rule);
     return this.getAutomation(caller, id, response.location(`/v1/automations/${id}`));
   }
@@ -120,7 +122,8 @@ export class AutomationsController {
       );
     }
     const before = ruleOf(stored);
-    const after = await parseRule(mergePatch(before, patch) as object);
+    const merged = mergePatch(before, patch) as object;
+    const after = await parseRule(merged, caller.workspaceId, closeSignalOf(response));
     if (JSON.stringify(after) !== JSON.stringify(before)) {
       await this.save(caller, id, stored.revision, after);
     }

@@ -1,12 +1,10 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   MAX_STEPS,
   TRIGGERS,
-  globFlaw,
+  matchers,
   readsText,
   type Conditions,
   type Rule,
-  type Step,
   type Trigger,
 } from '@mailroom/automation';
 import { isObject } from '@mailroom/documents';
@@ -30,7 +28,7 @@ const CONDITIONS: (keyof Conditions)[] = ['nameMatches', 'contentType', 'textCon
 export class ConditionsBody {
   @ApiPropertyOptional({ description: 'A glob for the whole name, in any case.' })
   @IfGiven()
-  @Follows((value) => textRule(255)(value) ?? globFlaw(canonical(value as string)))
+  @Follows(textRule(255))
   nameMatches?: string;
 
   @ApiPropertyOptional({ description: 'Such as `application/pdf` or `image/*`.' })
@@ -113,14 +111,13 @@ export class UnsavedTrialBody extends TrialBody {
   automation!: object;
 }
 
-export async function parseRule(given: object): Promise<Rule> {
+export async function parseRule(
+  given: object,
+  workspaceId: string,
+  signal: AbortSignal,
+): Promise<Rule> {
   const body = validated(RuleBody, given, 'A rule');
-  const steps: Step[] = [];
-  for (const [index, step] of body.steps.entries()) {
-    steps.push(parseStep(step, index));
-    // A pattern can be slow to compile, and other requests must not wait for twenty.
-    await nextTurn();
-  }
+  const steps = body.steps.map(parseStep);
   const rule = {
     name: canonical(body.name),
     trigger: body.trigger,
@@ -136,5 +133,24 @@ export async function parseRule(given: object): Promise<Rule> {
         'document_version.text_extracted.',
     );
   }
+  await requireCompilable(rule, workspaceId, signal);
   return rule;
+}
+
+/** Compiling one pattern can take half a second, so a matcher process does it. */
+function requireCompilable(
+  { when, steps }: Rule,
+  workspaceId: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const refuse = (place: string, flaw: string | undefined): void => {
+    if (flaw !== undefined) throw new Problem('invalid_request', `${place} ${flaw}.`);
+  };
+  return matchers.use(workspaceId, signal, async (matcher) => {
+    for (const [index, step] of steps.entries()) {
+      if ('pattern' in step)
+        refuse(`steps[${index}]: pattern`, await matcher.patternFlaw(step.pattern));
+    }
+    if (when.nameMatches) refuse('when: nameMatches', await matcher.globFlaw(when.nameMatches));
+  });
 }

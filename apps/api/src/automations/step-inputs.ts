@@ -1,4 +1,4 @@
-import { patternFlaw, type Step } from '@mailroom/automation';
+import type { Step } from '@mailroom/automation';
 import { isUuid } from '@mailroom/database';
 import { CLASSIFICATIONS, isObject, type Classification } from '@mailroom/documents';
 import type { Type } from '@nestjs/common';
@@ -40,7 +40,7 @@ class SetField {
 
   @ApiPropertyOptional({ description: 'RE2. The first group of its first match in the text.' })
   @IfGiven()
-  @Follows((value) => textRule(500)(value) ?? patternFlaw(canonical(value as string)))
+  @Follows(textRule(500))
   pattern?: string;
 
   step(): Step {

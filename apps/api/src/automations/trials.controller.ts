@@ -33,7 +33,8 @@ export class TrialsController {
   ): Promise<TrialJson> {
     requireAdmin(caller, 'try a rule');
     const body = validated(UnsavedTrialBody, await readJsonObject(request, this.limits), 'A trial');
-    const rule = await parseRule({ name: 'Unsaved', ...body.automation });
+    const given = { name: 'Unsaved', ...body.automation };
+    const rule = await parseRule(given, caller.workspaceId, closeSignalOf(response));
     return this.try(caller, body, rule, response);
   }
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ProcessContext } from '@mailroom/runtime';
 import type { RequestHandler, Response } from 'express';
 
-const RESPONSE_CLOSED = new Error('The response is closed.');
+export const RESPONSE_CLOSED = new Error('The response is closed.');
 
 export const correlationIdOf = (response: Response): string =>
   response.locals.correlationId as string;

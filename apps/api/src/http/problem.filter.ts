@@ -2,7 +2,7 @@ import { DependencyUnavailable, Log, stackFrames } from '@mailroom/runtime';
 import { BlobLost } from '@mailroom/storage';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { Response } from 'express';
-import { correlationIdOf } from './observe-requests';
+import { RESPONSE_CLOSED, correlationIdOf } from './observe-requests';
 import { Problem, contentBlocked, problemJson, type ProblemCode } from './problem';
 import { discardBody } from './request-body';
 
@@ -17,6 +17,8 @@ export class ProblemFilter implements ExceptionFilter {
   constructor(private readonly log: Log) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
+    // The client has gone, which is no fault.
+    if (error === RESPONSE_CLOSED) return;
     const response = host.switchToHttp().getResponse<Response>();
     const correlationId = correlationIdOf(response);
     const body = problemJson(problemOf(error), correlationId);

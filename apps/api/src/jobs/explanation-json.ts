@@ -17,6 +17,8 @@ export class DiagnosisJson {
   @ApiProperty({ type: Date, nullable: true, description: 'When its backoff ends.' })
   until!: Date | null;
   @ApiProperty({ type: String, nullable: true, example: 'scanner' }) dependency!: string | null;
+  @ApiProperty({ type: [String], description: 'The rules that did not finish.' })
+  automationIds!: string[];
   @ApiProperty({ enum: JOB_ACTIONS, isArray: true, description: 'What to offer for the job.' })
   actions!: string[];
 }

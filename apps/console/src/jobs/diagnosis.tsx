@@ -1,5 +1,6 @@
 import type { DiagnosedJob, Diagnosis, Job } from '@mailroom/client';
 import type { ReactNode } from 'react';
+import { RuleLink } from '../automations/rules/rule-link';
 import { useSession } from '../shell/session';
 import { Badge, type Tone } from '../ui/badge';
 import { ActionButton } from '../ui/controls';
@@ -41,13 +42,21 @@ export function JobBadge({ job }: { job: Job }): ReactNode {
   return <Badge tone={jobTone(job)}>{settled ? 'Given up' : sentence(job.status)}</Badge>;
 }
 
+function withRuleNames(text: string, ids: string[]): ReactNode {
+  if (ids.length === 0) return text;
+  return text
+    .split(new RegExp(`(${ids.join('|')})`))
+    .map((part) => (ids.includes(part) ? <RuleLink key={part} id={part} /> : part));
+}
+
 /** The cause in plain words, and what to do about it. */
 export function Cause({ diagnosis, kind }: { diagnosis: Diagnosis; kind?: string }): ReactNode {
-  const { code, summary, nextStep, until } = diagnosis;
+  const { isAdmin } = useSession();
+  const { code, summary, nextStep, until, automationIds } = diagnosis;
   const cause = until ? summary.replace(until, new Date(until).toLocaleTimeString()) : summary;
   return (
     <p>
-      <strong>{cause}</strong>{' '}
+      <strong>{isAdmin ? withRuleNames(cause, automationIds) : cause}</strong>{' '}
       {code === 'outcome_unknown' && kind === 'delivery' ? (
         <>
           Find out whether it arrived, then{' '}

@@ -1,6 +1,8 @@
 import { causeOf, type Finding } from './finding';
 import type { JobTrace } from './routines';
 
+const RULES_NAMED = 3;
+
 export function describeVerdict({ versionNumber, securityStatus, reason }: JobTrace): string {
   return `Version ${versionNumber ?? '?'}: ${securityStatus ?? '?'}${reason ? ` (${reason})` : ''}.`;
 }
@@ -27,7 +29,22 @@ export function findEnding(job: JobTrace): Finding {
   return { code: 'cancelled', summary: `${name} was cancelled.` };
 }
 
-function findFailure({ kind, attempts, maxAttempts, lastErrorCategory }: JobTrace): Finding {
+function findUnfinishedRules(automationIds: string[]): Finding {
+  const others = automationIds.length - RULES_NAMED;
+  const named = automationIds.slice(0, RULES_NAMED).join(', ');
+  const rules =
+    automationIds.length === 1
+      ? `The rule ${named}`
+      : `The rules ${named}${others > 0 ? ` and ${others} more` : ''}`;
+  const summary = `${rules} took too long to search the text, and did not finish.`;
+  return { code: 'rule_unfinished', summary, automationIds };
+}
+
+function findFailure(job: JobTrace): Finding {
+  const { kind, attempts, maxAttempts, lastErrorCategory, remainder } = job;
+  if (lastErrorCategory === 'rule_unfinished' && remainder !== null) {
+    return findUnfinishedRules(remainder.split(','));
+  }
   const [name, cause] = [`The ${kind} job`, causeOf(lastErrorCategory)];
   if (lastErrorCategory === 'outcome_unknown') {
     return { code: 'outcome_unknown', summary: `${name} may or may not have worked: ${cause}.` };

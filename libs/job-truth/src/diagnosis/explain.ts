@@ -15,6 +15,8 @@ export interface Diagnosis {
   jobId: string;
   until: Date | null;
   dependency: string | null;
+  /** The rules that did not finish. */
+  automationIds: string[];
   actions: JobAction[];
 }
 
@@ -34,9 +36,13 @@ export function diagnose(job: JobTrace, pipeline: Pipeline, audience: Audience):
   const health = pipeline.get(job.kind);
   if (health === undefined) throw new Error(`The pipeline was read before the kind ${job.kind}.`);
   const { finding, checks } = examine(job, health);
-  const { code, summary, until = null, dependency = null } = finding;
+  const { code, summary, until = null, dependency = null, automationIds = [] } = finding;
   const advice = { nextStep: nextStep(finding, job, audience), actions: actionsFor(job) };
-  return { job, checks, diagnosis: { code, summary, ...advice, jobId: job.id, until, dependency } };
+  return {
+    job,
+    checks,
+    diagnosis: { code, summary, ...advice, jobId: job.id, until, dependency, automationIds },
+  };
 }
 
 /** Takes related jobs, newest first. Undefined if there are none. */

@@ -11,6 +11,7 @@ export const DIAGNOSIS_CODES = [
   'outcome_unknown',
   'out_of_attempts',
   'failed_permanently',
+  'rule_unfinished',
   'report_reconciling',
   'lease_expired',
   'backing_off',
@@ -32,6 +33,7 @@ export interface Finding {
   /** When the job moves on by itself. */
   until?: Date | null;
   dependency?: string;
+  automationIds?: string[];
 }
 
 const CAUSES = new Map([
@@ -41,6 +43,7 @@ const CAUSES = new Map([
   ['scanner_error', 'the scanner answered with an error'],
   ['handler_error', 'its worker met an unexpected error'],
   ['subject_changed', 'the document or its rules changed meanwhile'],
+  ['rule_unfinished', "a rule's patterns passed their time limit"],
   ['blob_missing', 'the stored file is gone'],
   ['integrity_mismatch', 'the stored file is not the one that was uploaded'],
   ['outcome_unknown', 'it began something that is unsafe to repeat, and reported no outcome'],

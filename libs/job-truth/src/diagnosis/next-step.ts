@@ -63,6 +63,8 @@ export function nextStep({ code, dependency }: Finding, job: JobTrace, audience:
       return canRetry
         ? `Once the cause is mended, ${retry}. To dismiss the alert instead, ${dismiss}.`
         : `A newer version has replaced this one. To dismiss the alert, ${dismiss}.`;
+    case 'rule_unfinished':
+      return `Have an admin simplify the patterns, then ${retry}. No rule that finished runs again. To dismiss the alert instead, ${dismiss}.`;
     case 'report_needs_review':
       return say(
         `Run \`mailroom reports settle ${job.id}\` with --complete or --discard.`,

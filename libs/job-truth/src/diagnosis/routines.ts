@@ -22,6 +22,7 @@ const JOB_TRACE = {
   grantExpiresAt: 'timestamp?',
   resolution: 'text?',
   checkJobId: 'uuid?',
+  remainder: 'text?',
 } as const;
 
 /** A job with its wake-up row and subject. Its times are judged by `readAt`, the database's clock. */

@@ -31,7 +31,8 @@ BEGIN
       (SELECT LOWER(CAST(w.id AS nvarchar(36))) AS id FROM mailroom.destination w
         WHERE w.workspace_id = g.workspace_id AND w.type = 'webhook' AND w.approved = 1
         ORDER BY w.id FOR JSON PATH) AS destinations,
-      (SELECT LOWER(CAST(a.id AS nvarchar(36))) AS id, a.revision, a.conditions, a.steps
+      (SELECT LOWER(CAST(a.id AS nvarchar(36))) AS id, a.revision, a.conditions, a.steps,
+          a.earlier_steps AS earlierSteps
         FROM mailroom.due_automation a WHERE a.version_id = @p_version_id AND a.fact = @p_fact
         ORDER BY a.created_at, a.id FOR JSON PATH) AS rules
     FROM mailroom.gated_version g JOIN mailroom.document_summary d ON d.id = g.document_id

@@ -1,24 +1,26 @@
 -- One event's edits, runs and deliveries, and the end of its job: all of them, or none if the facts
 -- are no longer those that the plan was made from. Null @p_fields says that nothing was edited.
+-- Postponed rules get a new job. Unfinished ones make this job need attention, and its retry runs them.
 CREATE OR ALTER PROCEDURE mailroom.commit_automation
   @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_token uniqueidentifier,
   @p_revision int, @p_digest nvarchar(4000), @p_classification nvarchar(4000),
   @p_tags nvarchar(max), @p_fields nvarchar(max), @p_runs nvarchar(max),
-  @p_deliveries nvarchar(max)
+  @p_deliveries nvarchar(max), @p_unfinished nvarchar(max), @p_postponed nvarchar(max)
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @outcome nvarchar(16) = 'lease_lost', @held bit, @document_id uniqueidentifier,
     @version_id uniqueidentifier, @fact nvarchar(100), @correlation_id uniqueidentifier,
     @facts nvarchar(max), @revision int, @digest nvarchar(64), @delivery_id uniqueidentifier,
-    @destination_id uniqueidentifier, @body nvarchar(max);
+    @destination_id uniqueidentifier, @body nvarchar(max), @next_id uniqueidentifier,
+    @fires_rules bit;
   DECLARE @deliveries TABLE
     (id uniqueidentifier PRIMARY KEY, destination_id uniqueidentifier, body nvarchar(max));
   BEGIN TRANSACTION;
   EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
 
   SELECT @document_id = document_id, @version_id = version_id, @fact = event_type,
-    @correlation_id = correlation_id
+    @correlation_id = correlation_id, @fires_rules = fires_rules
   FROM mailroom.job WHERE id = @p_job_id AND kind = 'automation' AND @held = 1;
   IF @fact IS NOT NULL
   BEGIN
@@ -37,12 +39,16 @@ BEGIN
       EXEC mailroom.set_tags_and_words @p_workspace_id, @document_id, @p_tags, NULL;
     END;
 
+    DELETE FROM mailroom.automation_run
+    WHERE document_id = @document_id AND version_id = @version_id AND fact = @fact
+      AND unfinished = 1 AND automation_id IN (
+        SELECT r.automationId FROM OPENJSON(@p_runs) WITH (automationId uniqueidentifier) r);
     INSERT INTO mailroom.automation_run (id, workspace_id, automation_id, automation_revision,
-      document_id, version_id, fact, status, steps, job_id, correlation_id)
+      document_id, version_id, fact, status, unfinished, steps, job_id, correlation_id)
     SELECT r.id, @p_workspace_id, r.automationId, r.automationRevision, @document_id, @version_id,
-      @fact, r.status, r.steps, @p_job_id, @correlation_id
+      @fact, r.status, r.unfinished, r.steps, @p_job_id, @correlation_id
     FROM OPENJSON(@p_runs) WITH (id uniqueidentifier, automationId uniqueidentifier,
-      automationRevision int, status nvarchar(4000), steps nvarchar(max)) r;
+      automationRevision int, status nvarchar(4000), unfinished bit, steps nvarchar(max)) r;
 
     INSERT INTO @deliveries (id, destination_id, body)
     SELECT d.id, d.destinationId, d.body FROM OPENJSON(@p_deliveries)
@@ -56,7 +62,24 @@ BEGIN
       DELETE FROM @deliveries WHERE id = @delivery_id;
     END;
 
-    EXEC mailroom.finish_job @p_job_id, 'succeeded';
+    IF @p_postponed IS NOT NULL
+    BEGIN
+      EXEC mailroom.ordered_id @next_id OUTPUT;
+      EXEC mailroom.enqueue_job @p_workspace_id, @next_id, 'automation', @fact, @document_id,
+        @version_id, @correlation_id, NULL;
+      UPDATE mailroom.job SET remainder = @p_postponed, fires_rules = @fires_rules
+      WHERE id = @next_id;
+    END;
+
+    IF @p_unfinished IS NULL
+      EXEC mailroom.finish_job @p_job_id, 'succeeded';
+    ELSE
+    BEGIN
+      UPDATE mailroom.job SET remainder = @p_unfinished, last_error_category = 'rule_unfinished',
+        last_error_detail = NULL
+      WHERE id = @p_job_id;
+      EXEC mailroom.give_up_job @p_job_id;
+    END;
   END;
   COMMIT;
   SELECT @outcome AS outcome;

@@ -8,7 +8,8 @@ SELECT j.id, j.workspace_id, j.kind, j.document_id, j.version_id, j.correlation_
   w.dispatched_at,
   v.number AS version_number, v.origin AS version_origin, v.job_id AS version_job_id,
   v.security_status, v.reason, d.current_version, d.deleted_at, SYSUTCDATETIME() AS read_at,
-  g.status AS grant_status, g.expires_at AS grant_expires_at, e.resolution, e.check_job_id
+  g.status AS grant_status, g.expires_at AS grant_expires_at, e.resolution, e.check_job_id,
+  j.remainder
 FROM mailroom.job j
 LEFT JOIN mailroom.outbox w ON w.id = j.event_id
 LEFT JOIN mailroom.document_version v ON v.id = j.version_id

@@ -7,14 +7,14 @@ BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @outcome nvarchar(32) = 'not_found', @job_id uniqueidentifier, @on_retry nvarchar(300),
     @kind nvarchar(40), @event_type nvarchar(100), @document_id uniqueidentifier,
-    @version_id uniqueidentifier, @fires_rules bit;
+    @version_id uniqueidentifier, @fires_rules bit, @remainder nvarchar(max);
   BEGIN TRANSACTION;
   EXEC mailroom.lock_job @p_workspace_id, @p_job_id;
   SELECT @job_id = id FROM mailroom.job WHERE retry_of = @p_job_id;
 
   SELECT @on_retry = N'mailroom.' + QUOTENAME(k.on_retry), @kind = j.kind,
     @event_type = j.event_type, @document_id = j.document_id, @version_id = j.version_id,
-    @fires_rules = j.fires_rules,
+    @fires_rules = j.fires_rules, @remainder = j.remainder,
     @outcome = CASE
       WHEN @job_id IS NOT NULL THEN 'already_retried'
       WHEN EXISTS (SELECT 1 FROM mailroom.platform_job p WHERE p.job_id = j.id) THEN 'platform_job'
@@ -43,6 +43,8 @@ BEGIN
     WHERE id = @p_job_id;
   IF @outcome = 'retried' AND @fires_rules = 0
     UPDATE mailroom.job SET fires_rules = 0 WHERE id = @job_id;
+  IF @outcome = 'retried' AND @remainder IS NOT NULL
+    UPDATE mailroom.job SET remainder = @remainder WHERE id = @job_id;
   COMMIT;
   SELECT @outcome AS outcome, @job_id AS job_id;
 END;

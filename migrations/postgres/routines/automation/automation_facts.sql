@@ -24,8 +24,8 @@ BEGIN
         SELECT id FROM destination
         WHERE workspace_id = g.workspace_id AND type = 'webhook' AND approved) w) AS destinations,
       (SELECT json_agg(a ORDER BY a.created_at, a.id) FROM (
-        SELECT id, revision, conditions, steps, created_at FROM due_automation
-        WHERE version_id = p_version_id AND fact = p_fact) a) AS rules
+        SELECT id, revision, conditions, steps, earlier_steps AS "earlierSteps", created_at
+        FROM due_automation WHERE version_id = p_version_id AND fact = p_fact) a) AS rules
     FROM gated_version g JOIN document_summary d ON d.id = g.document_id
     WHERE g.id = p_version_id) facts);
 END $$;

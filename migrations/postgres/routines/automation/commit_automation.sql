@@ -1,14 +1,16 @@
 -- One event's edits, runs and deliveries, and the end of its job: all of them, or none if the facts
 -- are no longer those that the plan was made from. Null p_fields says that nothing was edited.
+-- Postponed rules get a new job. Unfinished ones make this job need attention, and its retry runs them.
 CREATE OR REPLACE FUNCTION commit_automation(
   p_workspace_id uuid, p_job_id uuid, p_token uuid, p_revision integer, p_digest text,
   p_classification text, p_tags json, p_fields text, p_runs json, p_deliveries json,
-  OUT outcome text
+  p_unfinished text, p_postponed text, OUT outcome text
 )
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 DECLARE
   v_job job := lock_leased_job(p_workspace_id, p_job_id, p_token);
   v_document document;
+  v_next_id uuid;
 BEGIN
   IF v_job.kind IS DISTINCT FROM 'automation' THEN
     outcome := 'lease_lost';
@@ -29,18 +31,37 @@ BEGIN
     PERFORM set_tags_and_words(v_document, p_tags, NULL);
   END IF;
 
+  DELETE FROM automation_run
+  WHERE document_id = v_job.document_id AND version_id = v_job.version_id AND fact = v_job.event_type
+    AND unfinished AND automation_id IN (
+      SELECT r."automationId" FROM json_to_recordset(p_runs) AS r ("automationId" uuid));
   INSERT INTO automation_run (id, workspace_id, automation_id, automation_revision, document_id,
-    version_id, fact, status, steps, job_id, correlation_id)
+    version_id, fact, status, unfinished, steps, job_id, correlation_id)
   SELECT r.id, v_job.workspace_id, r."automationId", r."automationRevision", v_job.document_id,
-    v_job.version_id, v_job.event_type, r.status, r.steps, v_job.id, v_job.correlation_id
-  FROM json_to_recordset(p_runs)
-    AS r (id uuid, "automationId" uuid, "automationRevision" integer, status text, steps text);
+    v_job.version_id, v_job.event_type, r.status, r.unfinished, r.steps, v_job.id,
+    v_job.correlation_id
+  FROM json_to_recordset(p_runs) AS r (id uuid, "automationId" uuid,
+    "automationRevision" integer, status text, unfinished boolean, steps text);
 
   PERFORM enqueue_delivery(v_job.workspace_id, d.id, d."destinationId", v_job.document_id,
     v_job.version_id, v_job.event_type, d.body, v_job.correlation_id)
   FROM json_to_recordset(p_deliveries) AS d (id uuid, "destinationId" uuid, body text);
 
-  PERFORM finish_job(v_job, 'succeeded');
+  IF p_postponed IS NOT NULL THEN
+    v_next_id := ordered_id();
+    PERFORM enqueue_job(v_job.workspace_id, v_next_id, v_job.kind, v_job.event_type,
+      v_job.document_id, v_job.version_id, v_job.correlation_id, NULL);
+    UPDATE job SET remainder = p_postponed, fires_rules = v_job.fires_rules WHERE id = v_next_id;
+  END IF;
+
+  IF p_unfinished IS NULL THEN
+    PERFORM finish_job(v_job, 'succeeded');
+  ELSE
+    UPDATE job SET remainder = p_unfinished WHERE id = v_job.id;
+    v_job.last_error_category := 'rule_unfinished';
+    v_job.last_error_detail := NULL;
+    PERFORM give_up_job(v_job);
+  END IF;
   outcome := 'committed';
 END $$;
 

@@ -44,6 +44,7 @@ BEGIN
   IF outcome = 'retried' THEN
     UPDATE job SET resolved_at = coalesce(resolved_at, now()) WHERE id = v_job.id;
     UPDATE job SET fires_rules = false WHERE id = job_id AND NOT v_job.fires_rules;
+    UPDATE job SET remainder = v_job.remainder WHERE id = job_id AND v_job.remainder IS NOT NULL;
   END IF;
 END $$;
 

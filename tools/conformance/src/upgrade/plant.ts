@@ -72,7 +72,7 @@ function rowsOf(scan: Uploaded, state: OldState): Record<string, Row> {
 }
 
 /** One row for each table, in order. */
-function insert({ owner, server }: TestSystem, rows: Record<string, Row>): Promise<void> {
+export function insert({ owner, server }: TestSystem, rows: Record<string, Row>): Promise<void> {
   return owner.transaction(async (query) => {
     await query(server.setContext('background', 'on'));
     for (const [table, row] of Object.entries(rows)) {

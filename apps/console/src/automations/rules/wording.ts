@@ -29,7 +29,7 @@ export const STEP_REASONS: Record<NonNullable<StepOutcome['reason']>, string> = 
   too_many_tags: 'The document has as many tags as it may.',
   fields_too_large: 'The document’s fields would be too large.',
   match_too_long: 'The match is longer than 1,000 characters.',
-  time_limit: 'The patterns took too long to search the text.',
+  time_limit: 'The rule’s patterns took too long to search the text.',
   destination_unavailable: 'The webhook is not approved.',
 };
 

@@ -1,7 +1,8 @@
 import { globFlaw, matchesGlob } from './glob';
 import { TextSearch, patternFlaw } from './text-search';
 
-const search = (text, limitMs?) => new TextSearch(text, new AbortController().signal, limitMs);
+const search = (text) => new TextSearch(text);
+const capture = (text, pattern) => search(text).capture(pattern, Infinity);
 
 test.each([
   ['*.pdf', 'SCAN 001.PDF', true],
@@ -41,34 +42,15 @@ test('a phrase is found after a run of marks that would take minutes to sort', (
   expect(search(`a${'\u0301\uff9e'.repeat(500_000)} notice`).contains('notice')).toBe(true);
 });
 
-test('a match is the same wherever the windows fall', async () => {
+test('a match is the same wherever the windows fall', () => {
   for (let at = 3980; at < 4010; at += 1) {
     const text = `${'x'.repeat(at)}No 1\nNo 12345\n${'x'.repeat(2000)}`;
-    expect(await search(text).capture('^No (\\d+)$')).toEqual({ outcome: 'found', value: '12345' });
+    expect(capture(text, '^No (\\d+)$')).toEqual({ outcome: 'found', value: '12345' });
   }
-  expect(await search(`${'x'.repeat(9000)}y`).capture('(x)$')).toEqual({ outcome: 'no_match' });
-  expect(await search('x'.repeat(9000)).capture('(x+)')).toEqual({ outcome: 'match_too_long' });
+  expect(capture(`${'x'.repeat(9000)}y`, '(x)$')).toEqual({ outcome: 'no_match' });
+  expect(capture('x'.repeat(9000), '(x+)')).toEqual({ outcome: 'match_too_long' });
 });
 
-test('a pattern that backtracking would never finish ends, and lets other work run', async () => {
-  let turns = 0;
-  let next = setImmediate(function count() {
-    turns += 1;
-    next = setImmediate(count);
-  });
-
-  const found = await search(`${'a'.repeat(20_000)}!`, 60_000).capture('(a+)+[bc]$');
-  clearImmediate(next);
-
-  expect(found.outcome).toBe('no_match');
-  expect(turns).toBeGreaterThan(4);
-});
-
-test("an event's patterns share one time limit, and stop when the job is aborted", async () => {
-  const spent = search('a'.repeat(100_000), Number.MIN_VALUE);
-  expect(await spent.capture('(b)')).toEqual({ outcome: 'time_limit' });
-  expect(await spent.capture('(a)')).toEqual({ outcome: 'time_limit' });
-
-  const aborted = new TextSearch('a', AbortSignal.abort(new Error('stop')));
-  await expect(aborted.capture('(a)')).rejects.toThrow('stop');
+test('a pattern that backtracking would never finish ends', () => {
+  expect(capture(`${'a'.repeat(20_000)}!`, '(a+)+[bc]$')).toEqual({ outcome: 'no_match' });
 });

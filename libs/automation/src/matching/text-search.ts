@@ -1,13 +1,12 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { normalized } from '@mailroom/runtime';
+import { normalized } from '@mailroom/runtime/unicode';
 import { RE2JS, RE2JSSyntaxException } from 're2js';
 
-// RE2 takes time in proportion to program times text. Bounding both bounds one turn of the loop.
+// RE2 takes time in proportion to program times text. Bounding both bounds the time between checks.
 const MAX_PROGRAM_SIZE = 400;
 const WINDOW = 4000;
 const MAX_MATCH_LENGTH = 1000;
-/** For all the patterns of one event. */
-const SEARCH_LIMIT_MS = 5000;
+/** The automaton of a larger program can take longer to build than the search that it would spare. */
+const MAX_SCREENED_PROGRAM_SIZE = 100;
 
 export type Search =
   { outcome: 'found'; value: string } | { outcome: 'no_match' | 'match_too_long' | 'time_limit' };
@@ -27,34 +26,29 @@ export function patternFlaw(pattern: string): string | undefined {
   }
 }
 
-/** One version's text, searched in short turns, so that leases and other requests go on. */
+export function processorMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+/** One version's text. A search blocks its process, so only a matcher process makes one. */
 export class TextSearch {
   private folded: string | undefined;
 
-  constructor(
-    private readonly text: string,
-    private readonly signal: AbortSignal,
-    private leftMs = SEARCH_LIMIT_MS,
-  ) {}
+  constructor(private readonly text: string) {}
 
   /** In any case, and wherever a line happens to break. */
   contains(phrase: string): boolean {
     return (this.folded ??= fold(this.text)).includes(fold(phrase));
   }
 
-  /** The first group of the first match. */
-  async capture(pattern: string): Promise<Search> {
-    let program: RE2JS | undefined;
+  /** The first group of the first match, unless it takes more processor time than this to find. */
+  capture(pattern: string, limitMs: number): Search {
+    const endsAt = processorMs() + limitMs;
+    const program = compile(pattern);
     for (let start = 0; start < this.text.length; start += WINDOW) {
-      if (this.leftMs <= 0) return { outcome: 'time_limit' };
-      await nextTurn();
-      this.signal.throwIfAborted();
-
-      const startedAt = performance.now();
-      // Compiling can cost more than searching, so it counts against the limit too.
-      program ??= compile(pattern);
+      if (processorMs() >= endsAt) return { outcome: 'time_limit' };
       const search = this.captureFrom(start, program);
-      this.leftMs -= performance.now() - startedAt;
       if (search) return search;
     }
     return { outcome: 'no_match' };
@@ -63,9 +57,12 @@ export class TextSearch {
   /** Finds a match that begins in this window. The margins keep ^, $ and \b true to the text. */
   private captureFrom(start: number, program: RE2JS): Search | undefined {
     const before = Math.min(start, 1);
-    const matcher = program.matcher(
-      this.text.slice(start - before, start + WINDOW + MAX_MATCH_LENGTH + 1),
-    );
+    const window = this.text.slice(start - before, start + WINDOW + MAX_MATCH_LENGTH + 1);
+    // Asking whether there is a match is several times faster than asking where.
+    if (program.programSize() <= MAX_SCREENED_PROGRAM_SIZE && !program.test(window))
+      return undefined;
+
+    const matcher = program.matcher(window);
     if (!matcher.find(before) || matcher.start() >= before + WINDOW) return undefined;
     if (matcher.end() - matcher.start() > MAX_MATCH_LENGTH) return { outcome: 'match_too_long' };
 
