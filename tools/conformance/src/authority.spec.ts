@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { readScripts } from '@mailroom/database';
-import { documentRoutines, findDocument } from '@mailroom/documents';
+import { REQUIRED_SCHEMA_VERSION, readScripts } from '@mailroom/database';
+import { changeUploadPolicy, documentRoutines, findDocument } from '@mailroom/documents';
 import { completeJob, failJob } from '@mailroom/job-truth';
 import { claimOutbox } from '@mailroom/outbox';
 import { beginScan, recordVerdict } from '@mailroom/scanning';
@@ -208,7 +208,8 @@ eachDialect((install) => {
       const grant = ['repair', 'retention', 'orphan-deletion'];
       const { system } = await install({ workers: WORKERS, grant });
       const [database, workspaceId] = [await system.as(app), await system.createWorkspace()];
-      const own = { workspaceId, kind: system.manifest(app).kinds[0]?.kind ?? 'scan' };
+      const kind = system.manifest(app).kinds[0]?.kind ?? 'scan';
+      const own = { workspaceId, kind, builtFor: REQUIRED_SCHEMA_VERSION };
 
       const callable = [];
       for (const routine of ROUTINES) {
@@ -307,6 +308,7 @@ eachDialect((install) => {
         await new OutputCalls(system).summarize();
         await new DeliveryCalls(system).fillTables(upload);
         await new ReportCalls(system).fillTables(upload);
+        await changeUploadPolicy(system.owner, workspaceId, { allowedTypes: ['text/*'] });
         await system.owner.call(limitRoutines.set, { workspaceId, changes: {} });
         const defaults = { uploadsPerMinute: 1, storedBytes: 1, backlog: 1 };
         await system.owner.call(limitRoutines.allowUploads, {

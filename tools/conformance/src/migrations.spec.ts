@@ -149,6 +149,17 @@ eachDialect((install, systems) => {
       expect(await sum('stored_total', 'bytes')).toBe(await sum('blob', 'size'));
     });
 
+    test('bytes that the last scan could not read are known as refused', async () => {
+      const system = await systems.empty();
+      await new Release(system).endingAt(UPGRADABLE[0]).migrate();
+      await plantOldStates(system);
+
+      await new Release(system).migrate();
+
+      const refusals = (await system.tables.rows('blob')).map(({ refusal }) => refusal);
+      expect(refusals.filter(Boolean)).toEqual(['encrypted']);
+    });
+
     test('a version that suits only an empty database is caught', async () => {
       const [empty, used] = [await systems.empty(), await systems.empty()];
 
