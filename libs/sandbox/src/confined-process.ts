@@ -43,10 +43,10 @@ export function isolatesNetwork(): Promise<boolean> {
   return isolation;
 }
 
-/** Starts `main.cjs` of the folder. It may read that folder and `readable`, and write nothing. */
+/** Starts `main.cjs` of the folder. It may read that folder and `readable`, and write only in `scratch`. */
 export async function startConfined(
   folder: string,
-  readable: readonly string[],
+  { readable = [], scratch }: { readable?: readonly string[]; scratch?: string },
   memoryBytes: number,
 ): Promise<ConfinedProcess> {
   const home = await realpath(folder);
@@ -54,11 +54,13 @@ export async function startConfined(
   // The kernel's ceiling is for a burst between two looks at resident memory. It also counts pages
   // that were never touched, so it stands well above the limit.
   const ceilingKibibytes = (2 * mebibytes + 512) * 1024;
+  const writable = scratch === undefined ? [] : [join(scratch, '*')];
   const command = [
     ...((await isolatesNetwork()) ? UNSHARE : []),
     process.execPath,
     parseInt(process.versions.node) < 24 ? '--experimental-permission' : '--permission',
-    ...[join(home, '*'), ...readable].map((path) => `--allow-fs-read=${path}`),
+    ...[join(home, '*'), ...readable, ...writable].map((path) => `--allow-fs-read=${path}`),
+    ...writable.map((path) => `--allow-fs-write=${path}`),
     '--disallow-code-generation-from-strings',
     `--max-old-space-size=${mebibytes}`,
     join(home, 'main.cjs'),

@@ -13,6 +13,8 @@ export interface SandboxRun extends Request {
   folder: string;
   /** Real paths of other files that it may read. */
   readable?: readonly string[];
+  /** A folder from `withScratchFolder`, which it may read and write. */
+  scratch?: string;
   input: AsyncIterable<Uint8Array>;
   signal: AbortSignal;
 }
@@ -28,9 +30,9 @@ const refused = (reason: string): Ending => ({ status: 'refused', reason });
  * no fault of the file: an abort, an input that fails, a bug in the program, a kill from outside.
  */
 export async function runSandboxed(run: SandboxRun): Promise<SandboxOutcome> {
-  const { folder, readable = [], limits, signal } = run;
+  const { folder, limits, signal } = run;
   signal.throwIfAborted();
-  const child = await startConfined(folder, readable, limits.memoryBytes);
+  const child = await startConfined(folder, run, limits.memoryBytes);
   const over = new AbortController();
   let peakBytes = 0;
   let deadline = Infinity;

@@ -1,14 +1,14 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { until } from '@mailroom/testing';
 import { buildSync } from 'esbuild';
-import { isolatesNetwork, runSandboxed } from './index';
+import { isolatesNetwork, removeAbandonedScratchFolders, runSandboxed, withScratchFolder } from './index';
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'mailroom sandbox-')));
 const folder = join(scratch, 'program');
@@ -140,4 +140,41 @@ test('an input that is cut short, or a crash, is a fault and not a refusal', asy
 
   await expect(run('echo', '', { input: cut() })).rejects.toThrow('download cut');
   await expect(run('exit')).rejects.toThrow('no reply');
+});
+
+describe('a scratch folder', () => {
+  test('is the one place where a program may write, and goes afterwards', async () => {
+    const lent = await withScratchFolder(async (lent) => {
+      await run('write', join(lent, 'part'), { scratch: lent });
+      expect(existsSync(join(lent, 'part'))).toBe(true);
+      await expect(run('write', `${lent}-beside`, { scratch: lent })).rejects.toThrow('restricted');
+      return lent;
+    });
+
+    expect(existsSync(lent)).toBe(false);
+  });
+
+  test('goes when its worker is killed', async () => {
+    const library = join(scratch, 'scratch-folder.cjs');
+    bundle('scratch-folder.ts', library);
+    const hold = `require(process.argv[1]).withScratchFolder((lent) => new Promise(() => console.log(lent)))`;
+    const worker = spawn(process.execPath, ['-e', hold, library]);
+    const lent = String((await once(worker.stdout, 'data'))[0]).trim();
+    expect(existsSync(lent)).toBe(true);
+
+    worker.kill('SIGKILL');
+
+    await until(() => !existsSync(lent));
+  });
+
+  test('that a killed container left is removed at the next start', async () => {
+    const left = join(tmpdir(), `mailroom-scratch-${process.pid}-left`);
+    const inUse = join(tmpdir(), `mailroom-scratch-${process.ppid}-in-use`);
+    for (const path of [left, inUse]) mkdirSync(path);
+
+    await removeAbandonedScratchFolders();
+
+    expect([existsSync(left), existsSync(inUse)]).toEqual([false, true]);
+    rmSync(inUse, { recursive: true });
+  });
 });
