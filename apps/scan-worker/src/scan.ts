@@ -1,5 +1,5 @@
 import { LeaseLost } from '@mailroom/lease';
-import { ScanEngine, beginScan, commitVerdict, exactly } from '@mailroom/scanning';
+import { ScanEngine, Scanner, beginScan, commitVerdict, exactly } from '@mailroom/scanning';
 import { BlobLost, Storage, UPLOADS_CONTAINER, blobName } from '@mailroom/storage';
 import { JobFailure, JobHandler, type Handler, type Job } from '@mailroom/worker';
 import { ScanMetrics, type TimedScan } from './scan-metrics';
@@ -8,6 +8,7 @@ import { ScanMetrics, type TimedScan } from './scan-metrics';
 export class Scan implements Handler<TimedScan> {
   constructor(
     private readonly engine: ScanEngine,
+    private readonly scanner: Scanner,
     private readonly storage: Storage,
     private readonly metrics: ScanMetrics,
   ) {}
@@ -23,25 +24,23 @@ export class Scan implements Handler<TimedScan> {
 
     // Asked first: if signatures reload meanwhile, the verdict names the older set, not the newer.
     const engine = await this.engine.identify(signal);
-    const { etag, size, chunks } = await this.storage
-      .container(UPLOADS_CONTAINER)
-      .read(blobName(workspaceId, uploaded.blobId), { signal });
-    if (size !== uploaded.size) throw new BlobLost('integrity_mismatch');
+    const uploads = this.storage.container(UPLOADS_CONTAINER);
+    let etag: string | undefined;
+    // A second reading is pinned to the ETag of the first.
+    const open = async (): Promise<AsyncIterable<Buffer>> => {
+      const blob = await uploads.read(blobName(workspaceId, uploaded.blobId), { signal, etag });
+      if (blob.size !== uploaded.size) throw new BlobLost('integrity_mismatch');
+      etag = blob.etag;
+      return exactly(uploaded, blob.chunks);
+    };
 
-    const result = await this.engine.scan(exactly(uploaded, chunks), signal);
-    if (result.status === 'no_verdict') {
+    const { fileName: name, size, origin, allowActiveContent } = uploaded;
+    const result = await this.scanner.judge({ name, size, open, examine: !allowActiveContent }, signal);
+    if ('category' in result) {
       // A scanner with a full disk fails every file, so no replica may try again without a probe.
       throw new JobFailure(result.category, { detail: result.detail, unanswered: true });
     }
-    return {
-      verdict: result,
-      engine,
-      etag,
-      contentType: null,
-      activeContent: null,
-      origin: uploaded.origin,
-      createdAtMs,
-    };
+    return { ...result, engine, etag: etag ?? '', origin, createdAtMs };
   }
 
   async commit(job: Job, scanned: TimedScan): Promise<boolean> {

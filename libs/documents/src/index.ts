@@ -1,5 +1,4 @@
 export { passGate, type Download, type GateAnswer, type OpenContent } from './content-gate';
-export { SNIFFED_BYTES, sniffContentType } from './content-type';
 export { deletionRoutines } from './deletion';
 export {
   MAX_FIELDS_BYTES,

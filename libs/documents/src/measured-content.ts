@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { SNIFFED_BYTES, sniffContentType } from './content-type';
+import { SNIFFED_BYTES, sniffContentType } from '@mailroom/inspection';
 
 export interface Measurements {
   size: number;
   sha256: string;
+  /** Provisional: the scan tells it from the whole file. */
   contentType: string;
 }
 

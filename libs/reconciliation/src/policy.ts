@@ -1,6 +1,6 @@
 import type { Database } from '@mailroom/database';
 import { ConfigurationError, type Settings } from '@mailroom/runtime';
-import { environmentAllowsDevelopmentEngine } from '@mailroom/scanning';
+import { objectionToEnvironment } from '@mailroom/scanning';
 import type { Storage } from '@mailroom/storage';
 
 const DAY = 86_400;
@@ -38,6 +38,6 @@ export function readPolicy(settings: Settings): Policy {
     orphanGraceSeconds,
     // A message lives for seven days, and is poison if it outlives its job.
     retentionDays: read('JOB_RETENTION_DAYS', 30, 8, 36_500),
-    allowsDevelopmentEngine: environmentAllowsDevelopmentEngine(settings),
+    allowsDevelopmentEngine: objectionToEnvironment(settings) === undefined,
   };
 }

@@ -1,12 +1,22 @@
+import type { Inspection } from '@mailroom/inspection';
+
+export type Unscannable =
+  'encrypted' | 'limits_exceeded' | 'empty' | 'unreadable_container' | 'needs_antivirus';
+
 /** What an engine concluded about exactly the bytes that it was given. */
 export type Verdict =
   | { status: 'clean' }
   | { status: 'malicious'; signature: string }
-  | { status: 'unscannable'; reason: 'encrypted' | 'limits_exceeded' | 'empty' };
+  | { status: 'unscannable'; reason: Unscannable };
 
-/** `no_verdict` is a failed attempt: the same bytes may get a verdict next time. */
-export type ScanResult =
-  Verdict | { status: 'no_verdict'; category: 'timeout' | 'scanner_error'; detail: string };
+/** A failed attempt: the same bytes may get a verdict next time. */
+export interface NoVerdict {
+  status: 'no_verdict';
+  category: 'timeout' | 'scanner_error';
+  detail: string;
+}
+
+export type ScanResult = Verdict | NoVerdict;
 
 export interface EngineIdentity {
   name: string;
@@ -21,6 +31,9 @@ export interface EngineIdentity {
  * scanner cannot be reached, and the signal's reason when that aborts.
  */
 export abstract class ScanEngine {
+  /** What its `clean` needs besides: that containers were unpacked, or every file examined too. */
+  abstract readonly reliesOn: 'nothing' | 'unpacking' | 'examination';
+
   /** Proves that the engine works and is safe to trust. Throws `ConfigurationError` if unsafe. */
   abstract certify(signal: AbortSignal): Promise<void>;
 
@@ -32,4 +45,7 @@ export abstract class ScanEngine {
    * its end; an engine that stops early closes the iterator.
    */
   abstract scan(content: AsyncIterable<Buffer>, signal: AbortSignal): Promise<ScanResult>;
+
+  /** Why it cannot vouch for a file in which `scan` found nothing, if it cannot. */
+  abstract objectionTo(inspection: Inspection): Unscannable | undefined;
 }

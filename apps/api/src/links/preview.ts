@@ -1,5 +1,6 @@
 import { buffer } from 'node:stream/consumers';
-import { SNIFFED_BYTES, sniffContentType, type Download } from '@mailroom/documents';
+import type { Download } from '@mailroom/documents';
+import { SNIFFED_BYTES, sniffContentType } from '@mailroom/inspection';
 import type { Storage } from '@mailroom/storage';
 import type { Response } from 'express';
 import { sendAttachment, sendBytes } from '../documents/attachment';

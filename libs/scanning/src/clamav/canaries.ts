@@ -6,6 +6,7 @@ import { tarAnnouncing } from '../test-files/tar';
 import { encryptedZip, nestedZip } from '../test-files/zip';
 import type { Verdict } from '../scan-engine';
 import type { Clamd } from './clamd';
+import { packingCanaries } from './packing-canaries';
 import { LIMIT_ALERT, readScanReply } from './replies';
 
 const NESTING = 128;
@@ -63,6 +64,16 @@ export class Canaries {
       'it would scan only the start of a large zip member, and call the archive clean',
       'Set MaxFileSize and MaxScanSize to the same size, at most 2047M',
     );
+  }
+
+  /** The formats and methods through which this clamd finds a test file. No other is trusted. */
+  async readablePackings(signal: AbortSignal): Promise<Set<string>> {
+    const readable = new Set<string>();
+    for (const [packing, archive] of packingCanaries()) {
+      const { status } = await this.scan(archive, signal);
+      if (status === 'malicious') readable.add(packing);
+    }
+    return readable;
   }
 
   /**

@@ -1,5 +1,6 @@
+import type { Inspection } from '@mailroom/inspection';
 import { ConfigurationError, type Settings } from '@mailroom/runtime';
-import { ScanEngine, type EngineIdentity, type ScanResult } from '../scan-engine';
+import { ScanEngine, type EngineIdentity, type ScanResult, type Unscannable } from '../scan-engine';
 import { readClamdAddress } from './address';
 import { Canaries } from './canaries';
 import { Clamd } from './clamd';
@@ -9,9 +10,11 @@ import { readScanReply, readVersionReply } from './replies';
 const IDENTITY_LIFETIME_MS = 5000;
 
 export class ClamAvEngine extends ScanEngine {
+  readonly reliesOn = 'unpacking';
   private readonly clamd: Clamd;
   private readonly canaries: Canaries;
   private known: { identity: EngineIdentity; until: number } | undefined;
+  private readable = new Set<string>();
 
   constructor(settings: Settings) {
     super();
@@ -25,6 +28,7 @@ export class ClamAvEngine extends ScanEngine {
     this.known = undefined;
     await this.identify(signal);
     await this.canaries.check(signal);
+    this.readable = await this.canaries.readablePackings(signal);
   }
 
   async identify(signal: AbortSignal): Promise<EngineIdentity> {
@@ -41,5 +45,11 @@ export class ClamAvEngine extends ScanEngine {
 
   async scan(content: AsyncIterable<Buffer>, signal: AbortSignal): Promise<ScanResult> {
     return readScanReply(await this.clamd.stream(content, signal));
+  }
+
+  objectionTo({ obstacle, packings }: Inspection): Unscannable | undefined {
+    if (obstacle !== null) return obstacle;
+    const isProven = packings.every((packing) => this.readable.has(packing));
+    return isProven ? undefined : 'unreadable_container';
   }
 }

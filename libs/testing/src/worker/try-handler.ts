@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { isUint8Array } from 'node:util/types';
-import { sniffContentType } from '@mailroom/documents';
+import { outlineOfFile } from '@mailroom/inspection/sandboxed';
+import { withScratchFolder } from '@mailroom/sandbox';
 import { FileOutput, JobFailure, SkipJob, type Handler } from '@mailroom/worker';
 import { RecordedLog } from '../recorded-log';
 import { contentOf, pagesOf, type Input } from './input';
@@ -42,13 +45,22 @@ async function jobOn(input: Input, signal: AbortSignal): Promise<Parameters<Hand
     openContent: async () => Readable.from([await bytes()], { objectMode: false }),
     async describeContent() {
       const all = await bytes();
-      return { contentType: await sniffContentType(all), size: all.length };
+      return { contentType: await typeOf(all), size: all.length };
     },
     async openText() {
       const all = await gated(pages, '`text`');
       return { pages: all, text: all.map(({ text }) => text).join('\n\n') };
     },
   };
+}
+
+/** As a scan would tell it. A test's own file needs no sandbox. */
+function typeOf(content: Buffer): Promise<string> {
+  return withScratchFolder(async (folder) => {
+    const path = join(folder, 'content');
+    await writeFile(path, content);
+    return (await outlineOfFile(path)).contentType;
+  });
 }
 
 async function asStored(result: unknown): Promise<unknown> {
