@@ -2,7 +2,14 @@
 export const SIGNATURE_BYTES = 1024;
 
 // Only marks that pixels, fonts and drawing commands will not hold by chance.
-const PROGRAM_MARKS = ['\x7fELF', '\xcf\xfa\xed\xfe', '\xca\xfe\xba\xbe', '#!/', 'X5O!P%@AP['];
+const PROGRAM_MARKS = [
+  '\x7fELF',
+  '\xcf\xfa\xed\xfe',
+  '\xca\xfe\xba\xbe',
+  '#!/bin/',
+  '#!/usr/',
+  'X5O!P%@AP[',
+];
 const CONTAINER_MARKS = [
   'PK\x03\x04',
   '7z\xbc\xaf\x27\x1c',

@@ -9,6 +9,7 @@ import { unpackUuencoded } from './uuencode';
 
 const MAX_PARTS = 10_000;
 const KNOWN_ENCODING = /^(|7-?bits?|8-?bits?|binary|base64|quoted-printable|(x-)?uue(ncode)?)$/;
+const PART_HEADER = /^content-(type|transfer-encoding|disposition)\s*:/im;
 const ignore = (): void => undefined;
 
 export function unpackEmail(bytes: Bytes, parts: Parts): Promise<Unpacking> {
@@ -56,8 +57,10 @@ async function unpackMessage(source: Iterable<Buffer>, parts: Parts): Promise<Un
   }
   let outcome: Unpacking = 'unpacked';
   const childless = new Set<MimeNode>();
+  const withPartHeaders = new Set<MimeNode>();
   while (chunk) {
     if (chunk.type !== 'node') {
+      if (PART_HEADER.test(chunk.value.toString('latin1'))) withPartHeaders.add(chunk.node);
       chunk = await next();
       continue;
     }
@@ -78,7 +81,7 @@ async function unpackMessage(source: Iterable<Buffer>, parts: Parts): Promise<Un
     if (isCutShort && !isText) return 'unreadable';
   }
   // Where the boundary matched no line, a more lenient reader may still find parts.
-  return childless.size > 0 ? 'unreadable' : outcome;
+  return [...childless].some((node) => withPartHeaders.has(node)) ? 'unreadable' : outcome;
 }
 
 function obstacleIn(node: MimeNode): Unpacking | undefined {

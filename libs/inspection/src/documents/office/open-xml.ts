@@ -11,8 +11,7 @@ const ACTIVE_ELEMENTS = new Set(['OLEObject', 'oleObj', 'oleObject', 'oleLink', 
 const FORMULA_ELEMENTS = new Set(['f', 'formula', 'formula1', 'formula2', 'definedName']);
 const ACTIVE_SLIDE_ACTION = /^ppaction:\/\/(program|macro|ole)/i;
 // Word records the template that a document was made from. One on the author's disk fetches nothing.
-const LOCAL_TEMPLATE =
-  /^(file:\/{3}([a-z]:[\\/]|Users\/)|[a-z]:[\\/])[^:]*$|^[^\\/:%]+$|^[^\\/:]+\.dot[xm]?$/i;
+const LOCAL_TEMPLATE = /^(file:\/{3})?([a-z]:[\\/]|Users\/)[^:]*$|^[^\\/:]+\.dot[xm]?$/i;
 
 export const OPEN_XML_RULES: PartRules = {
   activeMember: /(^|\/)(vbaproject[^/]*\.bin$|activex\/.|macrosheets\/.)/,
@@ -82,6 +81,8 @@ function isActiveRelationship(relationship: XmlElement): boolean {
   const target = attributeOf(relationship, 'Target').trim();
   if (ACTIVE_RELATIONSHIP.test(type)) return true;
   if (type.endsWith('/hyperlink')) return runsCode(target);
+  // What Word writes for a picture whose link it has dropped.
+  if (target === 'NULL') return false;
   const isExternal =
     /external/i.test(attributeOf(relationship, 'TargetMode')) ||
     /^([a-z][\w+.-]*:|[\\/]{2})/i.test(target);

@@ -8,6 +8,8 @@ const END_BYTES = 22;
 const END_WITHIN_BYTES = 128 * 1024;
 const DIRECTORY_ENTRY_BYTES = 46;
 const MAX_DESCRIPTOR_BYTES = 24;
+const SIZES_FOLLOW = 0b1000;
+const ZIP64_END_MARK = 'PK\x06\x06';
 const ZIP64_END_BYTES = 76;
 const MAX_MEMBERS = 100_000;
 
@@ -86,23 +88,24 @@ export class ZipPackage {
       .sort((a, b) => a.relativeOffsetOfLocalHeader - b.relativeOffsetOfLocalHeader);
     let at = 0;
     let directoryBytes = 0;
-    const comesNext = (position: number, slack: number): boolean =>
-      position >= at && position <= at + slack;
+    let slack = 0;
+    const comesNext = (position: number): boolean => position >= at && position <= at + slack;
     for (const entry of entries) {
       const local = await this.zip.readLocalFileHeaderPromise(entry);
       const isSame =
         local.fileName.equals(entry.fileNameRaw) &&
         local.compressionMethod === entry.compressionMethod;
-      const slack = at === 0 ? 0 : MAX_DESCRIPTOR_BYTES;
-      if (!isSame || !comesNext(entry.relativeOffsetOfLocalHeader, slack)) return false;
+      if (!isSame || !comesNext(entry.relativeOffsetOfLocalHeader)) return false;
       at = local.fileDataStart + entry.compressedSize;
+      slack = entry.generalPurposeBitFlag & SIZES_FOLLOW ? MAX_DESCRIPTOR_BYTES : 0;
       directoryBytes += DIRECTORY_ENTRY_BYTES + entry.fileNameLength;
       directoryBytes += entry.extraFieldLength + entry.fileCommentLength;
     }
     const end = this.endRecord + END_BYTES + this.bytes.littleEndian(this.endRecord + 20, 2);
+    if (this.bytes.has(ZIP64_END_MARK, this.endRecord - ZIP64_END_BYTES))
+      directoryBytes += ZIP64_END_BYTES;
     return (
-      comesNext(this.endRecord - directoryBytes, MAX_DESCRIPTOR_BYTES + ZIP64_END_BYTES) &&
-      this.bytes.afterPadding(end) === this.bytes.size
+      comesNext(this.endRecord - directoryBytes) && this.bytes.afterPadding(end) === this.bytes.size
     );
   }
 }

@@ -3,10 +3,12 @@ import { unlessDamaged } from '../finding';
 import { Parts } from '../parts';
 import type { Location } from './layout';
 import { PdfFile, isObjectStream, valueAt } from './pdf-file';
+import { stowsPlainFile } from './stowed-file';
 import { Dictionary, sourceOf, type Value } from './syntax';
 
 // A copy holds each object stream twice, once as its members, so it outgrows the original.
 const MAX_COPY_BYTES = 3_000_000_000;
+const FILTER_KEYS = ['Filter', 'DecodeParms'];
 
 /** Whether the PDF is encrypted, be it with a password or with none. */
 export function isEncryptedPdf(path: string): Promise<boolean> {
@@ -30,7 +32,7 @@ export function decryptPdf(path: string, outputPath: string): Promise<boolean> {
 
 const latin1 = (text: string): Buffer => Buffer.from(text, 'latin1');
 
-function* plainCopy(pdf: PdfFile): Generator<Buffer> {
+async function* plainCopy(pdf: PdfFile): AsyncGenerator<Buffer> {
   // The last object to have a number keeps it. The others take numbers that are free.
   const latest = new Map<number, Location>();
   for (const object of pdf.objects) latest.set(object.number, object);
@@ -62,6 +64,15 @@ function* plainCopy(pdf: PdfFile): Generator<Buffer> {
   for (const object of pdf.objects) {
     const keepsNumber = object.number > 0 && latest.get(object.number) === object;
     yield* indirect(keepsNumber ? object.number : freeNumber(), plainBody(pdf, object));
+    const { data } = object;
+    const stream = data && valueAt(object);
+    if (data && stream instanceof Dictionary && (await stowsPlainFile(pdf, object, stream))) {
+      const filters = withoutCrypt(stream.entries.filter(([key]) => FILTER_KEYS.includes(key)));
+      yield* indirect(
+        freeNumber(),
+        streamBody(sourceOf(filters), () => pdf.bytes.chunks(data.start, data.end)),
+      );
+    }
   }
   for (const { start, end } of pdf.layout.strays) {
     yield* indirect(
@@ -93,7 +104,7 @@ function withoutCrypt(entries: Dictionary['entries']): Dictionary {
   return new Dictionary(
     entries.map(([key, value]) => [
       key,
-      key === 'Filter' || key === 'DecodeParms' ? [value].flat().slice(1) : value,
+      FILTER_KEYS.includes(key) ? [value].flat().slice(1) : value,
     ]),
   );
 }

@@ -3,7 +3,7 @@ import type { Finding } from '../finding';
 import { runsCode } from '../links';
 import type { Location } from './layout';
 import { PdfFile, valueAt } from './pdf-file';
-import { stowsFile } from './stowed-file';
+import { stowsFile, stowsPlainFile } from './stowed-file';
 import { Dictionary, Reference, dictionariesIn, type Value } from './syntax';
 
 const ACTIVE_KEYS = new Set(['JS', 'EF', 'RF', 'XFA', 'RichMediaContent', '3DD', 'OnInstantiate']);
@@ -25,6 +25,8 @@ const ACTIVE_KINDS = new Set([
   'Sound',
   'SubmitForm',
 ]);
+// Their keys are names that the writer made up, and a glyph or a font may be called /JS.
+const NAME_LISTS = new Set(['CharProcs', 'Font', 'XObject', 'ExtGState', 'RoleMap']);
 const TRIGGER_KEYS = new Set(['OpenAction', 'AA']);
 // The events of /AA that need no click: a page opens, shows or closes, or the pointer passes.
 const EVENTS = ['O', 'C', 'PO', 'PC', 'PV', 'PI', 'E', 'X', 'WC', 'WS', 'DS', 'WP', 'DP'];
@@ -39,14 +41,16 @@ export async function examinePdf(bytes: Bytes): Promise<Finding> {
     const value = valueAt(object);
     // An action's kind may be an object of its own.
     if (typeof value === 'string' && ACTIVE_KINDS.has(value)) return 'active';
-    for (const dictionary of dictionariesIn(value)) {
+    for (const { dictionary, key = '' } of dictionariesIn(value)) {
+      if (NAME_LISTS.has(key)) continue;
       if (isActive(pdf, object, dictionary, followed)) return 'active';
       hasPages ||= dictionary.get('Pages') !== undefined;
     }
     if (!object.data || !(value instanceof Dictionary)) continue;
     // Such a stream takes its data from another file.
     if (value.get('F') !== undefined) return 'active';
-    hasStowedFile ||= await stowsFile(pdf, object, value);
+    hasStowedFile ||=
+      (await stowsFile(pdf, object, value)) || (await stowsPlainFile(pdf, object, value));
   }
 
   const { strays, trailers, isBroken } = pdf.layout;
@@ -64,6 +68,9 @@ function isActive(
   return dictionary.entries.some(([key, value]) => {
     if (ACTIVE_KEYS.has(key)) return true;
     if (KIND_KEYS.has(key)) return typeof value === 'string' && ACTIVE_KINDS.has(value);
+    // A thread of another file, or a page of one that is drawn in this.
+    if (key === 'F' && (dictionary.get('S') === 'Thread' || dictionary.get('Page') !== undefined))
+      return namesFile(pdf, value);
     if (TRIGGER_KEYS.has(key)) return opensAddress(pdf, value, followed);
     if (key === 'URI' || key === 'Base') {
       if (!(value instanceof Reference)) return isScriptAddress(pdf, object, value);
@@ -79,6 +86,9 @@ function isActive(
     );
   });
 }
+
+const namesFile = (pdf: PdfFile, value: Value): boolean =>
+  pdf.meanings(value).some((file) => Buffer.isBuffer(file) || file instanceof Dictionary);
 
 function isScriptAddress(pdf: PdfFile, object: Location, address: Value): boolean {
   if (pdf.isLocked || !Buffer.isBuffer(address)) return false;

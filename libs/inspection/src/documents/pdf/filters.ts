@@ -1,5 +1,5 @@
 import { Readable, pipeline } from 'node:stream';
-import { createInflateRaw } from 'node:zlib';
+import { createInflateRaw, inflateRawSync } from 'node:zlib';
 import type { Chunks } from '../bytes';
 import { Damaged } from '../finding';
 
@@ -7,6 +7,9 @@ import { Damaged } from '../finding';
 export type Parameters = (name: string) => number | undefined;
 
 const MAX_ROW_BYTES = 16 * 1024 * 1024;
+const ZLIB_HEADER_BYTES = 2;
+// It inflates to 16 MB at the most.
+const SHORT_STREAM_BYTES = 16 * 1024;
 const FLUSHED_BYTES = 64 * 1024;
 
 /** Undoes one filter, a chunk at a time. Image codecs carry no files, and are not known here. */
@@ -36,17 +39,27 @@ export function decode(chunks: Chunks, filter: string, parameters: Parameters): 
 
 // Readers ignore zlib's checksum, and so some writers get it wrong.
 async function* inflate(chunks: Chunks): AsyncGenerator<Buffer> {
-  let read = 0;
-  async function* afterHeader(): AsyncGenerator<Buffer> {
-    for await (const chunk of chunks) {
-      const body = chunk.subarray(Math.max(0, 2 - read));
-      read += chunk.length;
-      yield body;
-    }
+  const source = (async function* () {
+    yield* chunks;
+  })();
+  let start = Buffer.alloc(0);
+  let next;
+  while (start.length < SHORT_STREAM_BYTES && !(next = await source.next()).done) {
+    start = Buffer.concat([start, next.value]);
   }
-  const source = Readable.from(afterHeader(), { highWaterMark: 1 });
+  const body = start.subarray(ZLIB_HEADER_BYTES);
+  if (next?.done) {
+    // Most streams are short, and setting up a pipeline costs far more than inflating one.
+    yield inflateRawSync(body);
+    return;
+  }
+  async function* whole(): AsyncGenerator<Buffer> {
+    yield body;
+    yield* source;
+  }
+  const input = Readable.from(whole(), { highWaterMark: 1 });
   // An error reaches the loop that reads the last stream.
-  yield* pipeline(source, createInflateRaw(), () => undefined) as AsyncIterable<Buffer>;
+  yield* pipeline(input, createInflateRaw(), () => undefined) as AsyncIterable<Buffer>;
 }
 
 async function* fromHex(chunks: Chunks): AsyncGenerator<Buffer> {

@@ -1,5 +1,4 @@
 import type { Bytes, Range } from '../bytes';
-import { rethrowUnlessDamage } from '../finding';
 import { Effort } from './effort';
 import type { ObjectId } from './encryption';
 import { Dictionary, Parser, Reference, isDigit, isSpace, type Value } from './syntax';
@@ -30,10 +29,10 @@ interface Found extends Location {
   trailer?: Dictionary;
 }
 
-const HEADER_REACH = 256;
-const GAP = String.raw`(?:[\s\0]|%[^\r\n]*[\r\n])`;
-const HEADER = new RegExp(String.raw`(?<!\d)(\d{1,10})${GAP}+\+?(\d{1,10})${GAP}*$`);
-const FRAME_WORD = /^(\d+|[nf]|xref|startxref\d*|endobj)$/;
+const HEADER_REACH = 64;
+const HEADER = /(?<!\d)(\d{1,10})[\s\0]+(\d{1,10})[\s\0]*$/;
+const END_MARK = '%%EOF';
+const FRAME_WORD = /^(\d+ \d+ [nf]\b|\d+|[nf]\b|xref|startxref|endobj)/;
 
 /**
  * Finds every object by its `obj` keyword, even inside another's string or stream. The
@@ -63,12 +62,10 @@ export function layoutOf(bytes: Bytes): Layout {
     }
     if (object.trailer) layout.trailers.push(object.trailer);
     if (object.at >= 0) layout.objects.push(object);
-    const gap = { start: covered, end: object.start };
-    if (!isFrame(bytes, gap)) layout.strays.push(gap);
+    layout.strays.push(...strayIn(bytes, { start: covered, end: object.start }));
     covered = Math.max(covered, object.end);
   }
-  const tail = { start: covered, end: bytes.size };
-  if (!isFrame(bytes, tail)) layout.strays.push(tail);
+  layout.strays.push(...strayIn(bytes, { start: covered, end: bytes.size }));
   layout.isBroken = failures.some(
     (at) => !attachedPdfs.some((pdf) => at > pdf.start && at < pdf.end),
   );
@@ -85,7 +82,7 @@ function findObjects(bytes: Bytes, effort: Effort): { found: Found[]; failures: 
     const parser = new Parser(bytes, at);
     const header = headerBefore(bytes, keyword);
     if (!header) {
-      // A reader may find a number where none is seen here, behind a long comment for one.
+      // A reader may find a number where none is seen here, behind a comment for one.
       if (effort.parse(parser, () => parser.take('<<') && parser.take('/'))) failures.push(at);
       continue;
     }
@@ -101,22 +98,21 @@ function findObjects(bytes: Bytes, effort: Effort): { found: Found[]; failures: 
       return object;
     });
     if (object) found.push(object);
-    else failures.push(at);
+    // Only a dictionary can matter. Anything else may be a sentence that speaks of "1 0 obj".
+    else if (/[<[]/.test(new Parser(bytes, at).peek())) failures.push(at);
   }
   return { found, failures };
 }
 
 function headerBefore(bytes: Bytes, keyword: number): (ObjectId & { start: number }) | undefined {
-  // The short reach comes first, or digits in a comment above could pass for the number.
-  for (const reach of [24, HEADER_REACH]) {
-    const from = Math.max(0, keyword - reach);
-    const text = bytes.text(from, keyword - from);
-    const match = /(?<!\d)(\d+)[\s\0]+(\d+)[\s\0]*$/.exec(text) ?? HEADER.exec(text);
-    if (match && (match.index > 0 || from === 0)) {
-      return { number: Number(match[1]), generation: Number(match[2]), start: from + match.index };
-    }
-  }
-  return undefined;
+  const from = Math.max(0, keyword - HEADER_REACH);
+  const text = bytes.text(from, keyword - from);
+  const match = HEADER.exec(text);
+  if (!match) return undefined;
+  // In "5 0 %9 9", then a new line and "obj", a reader sees object 5.
+  const isInComment = /[\r\n]/.test(match[0]) && /%[^\r\n]*$/.test(text.slice(0, match.index));
+  if (isInComment) return undefined;
+  return { number: Number(match[1]), generation: Number(match[2]), start: from + match.index };
 }
 
 /** A stream ends where its length says, if `endstream` is there, and else at that keyword. */
@@ -151,18 +147,21 @@ function measureStreams(bytes: Bytes, found: Found[], effort: Effort): void {
   }
 }
 
-/** Whether the range holds only comments, cross-reference tables and keywords. */
-function isFrame(bytes: Bytes, { start, end }: Range): boolean {
-  if (start >= end) return true;
+/** The range from its first byte that is no comment, cross-reference table or keyword, if any. */
+function strayIn(bytes: Bytes, { start, end }: Range): Range[] {
   const parser = new Parser(bytes, start);
-  try {
-    while (parser.peek() !== '' && parser.at < end) {
-      if (bytes.afterPadding(parser.at) === bytes.size) return true;
-      if (!parser.take('endobj') && !FRAME_WORD.test(parser.word())) return false;
+  while (parser.at < end) {
+    parser.at = bytes.afterPadding(parser.at);
+    // It looks like a comment, but what follows it on its line was appended.
+    if (bytes.has(END_MARK, parser.at)) {
+      parser.at += END_MARK.length;
+    } else if (bytes.has('%', parser.at)) {
+      while (![-1, 0x0a, 0x0d].includes(bytes.at(parser.at))) parser.at++;
+    } else if (parser.at < end) {
+      const word = FRAME_WORD.exec(bytes.text(parser.at, 32))?.[0];
+      if (!word) return [{ start: parser.at, end }];
+      parser.at += word.length;
     }
-    return true;
-  } catch (error) {
-    rethrowUnlessDamage(error);
-    return false;
   }
+  return [];
 }

@@ -96,7 +96,7 @@ export class PdfFile {
     yield decipher.final();
   }
 
-  decoded(object: Location, stream: Dictionary): Chunks {
+  decoded(object: Location, stream: Dictionary, data = this.decrypted(object, stream)): Chunks {
     if (object.data?.end === this.bytes.size) throw new Damaged('A stream is cut short.');
     if (object.data?.start === object.data?.end) return [];
     return this.filtersOf(stream).reduce<Chunks>(
@@ -105,7 +105,7 @@ export class PdfFile {
           const value = this.setting(parameters, key);
           return typeof value === 'number' ? value : undefined;
         }),
-      this.decrypted(object, stream),
+      data,
     );
   }
 

@@ -34,15 +34,17 @@ export function pdfHeaderAt(bytes: Bytes): number | undefined {
   return index < 0 ? undefined : index;
 }
 
-const codesOf = (text: string): Set<number> => new Set(Buffer.from(text, 'latin1'));
-const SPACES = codesOf('\0\t\n\f\r ');
-const DELIMITERS = codesOf('()<>[]{}/%');
+const SPACE = 1;
+const DELIMITER = 2;
+const CLASSES = new Uint8Array(256);
+for (const byte of Buffer.from('\0\t\n\f\r ')) CLASSES[byte] = SPACE;
+for (const byte of Buffer.from('()<>[]{}/%')) CLASSES[byte] = DELIMITER;
 const ESCAPES: Record<string, string | undefined> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
 const NUMBER = /^[+-]*(\d+\.?\d*|\.\d*)$/;
 
-export const isSpace = (byte: number): boolean => SPACES.has(byte);
+export const isSpace = (byte: number): boolean => CLASSES[byte] === SPACE;
 export const isDigit = (byte: number): boolean => byte >= 0x30 && byte <= 0x39;
-const isRegular = (byte: number): boolean => byte >= 0 && !isSpace(byte) && !DELIMITERS.has(byte);
+const isRegular = (byte: number): boolean => CLASSES[byte] === 0;
 
 /** Reads values from a position onward. */
 export class Parser {
@@ -64,18 +66,31 @@ export class Parser {
 
   /** Moves past the text, if it comes next. */
   take(text: string): boolean {
-    if (this.peek() !== text[0] || !this.bytes.has(text, this.at)) return false;
+    if (this.peek() !== text[0]) return false;
+    for (let index = 1; index < text.length; index++) {
+      if (this.bytes.at(this.at + index) !== text.charCodeAt(index)) return false;
+    }
     this.at += text.length;
     return true;
   }
 
   value(depth = 0): Value {
     if (depth > MAX_DEPTH) throw new Damaged('Values nest too deeply.');
-    if (this.take('/')) return this.name();
-    if (this.take('(')) return this.literalString();
-    if (this.take('[')) return this.array(depth + 1);
-    if (this.take('<<')) return this.dictionary(depth + 1);
-    if (this.take('<')) return this.hexString();
+    switch (this.peek()) {
+      case '/':
+        this.at++;
+        return this.name();
+      case '(':
+        this.at++;
+        return this.literalString();
+      case '[':
+        this.at++;
+        return this.array(depth + 1);
+      case '<':
+        if (this.take('<<')) return this.dictionary(depth + 1);
+        this.at++;
+        return this.hexString();
+    }
 
     const word = this.word();
     if (word === '') throw new Damaged('A value is missing.');
@@ -101,7 +116,9 @@ export class Parser {
   }
 
   private name(): string {
-    return this.word().replace(/#([\da-f]{2})/gi, (_, hex: string) =>
+    const word = this.word();
+    if (!word.includes('#')) return word;
+    return word.replace(/#([\da-f]{2})/gi, (_, hex: string) =>
       String.fromCharCode(parseInt(hex, 16)),
     );
   }
@@ -113,12 +130,15 @@ export class Parser {
   }
 
   private dictionary(depth: number): Dictionary {
+    const items: Value[] = [];
+    while (!this.take('>>')) items.push(this.member(depth));
+    // Some writers put spaces in a name. Readers then differ on what is a key, so any name may be.
+    const step = items.every((item, index) => index % 2 || typeof item === 'string') ? 2 : 1;
     const entries: [string, Value][] = [];
-    while (!this.take('>>')) {
-      if (!this.take('/')) throw new Damaged('A key is not a name.');
-      const key = this.name();
-      // Some writers leave the last key without a value, which readers take as null.
-      if (this.peek() !== '>') entries.push([key, this.member(depth)]);
+    for (let index = 0; index < items.length; index += step) {
+      const key = items[index];
+      const value = items[index + 1];
+      if (typeof key === 'string' && value !== undefined) entries.push([key, value]);
     }
     return new Dictionary(entries);
   }
@@ -159,16 +179,17 @@ export class Parser {
   }
 }
 
-/** The value's dictionaries, at any depth. References are not followed. */
-export function* dictionariesIn(value: Value): Generator<Dictionary> {
-  if (value instanceof Dictionary) {
-    yield value;
-    for (const [, entry] of value.entries) {
-      if (typeof entry === 'object') yield* dictionariesIn(entry);
-    }
-  } else if (Array.isArray(value)) {
-    for (const item of value) if (typeof item === 'object') yield* dictionariesIn(item);
-  }
+/** The value's dictionaries at any depth, each with the key that it is the value of, if any. */
+export function dictionariesIn(root: Value): { dictionary: Dictionary; key?: string }[] {
+  const found: { dictionary: Dictionary; key?: string }[] = [];
+  const visit = (value: Value, key?: string): void => {
+    if (Array.isArray(value)) for (const item of value) visit(item);
+    if (!(value instanceof Dictionary)) return;
+    found.push({ dictionary: value, key });
+    for (const [name, entry] of value.entries) visit(entry, name);
+  };
+  visit(root);
+  return found;
 }
 
 /** The value as PDF source. `mapString` may replace each string. */

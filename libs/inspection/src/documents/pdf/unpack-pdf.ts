@@ -40,7 +40,7 @@ export async function unpackPdf(bytes: Bytes, parts: Parts): Promise<Unpacking> 
 /** A stream need not call itself an attachment: a file specification's word is enough. */
 function* attachmentReferences(pdf: PdfFile): Generator<Reference> {
   for (const object of pdf.objects) {
-    for (const dictionary of dictionariesIn(valueAt(object))) {
+    for (const { dictionary } of dictionariesIn(valueAt(object))) {
       for (const files of dictionary.all('EF').flatMap((value) => pdf.meanings(value))) {
         if (!(files instanceof Dictionary)) continue;
         for (const [, file] of files.entries) if (file instanceof Reference) yield file;
