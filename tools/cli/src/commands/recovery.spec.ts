@@ -119,6 +119,11 @@ describe('doctor', () => {
     const text = readFileSync(files.path('scan-worker'), 'utf8');
     writeFileSync(files.path('scan-worker'), text.replace(/se=\d{4}/, 'se=2001'));
     await system.queue('mailroom-scan-poison').sendMessage('nonsense');
+    await system.upload();
+    for (const security_status of ['scanning', 'clean']) {
+      const verdict = { security_status, engine_name: 'development' };
+      await system.tables.update('document_version', verdict);
+    }
     const faulty = await json(['doctor', '--env-dir', 'env'], env);
 
     expect(sound).toMatchObject({ code: 0, healthy: true });
@@ -129,7 +134,11 @@ describe('doctor', () => {
       'scan-worker storage',
       'scan-worker SAS expiry',
     ]);
-    expect(withStatus(faulty, 'warning')).toEqual(['queue mailroom-scan', 'signatures']);
+    expect(withStatus(faulty, 'warning')).toEqual([
+      'verdicts',
+      'queue mailroom-scan',
+      'signatures',
+    ]);
     expect(JSON.stringify(faulty)).not.toMatch(/sig=|Mr1-/);
   });
 

@@ -37,7 +37,7 @@ export function addRescan(program: Command): void {
       parseSince,
     )
     .option('--before <time>', 'only verdicts given before it', parseSince)
-    .option('--engine <name>', 'only verdicts of this engine, such as development')
+    .option('--engine <name>', 'only verdicts of this engine, such as builtin or development')
     .option('--signature <name>', 'what this signature blocked; a clean result unblocks it')
     .option('--all', 'every document, when no filter is given')
     .option('--superseded', 'also bytes that a later upload has replaced')

@@ -42,7 +42,7 @@ describe('a running stack', () => {
       securityStatus: 'clean',
       engine: { name: 'clamav' },
     });
-    expect(up.stderr).not.toContain('NO MALWARE PROTECTION');
+    expect(up.stderr).not.toContain('install ClamAV');
   });
 
   it('writes no key, password or signature to a pipe or a log', () => {
@@ -185,6 +185,22 @@ describe('up --once', () => {
     expect(code).toBe(1);
     expect(stderr).toContain('NO MALWARE PROTECTION');
     expect(sandbox.processes()).toEqual([]);
+  });
+
+  it('with no antivirus, clears a note, blocks a program, and says what to do', async () => {
+    const program = sandbox.write('anything.exe', Buffer.from(`MZ${'\0'.repeat(510)}`));
+
+    const { code, stdout, stderr } = await sandbox.run([...upOnce, clean, program], {
+      SCAN_ENGINE: 'builtin',
+    });
+
+    expect(stdout).toMatch(
+      /^clean +clean\.txt .*\nunscannable +anything\.exe .*needs_antivirus\n$/,
+    );
+    expect(stderr).toMatch(/needs_antivirus: .*Install ClamAV.*rescan --engine builtin/);
+    // The run before this one left a file that only the development engine has seen.
+    expect(stderr).toMatch(/cleared 1 version .*\n.*rescan --engine development/);
+    expect(code).toBe(1);
   });
 
   it('shows why an app refused to start, and stops the rest', async () => {

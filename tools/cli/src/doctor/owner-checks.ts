@@ -4,6 +4,7 @@ import { errorCode } from '@mailroom/runtime';
 import { poisonQueueName, queueName, type StorageScope } from '@mailroom/storage';
 import type { Owner } from '../operator/owner';
 import { ownerStorage } from '../operator/owner-storage';
+import { findUnprovenVerdicts } from '../operator/unproven-verdicts';
 import { needs, ok, type Check, type Examiner, type Finding } from './check';
 
 type Kind = RowOf<typeof listJobKinds.columns>;
@@ -32,9 +33,15 @@ export async function checkDatabase(
     if (absent === undefined) return ok('New enough for this release, with every job kind.');
     return { status: 'failed', detail: `It lacks the job kind ${absent.kind}.`, remedy: PROVISION };
   });
+  const verdicts = await examiner.check('verdicts', async () => {
+    if (database === undefined || kinds === undefined) return needs('the schema');
+    const unproven = await findUnprovenVerdicts(database, owner.directory);
+    if (unproven) return { status: 'warning', ...unproven };
+    return ok('No file is served on the word of the development engine.');
+  });
   // Not awaited: a server that has fallen silent would never let it finish.
   database?.close().catch(() => undefined);
-  return { checks: [connection, schema], kinds };
+  return { checks: [connection, schema, verdicts], kinds };
 }
 
 export function checkContainer(examiner: Examiner, owner: Owner, name: string): Promise<Check> {

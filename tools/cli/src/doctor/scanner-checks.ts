@@ -6,6 +6,10 @@ const HOUR_MS = 60 * 60 * 1000;
 /** ClamAV publishes every day. */
 const [WARN_HOURS, FAIL_HOURS] = [48, 7 * 24];
 const UPDATE = "Check that freshclam runs beside clamd, and can reach ClamAV's mirrors.";
+const NO_ANTIVIRUS = new Map([
+  ['builtin', 'The built-in engine clears only inert documents, and blocks all else.'],
+  ['development', 'The development engine gives NO MALWARE PROTECTION.'],
+]);
 
 /** `settings` are scan-worker's, as far as they are known. */
 export async function checkScanner(examiner: Examiner, settings: Settings): Promise<Check[]> {
@@ -17,17 +21,15 @@ export async function checkScanner(examiner: Examiner, settings: Settings): Prom
     const candidate = createScanEngine(settings, SILENT);
     await candidate.certify(signal);
     engine = await candidate.identify(signal);
-    if (engine.name !== 'development') {
-      return ok(`${engine.name} ${engine.version} stops every canary.`);
-    }
-    const detail = 'The development engine gives NO MALWARE PROTECTION.';
+    const detail = NO_ANTIVIRUS.get(engine.name);
+    if (detail === undefined) return ok(`${engine.name} ${engine.version} stops every canary.`);
     return { status: 'warning', detail, remedy: 'Install ClamAV, or set CLAMD_URL.' };
   });
   return [scanner, { name: 'signatures', ...judgeSignatures(engine) }];
 }
 
 export function judgeSignatures(engine: EngineIdentity | undefined): Finding {
-  if (engine === undefined || engine.name === 'development') return needs('ClamAV');
+  if (engine === undefined || NO_ANTIVIRUS.has(engine.name)) return needs('ClamAV');
   if (engine.signaturesBuiltAt === undefined) {
     const detail = 'They have no date, so the official ones are not loaded.';
     return { status: 'warning', detail, remedy: UPDATE };

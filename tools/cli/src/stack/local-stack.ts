@@ -6,6 +6,7 @@ import { EnvFiles } from '../operator/env-files';
 import { migrationsFolder } from '../operator/installation';
 import { withDatabase } from '../operator/owner';
 import { provisionApps, readJobLimits, type ProvisionedApps } from '../operator/provision-apps';
+import { findUnprovenVerdicts } from '../operator/unproven-verdicts';
 import { say } from '../terminal';
 import { App } from './app';
 import type { DataDirectory } from './data-directory';
@@ -13,7 +14,7 @@ import { lockDirectory } from './directory-lock';
 import { ensureKeys, type StackKeys } from './keys';
 import { stopLeftovers } from './leftovers';
 import { chooseApiPort } from './ports';
-import { DEVELOPMENT_WARNING, chooseScanner } from './scanner-choice';
+import { chooseScanner } from './scanner-choice';
 import { restoreStorage, startServices } from './services';
 import { writeStackFile, type StackFile } from './stack-file';
 import { Supervisor } from './supervisor';
@@ -61,11 +62,13 @@ export class LocalStack {
     if (settings.names().includes('DATABASE_URL')) {
       say('DATABASE_URL is ignored: the local stack runs a database of its own.');
     }
-    if (scanner.isDevelopment) say(DEVELOPMENT_WARNING);
+    if (scanner.warning) say(scanner.warning);
 
     const { owner, ...services } = await startServices(supervisor, directory, scanner.signatures);
     const { provisioned, keys, isNew } = await withDatabase(owner.databaseUrl, async (database) => {
       await migrate(database, migrationsFolder());
+      const unproven = await findUnprovenVerdicts(database, directory);
+      if (unproven) say(`${unproven.detail}\n${unproven.remedy}\n`);
       const stores = [new EnvFiles(directory.credentials)];
       return {
         provisioned: await provisionApps({

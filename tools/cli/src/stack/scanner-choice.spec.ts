@@ -8,27 +8,31 @@ it('starts clamd when it and signatures are installed', () => {
   expect(choose({}, '/signatures')).toEqual({
     signatures: '/signatures',
     settings: {},
-    isDevelopment: false,
   });
 });
 
 it('starts no scanner when it is given one', () => {
   expect(choose({ CLAMD_URL: 'tcp://scanner:3310' }, '/signatures')).toEqual({
     settings: {},
-    isDevelopment: false,
   });
 });
 
-it("opts in to the development engine when there is no ClamAV, keeping the user's values", () => {
-  expect(choose({ DEPLOYMENT_ENVIRONMENT: 'production' })).toEqual({
-    settings: { SCAN_ENGINE: 'development', ALLOW_UNSAFE_DEVELOPMENT_SCAN_ENGINE: 'true' },
-    isDevelopment: true,
-  });
+it.each([{}, { SCAN_ENGINE: 'builtin' }, { ALLOW_UNSAFE_DEVELOPMENT_SCAN_ENGINE: 'true' }])(
+  'uses the built-in engine when there is no ClamAV, given %j',
+  (environment) => {
+    expect(choose(environment)).toEqual({
+      settings: { SCAN_ENGINE: 'builtin', DEPLOYMENT_ENVIRONMENT: 'local' },
+      warning: expect.stringContaining('install ClamAV'),
+    });
+  },
+);
+
+it('keeps a named environment, so that the built-in engine can refuse it', () => {
+  const { settings } = choose({ DEPLOYMENT_ENVIRONMENT: 'production' });
+
+  expect(settings.DEPLOYMENT_ENVIRONMENT).toBe('production');
 });
 
 it.each(['clamav', 'development', 'misspelt'])('adds no opt-in to SCAN_ENGINE=%s', (engine) => {
-  expect(choose({ SCAN_ENGINE: engine })).toEqual({
-    settings: {},
-    isDevelopment: engine === 'development',
-  });
+  expect(choose({ SCAN_ENGINE: engine }).settings).toEqual({});
 });

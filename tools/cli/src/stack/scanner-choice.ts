@@ -6,35 +6,45 @@ export interface ScannerChoice {
   signatures?: string;
   /** What to add to the apps' settings. */
   settings: Record<string, string>;
-  isDevelopment: boolean;
+  /** What the user must know of an engine that is no antivirus. */
+  warning?: string;
 }
 
-const OPT_IN = {
-  SCAN_ENGINE: 'development',
-  ALLOW_UNSAFE_DEVELOPMENT_SCAN_ENGINE: 'true',
-  DEPLOYMENT_ENVIRONMENT: 'local',
-};
-
-export const DEVELOPMENT_WARNING = `
-NO MALWARE PROTECTION. The development scan engine knows only test files, and calls real malware clean.
-For real scanning, install ClamAV and its signatures, then start again:
+const ADD_CLAMAV = `For real scanning, install ClamAV and its signatures, then start again:
   Debian, Ubuntu: sudo apt-get install clamav-daemon clamav-freshclam
   macOS:          brew install clamav, then set up and run freshclam
-Or set CLAMD_URL to a clamd that is already running. Either way, leave SCAN_ENGINE unset.
+Or set CLAMD_URL to a clamd that is already running. Either way, leave SCAN_ENGINE unset.`;
+
+const BUILTIN_WARNING = `
+No antivirus is in use. The built-in engine clears only text, images, and PDF and Office files with
+nothing active in them. It blocks every other file as needs_antivirus.
+${ADD_CLAMAV}
 `;
 
-/** The development engine is the last resort, and never stands in for a scanner that was asked for. */
+const DEVELOPMENT_WARNING = `
+NO MALWARE PROTECTION. The development scan engine knows only test files, and calls real malware clean.
+${ADD_CLAMAV}
+`;
+
+/** The built-in engine is the last resort, and never stands in for a scanner that was asked for. */
 export function chooseScanner(settings: Settings, installed = installedClamav): ScannerChoice {
   const engine = settings.text('SCAN_ENGINE');
+  if (engine === 'development') return { settings: {}, warning: DEVELOPMENT_WARNING };
+  if (engine === 'builtin') return builtin(settings);
   if (settings.names().includes('CLAMD_URL') || (engine !== undefined && engine !== 'clamav')) {
-    return { settings: {}, isDevelopment: engine === 'development' };
+    return { settings: {} };
   }
   const signatures = installed(settings);
-  if (signatures !== undefined || engine === 'clamav') {
-    return { signatures, settings: {}, isDevelopment: false };
-  }
-  const unset = Object.entries(OPT_IN).filter(([name]) => settings.text(name) === undefined);
-  return { settings: Object.fromEntries(unset), isDevelopment: true };
+  if (signatures !== undefined || engine === 'clamav') return { signatures, settings: {} };
+  return builtin(settings);
+}
+
+function builtin(settings: Settings): ScannerChoice {
+  const environment = settings.text('DEPLOYMENT_ENVIRONMENT') ?? 'local';
+  return {
+    settings: { SCAN_ENGINE: 'builtin', DEPLOYMENT_ENVIRONMENT: environment },
+    warning: BUILTIN_WARNING,
+  };
 }
 
 /** The folder of signatures, if both they and clamd are installed. */
