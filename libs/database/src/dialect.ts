@@ -3,6 +3,9 @@ import type { Routine } from './routine';
 
 export const SCHEMA = 'mailroom';
 
+/** It holds no grant, and only marks who may cross workspaces. */
+export const BACKGROUND_ROLE = 'mailroom_background';
+
 /** Runs one statement, and returns its rows. */
 export type Query = <Row = unknown>(sql: string, parameters?: unknown[]) => Promise<Row[]>;
 
@@ -63,6 +66,20 @@ export interface Migrating {
   record(query: Query, row: [type: string, name: string, sum: string, to: string]): Promise<void>;
 }
 
+/** A restore, or a hand, can take away what lies outside the tables, and no version runs twice. */
+export interface Recovery {
+  /** Whether the policies let this login cross workspaces. If not, it finds no tenant's rows. */
+  crossesWorkspaces(query: Query): Promise<boolean>;
+  /** Gives the owner the marker role. It may do nothing, where the server does not let it. */
+  joinBackground(query: Query): Promise<void>;
+  /** Puts back the grants that the first version made beside the roles. */
+  restoreGrants?(query: Query): Promise<void>;
+  /** Makes a dump fail where it would lack the tenants' rows. */
+  guardDumps?(query: Query): Promise<void>;
+  /** What an administrator can do where `joinBackground` was not enough. */
+  readonly remedy: string;
+}
+
 export interface Hints {
   listen(channel: string, onHint: () => void): void;
   /** Starts again on the latest URL. */
@@ -102,4 +119,5 @@ export interface Dialect {
   inspectAuthority(query: Query): Promise<Authority>;
   readonly migrating: Migrating;
   readonly administration: Administration;
+  readonly recovery: Recovery;
 }

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { ConfigurationError, describeError } from '@mailroom/runtime';
 import type { Database } from './database';
 import { SCHEMA } from './dialect';
+import { recoverRoles } from './recover-roles';
 import { readScripts, type Script } from './scripts';
 
 export interface Applied {
@@ -22,7 +23,7 @@ interface Plan {
  * run twice or concurrently, and running apps see all of it or none.
  */
 export async function migrate(database: Database, migrationsRoot: string): Promise<Applied> {
-  const { name: dialect, migrating } = database.dialect;
+  const { name: dialect, migrating, recovery } = database.dialect;
   const scripts = await readScripts(join(migrationsRoot, dialect));
 
   const applied = await database.transaction(async (query) => {
@@ -32,6 +33,8 @@ export async function migrate(database: Database, migrationsRoot: string): Promi
       `SELECT type, name, checksum FROM ${SCHEMA}.schema_script`,
     );
     requireKnownVersions(scripts, ledger);
+    if (ledger.length > 0) await recoverRoles(database.dialect, query);
+    await recovery.guardDumps?.(query);
     const { dropFirst, due, dropLast } = planMigration(scripts, ledger);
     if (dropFirst.length > 0) await migrating.drop(query, dropFirst);
     for (const { type, name, sql, checksum, grantees } of due) {

@@ -18,6 +18,7 @@ export interface DatabaseServer {
   setContext(name: 'workspace_id' | 'background', value: string): string;
   grantExecute(routine: string, grantee: string): string;
   addToRole(role: string, member: string): string;
+  removeFromRole(role: string, member: string): string;
   stop(): Promise<void>;
 }
 
@@ -52,6 +53,7 @@ export async function startPostgresServer(directory: string): Promise<DatabaseSe
     grantExecute: (routine, grantee) =>
       `GRANT EXECUTE ON FUNCTION mailroom.${routine} TO ${grantee}`,
     addToRole: (role, member) => `GRANT ${role} TO ${member}`,
+    removeFromRole: (role, member) => `REVOKE ${role} FROM ${member}`,
     async stop() {
       await owner.close();
       await postgres.stop();

@@ -426,7 +426,7 @@ eachDialect((install) => {
       await system.upload();
       const values = { token: randomUUID(), limit: 10, claimSeconds: 60, graceSeconds: 60 };
 
-      expect(await (await system.as('unmarked')).call(claimOutbox, values)).toEqual([]);
+      await expect((await system.as('unmarked')).call(claimOutbox, values)).rejects.toThrow(DENIED);
       expect(await calls.claimRows()).toHaveLength(1);
     });
   });

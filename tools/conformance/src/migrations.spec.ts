@@ -136,6 +136,18 @@ eachDialect((install, systems) => {
       expect(await upgrade(system, from, new Release(system))).toEqual(EXPECTED_ENDINGS);
     });
 
+    test('an owner who has lost the marker role has it back before a version reads old rows', async () => {
+      const { system, tables } = await install();
+      await system.upload();
+      const { username } = new URL(system.ownerUrl);
+      await system.owner.query(system.server.removeFromRole('mailroom_background', username));
+      const backfill = `${system.server.setContext('background', 'on')}; ${BACKFILL}`;
+
+      await withPriorities(system, backfill).migrate();
+
+      expect(await tables.rows('job')).toMatchObject([{ priority: 0 }]);
+    });
+
     test('bytes that were stored before there were limits count against them', async () => {
       const system = await systems.empty();
       await new Release(system).endingAt(UPGRADABLE[0]).migrate();

@@ -13,6 +13,19 @@ describe('rules that only PostgreSQL needs', () => {
     await expect(migrate(superuser, MIGRATIONS)).rejects.toThrow('bypasses row-level security');
   });
 
+  test('an owner who cannot take the marker role back is refused, with the cure', async () => {
+    const system = await systems.install();
+    const superuser = await system.connect(system.server.administratorUrl(system.ownerUrl));
+    await system.owner.query('REVOKE mailroom_background FROM CURRENT_USER');
+    await superuser.query('ALTER ROLE mailroom_owner NOINHERIT');
+
+    const refusal = await migrate(system.owner, MIGRATIONS).catch((error) => error);
+    await superuser.query('ALTER ROLE mailroom_owner INHERIT');
+    await migrate(system.owner, MIGRATIONS);
+
+    expect(refusal.message).toMatch(/cannot take it.*ALTER ROLE mailroom_owner INHERIT/);
+  });
+
   test.each([
     ['bypasses row-level security', (login) => `ALTER ROLE ${login} BYPASSRLS`],
     ['can create roles', (login) => `ALTER ROLE ${login} CREATEROLE`],

@@ -5,6 +5,7 @@ import { callStatement, runCall } from './calls';
 import { connectionOptions } from './connection';
 import { classify } from './faults';
 import { migrating } from './migrating';
+import { recovery } from './recovery';
 
 // A pooled connection keeps its context, so both values are set in every transaction.
 const ENTER_WORKSPACE = `
@@ -36,4 +37,5 @@ export const mssql: Dialect = {
   inspectAuthority,
   migrating,
   administration,
+  recovery,
 };

@@ -433,6 +433,20 @@ describe('migrating', () => {
     expect(statements()).not.toContain('COMMIT');
   });
 
+  test('an owner who has lost the marker role takes it before any script, or is refused', async () => {
+    const [{ name, checksum }] = await readScripts(join(MIGRATIONS, 'mssql'));
+    const columns = { type: 'nvarchar', name: 'nvarchar', checksum: 'nvarchar' };
+    server.on(/^SELECT type, name/, [{ columns, rows: [['version', name, checksum]] }]);
+
+    await expect(migrate(await connect(), MIGRATIONS)).rejects.toThrow('cannot take it');
+
+    expect(statements().slice(-3)).toEqual([
+      expect.stringContaining('ALTER ROLE mailroom_background ADD MEMBER'),
+      expect.stringContaining('IS_ROLEMEMBER'),
+      'ROLLBACK',
+    ]);
+  });
+
   test('a database that is not prepared is refused with its flaws', async () => {
     server.on(/f\.flaw/, [{ columns: { flaw: 'nvarchar' }, rows: [['It is unfit.']] }]);
 

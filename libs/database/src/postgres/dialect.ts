@@ -8,6 +8,7 @@ import { CONNECT_TIMEOUT_MS, PooledClient, clientConfig } from './connection';
 import { classify } from './faults';
 import { NotifyHints } from './hints';
 import { migrating } from './migrating';
+import { recovery } from './recovery';
 
 const TYPE_NAMES: Record<SqlType, string> = {
   uuid: 'uuid',
@@ -57,6 +58,7 @@ export const postgres: Dialect = {
   inspectAuthority,
   migrating,
   administration,
+  recovery,
 };
 
 function callStatement({ name, parameters, columns }: Routine): string {

@@ -33,6 +33,14 @@ export async function checkDatabase(
     if (absent === undefined) return ok('New enough for this release, with every job kind.');
     return { status: 'failed', detail: `It lacks the job kind ${absent.kind}.`, remedy: PROVISION };
   });
+  const reach = await examiner.check('owner', async () => {
+    if (database === undefined) return needs('the database');
+    if (await database.dialect.recovery.crossesWorkspaces(database.query)) {
+      return ok('Sees every workspace.');
+    }
+    const detail = 'It lacks the role mailroom_background, so it cannot back up or operate.';
+    return { status: 'failed', detail, remedy: 'Run `mailroom migrate`.' };
+  });
   const verdicts = await examiner.check('verdicts', async () => {
     if (database === undefined || kinds === undefined) return needs('the schema');
     const unproven = await findUnprovenVerdicts(database, owner.directory);
@@ -41,7 +49,7 @@ export async function checkDatabase(
   });
   // Not awaited: a server that has fallen silent would never let it finish.
   database?.close().catch(() => undefined);
-  return { checks: [connection, schema, verdicts], kinds };
+  return { checks: [connection, schema, reach, verdicts], kinds };
 }
 
 export function checkContainer(examiner: Examiner, owner: Owner, name: string): Promise<Check> {

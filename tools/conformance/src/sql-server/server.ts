@@ -37,6 +37,7 @@ export async function connectSqlServer(administratorUrl: string): Promise<Databa
       `EXEC sys.sp_set_session_context N'mailroom.${name}', ${value ? `N'${value}'` : 'NULL'}`,
     grantExecute: (routine, grantee) => `GRANT EXECUTE ON mailroom.${routine} TO ${grantee}`,
     addToRole: (role, member) => `ALTER ROLE ${role} ADD MEMBER ${member}`,
+    removeFromRole: (role, member) => `ALTER ROLE ${role} DROP MEMBER ${member}`,
     async stop() {
       for (const name of made) {
         await administrator.query(
