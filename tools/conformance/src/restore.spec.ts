@@ -3,7 +3,7 @@ import { beginEffect } from '@mailroom/job-truth';
 import { checkBlobs, restoreRoutines } from '@mailroom/restore';
 import { beginScan } from '@mailroom/scanning';
 import { Storage } from '@mailroom/storage';
-import { LONG_AGO } from '@mailroom/testing';
+import { DELIVERY_WORKER, LONG_AGO, plantWebhook } from '@mailroom/testing';
 import { eachDialect } from './each-dialect';
 
 const { settle, renewEtag, shield, listShields, liftShields } = restoreRoutines;
@@ -25,6 +25,7 @@ eachDialect((install) => {
       expect(await system.owner.call(settle, {})).toEqual([
         { change: 'deliveries_held', total: 0 },
         { change: 'grants_ended', total: 0 },
+        { change: 'kinds_paused', total: 0 },
         { change: 'leases_ended', total: 2 },
         { change: 'jobs_woken_again', total: 3 },
       ]);
@@ -38,6 +39,22 @@ eachDialect((install) => {
         status: 'succeeded',
         attempts: 2,
       });
+    });
+
+    test('deliveries are paused only if open work could send one twice to a receiver that minds', async () => {
+      const { system, tables } = await install({ workers: [DELIVERY_WORKER] });
+      const stateAfterSettling = async () => {
+        await system.owner.call(settle, {});
+        return (await tables.row('job_kind', { kind: 'delivery' })).state;
+      };
+      const { workspaceId } = await system.upload();
+      await plantWebhook(system, workspaceId, { idempotent: true });
+      await plantWebhook(system, await system.createWorkspace(), { idempotent: false });
+      expect(await stateAfterSettling()).toBe('enabled');
+
+      await plantWebhook(system, workspaceId, { idempotent: false });
+
+      expect(await stateAfterSettling()).toBe('paused');
     });
 
     test('an ETag is renewed only for scanned bytes that hash as they did', async () => {

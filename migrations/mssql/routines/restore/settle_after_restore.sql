@@ -5,7 +5,7 @@ WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @changes TABLE (change nvarchar(64) NOT NULL, total int NOT NULL);
-  DECLARE @held int, @ended int;
+  DECLARE @held int, @ended int, @paused int;
   EXEC mailroom.enter_all_workspaces;
   BEGIN TRANSACTION;
 
@@ -14,6 +14,9 @@ BEGIN
 
   EXEC mailroom.end_open_reports @ended OUTPUT;
   INSERT INTO @changes (change, total) VALUES ('grants_ended', @ended);
+
+  EXEC mailroom.pause_repeatable_deliveries @paused OUTPUT;
+  INSERT INTO @changes (change, total) VALUES ('kinds_paused', @paused);
 
   -- The attempt stays spent, and the next claim gives up a job whose effect had begun.
   UPDATE mailroom.job SET status = 'queued', lease_token = NULL, lease_until = NULL,

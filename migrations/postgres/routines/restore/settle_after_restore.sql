@@ -13,6 +13,10 @@ BEGIN
   change := 'grants_ended';
   RETURN NEXT;
 
+  total := pause_repeatable_deliveries();
+  change := 'kinds_paused';
+  RETURN NEXT;
+
   -- The attempt stays spent, and the next claim gives up a job whose effect had begun.
   UPDATE job SET status = 'queued', lease_token = NULL, lease_until = NULL,
     last_error_category = 'lease_expired', last_error_detail = NULL

@@ -101,6 +101,12 @@ function describe({ checked, renewed, missing, different, shielded, settled }: R
     ...(shielded.length > 0
       ? ['The database does not know the shielded blobs. They stay until `mailroom shields lift`.']
       : []),
+    ...(settled.kinds_paused
+      ? [
+          'Deliveries are paused: open work may make again one that a receiver has acted on.',
+          'Cancel the jobs of any that it has, then run `mailroom resume delivery`.',
+        ]
+      : []),
     damaged.length > 0
       ? 'Missing and different blobs are never served. Restore them and run this again, or delete their documents.'
       : 'The apps may start.',
