@@ -11,7 +11,7 @@ export { GRANT_ISSUER, GRANT_STATUSES, type Grant } from './grants/grant';
 export { GrantSigner } from './grants/grant-signer';
 export { GrantVerifier, parseEnvelope } from './grants/grant-verifier';
 export { recordHeartbeat } from './heartbeat';
-export { listJobKinds, registerJobKind } from './job-kinds';
+export { kindSetting, listJobKinds, registerJobKind } from './job-kinds';
 export { KEY_SETTINGS, parseKeys } from './key-settings';
 export { parseManifest, readManifests, type KindManifest, type Manifest } from './manifest';
 export {

@@ -12,12 +12,18 @@ export const registerJobKind = defineRoutine(
     output: 'text?',
     facts: 'json',
     maxAttempts: 'integer?',
+    defaultAttempts: 'integer',
     dispatchWindow: 'integer?',
     state: 'text?',
     oneAtATime: 'boolean',
   },
   {},
 );
+
+/** A kind with a schedule has its own twin of a `JOB_…` setting, which wins over that one. */
+export function kindSetting(kind: string, jobSetting: string): string {
+  return jobSetting.replace(/^JOB/, kind.toUpperCase().replaceAll('-', '_'));
+}
 
 export const listJobKinds = defineRoutine(
   'list_job_kinds',

@@ -38,10 +38,20 @@ export interface KindManifest {
   onlyIf: string | null;
   /** A ceiling of the kind's own, which JOB_MAX_ATTEMPTS does not change. */
   maxAttempts: number | null;
+  /** For a kind whose failures can outlast the usual attempts. */
+  schedule: Schedule | null;
   /** At most one of its jobs holds a lease, across all replicas and workspaces. */
   oneAtATime: boolean;
   /** What a job leaves for its version. Unless it is given, it follows from the app's roles. */
   output: OutputForm | null;
+}
+
+/** Settings can change it: see `kindSetting`. */
+export interface Schedule {
+  /** The ceiling, unless an operator sets another. */
+  attempts: number;
+  /** Where the doubling of the wait between attempts stops. */
+  longestWaitSeconds: number;
 }
 
 // These become role, queue and setting names. A kind ending in -poison would take another's queue.
@@ -120,10 +130,14 @@ function parseKind(json: unknown, roles: string[]): KindManifest {
     'onlyIf',
     'output',
     'maxAttempts',
+    'schedule',
     'oneAtATime',
   ]);
   const { timeLimitSeconds: limit = 300, onAbandon = null, onRetry = null } = given;
-  const { maxAttempts = null, oneAtATime = false, onlyIf = null } = given;
+  const { maxAttempts = null, schedule = null, oneAtATime = false, onlyIf = null } = given;
+  if (maxAttempts !== null && schedule !== null) {
+    throw invalid('maxAttempts', 'left out of a kind that has a schedule', maxAttempts);
+  }
   if (typeof oneAtATime !== 'boolean') throw invalid('oneAtATime', 'true or false', oneAtATime);
   return {
     kind: word(given.kind, 'kind', KIND),
@@ -137,7 +151,16 @@ function parseKind(json: unknown, roles: string[]): KindManifest {
         ? defaultOutput(roles)
         : (word(given.output, 'output', /^(json|file|text)$/) as OutputForm),
     maxAttempts: maxAttempts === null ? null : count(maxAttempts, 'maxAttempts', 100),
+    schedule: schedule === null ? null : parseSchedule(schedule),
     oneAtATime,
+  };
+}
+
+function parseSchedule(json: unknown): Schedule {
+  const given = fields(json, 'schedule', ['attempts', 'longestWaitSeconds']);
+  return {
+    attempts: count(given.attempts, 'schedule.attempts', 100),
+    longestWaitSeconds: count(given.longestWaitSeconds, 'schedule.longestWaitSeconds', 86_400),
   };
 }
 

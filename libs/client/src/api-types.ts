@@ -141,6 +141,8 @@ export interface Delivery {
   settledBy: 'worker' | 'receipt' | 'admin' | null;
   /** Of its newest job. */
   attempts: number;
+  /** When it is due, while it waits. */
+  nextAttemptAt: string | null;
   /** The answer to the last request. */
   responseStatus: number | null;
   destinationId: string;
@@ -163,7 +165,12 @@ export interface DeliveryCheck {
   cooldownUntil: string | null;
   /** Why it cannot be checked. */
   refusal:
-    'not_unknown' | 'destination_not_approved' | 'destination_changed' | 'no_check_url' | null;
+    | 'not_unknown'
+    | 'destination_deleted'
+    | 'destination_not_approved'
+    | 'destination_changed'
+    | 'no_check_url'
+    | null;
   background: BackgroundCheck;
 }
 
@@ -179,6 +186,8 @@ export interface Destination {
   checkUrl: string | null;
   idempotent: boolean | null;
   approved: boolean;
+  /** Until then, the replaced secret signs too. */
+  oldSecretExpiresAt: string | null;
   revision: number;
   createdAt: string;
   updatedAt: string;
@@ -198,6 +207,8 @@ export interface DestinationPatch {
   name?: string;
   /** Replace the webhook's secret, and show the new one once. */
   rotateSecret?: boolean;
+  /** How long the replaced secret goes on signing: 86400 unless given. Without rotateSecret it can only shorten that time. */
+  keepOldSecretSeconds?: number;
 }
 
 export interface DestinationSnapshot {
@@ -485,6 +496,8 @@ export interface NewPlatformWebhook {
   idempotent?: boolean;
   /** Replace the secret, and show the new one once. */
   rotateSecret?: boolean;
+  /** How long the replaced secret goes on signing: 86400 unless given. Without rotateSecret it can only shorten that time. */
+  keepOldSecretSeconds?: number;
 }
 
 export interface NewWorkspace {
@@ -510,6 +523,8 @@ export interface PlatformDelivery {
   status: 'pending' | 'delivered' | 'failed' | 'unknown';
   /** Why its job was given up. */
   reason: string | null;
+  /** When it is due, while it waits. */
+  nextAttemptAt: string | null;
   /** The answer to the last request. */
   responseStatus: number | null;
   documentId: string;
@@ -523,6 +538,8 @@ export interface PlatformDelivery {
 export interface PlatformWebhook {
   url: string;
   idempotent: boolean;
+  /** Until then, the replaced secret signs too. */
+  oldSecretExpiresAt: string | null;
   updatedAt: string;
   /** Shown only in the answer that makes it. */
   secret?: string;
@@ -575,6 +592,7 @@ export interface Problem {
     | 'content_pending'
     | 'delivery_not_checkable'
     | 'delivery_not_resolvable'
+    | 'destination_in_use'
     | 'edit_conflict'
     | 'job_not_cancellable'
     | 'job_not_retryable'
@@ -1070,6 +1088,9 @@ export interface Routes {
     };
     answer: Destination;
   };
+
+  /** Delete a destination that no rule names (admin) */
+  'DELETE /v1/destinations/{id}': { input: { path: { id: string } }; answer: undefined };
 
   /** Upload a document */
   'POST /v1/documents': {

@@ -1,9 +1,11 @@
 export { AddressGuard, AddressRefused } from './http/address-guard';
-export { readAnswer, readObservation, type Reading } from './http/answers';
+export { asksTooMuch, readAnswer, readObservation, type Reading } from './http/answers';
 export { DestinationClient, NoAnswer, type Answer } from './http/destination-client';
 export * from './platform-webhook';
 export * from './reads';
 export { resealSecrets } from './reseal';
+export * from './rotation';
 export * from './routines';
 export { SecretBox, SecretUnreadable } from './secret-box';
 export { newSecret, signatureHeaders, verifySignature, type SignatureCheck } from './signatures';
+export { withdrawDeliveries } from './withdraw';

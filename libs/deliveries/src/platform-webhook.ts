@@ -8,6 +8,7 @@ import {
   type PageRequest,
   type RowOf,
 } from '@mailroom/database';
+import { overlapSeconds, type Rotation } from './rotation';
 import { DELIVERY_STATUSES, type DeliveryStatus } from './routines';
 import type { SecretBox } from './secret-box';
 import { newSecret } from './signatures';
@@ -21,13 +22,19 @@ export const platformWebhookRoutines = {
       idempotent: 'boolean',
       sealedSecret: 'text',
       rotateSecret: 'boolean',
+      keepOldSeconds: 'integer?',
     },
     { id: 'uuid', created: 'boolean' },
   ),
   read: defineRoutine(
     'read_platform_webhook',
     {},
-    { url: 'text', idempotent: 'boolean', updatedAt: 'timestamp' },
+    {
+      url: 'text',
+      idempotent: 'boolean',
+      updatedAt: 'timestamp',
+      oldSecretExpiresAt: 'timestamp?',
+    },
   ),
   remove: defineRoutine('remove_platform_webhook', {}, {}),
   findDeliveries: defineRoutine(
@@ -45,6 +52,7 @@ export const platformWebhookRoutines = {
       responseStatus: 'integer?',
       createdAt: 'timestamp',
       updatedAt: 'timestamp',
+      nextAttemptAt: 'timestamp?',
     },
   ),
 };
@@ -62,13 +70,14 @@ interface Filter {
 export async function setPlatformWebhook(
   database: Database,
   box: SecretBox,
-  webhook: { url: string; idempotent: boolean; rotateSecret: boolean },
+  webhook: { url: string; idempotent: boolean; rotateSecret: boolean } & Rotation,
 ): Promise<{ created: boolean; secret?: string }> {
   const secret = newSecret();
   const set = (id: string): Promise<{ id: string; created: boolean }> =>
     database.callOne(platformWebhookRoutines.set, {
       ...webhook,
       id,
+      keepOldSeconds: overlapSeconds(webhook),
       sealedSecret: box.seal(secret, id),
     });
 

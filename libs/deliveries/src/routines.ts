@@ -14,6 +14,7 @@ export const OBSERVATIONS = [
 ] as const;
 export const CHECK_REFUSALS = [
   'not_unknown',
+  'destination_deleted',
   'destination_not_approved',
   'destination_changed',
   'no_check_url',
@@ -23,6 +24,7 @@ export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 export type Observation = (typeof OBSERVATIONS)[number];
 
 const DELIVERY_KEY = { workspaceId: 'uuid', deliveryId: 'uuid' } as const;
+const SECRETS = { sealedSecret: 'text', oldSealedSecret: 'text?' } as const;
 const DESTINATION = {
   workspaceId: 'uuid',
   id: 'uuid',
@@ -38,13 +40,23 @@ export const destinationRoutines = {
   create: defineRoutine('create_destination', { ...DESTINATION, type: DESTINATION_TYPES }, {}),
   update: defineRoutine(
     'update_destination',
-    { ...DESTINATION, revision: 'integer' },
+    { ...DESTINATION, revision: 'integer', keepOldSeconds: 'integer?' },
     { updated: 'boolean' },
+  ),
+  delete: defineRoutine(
+    'delete_destination',
+    { workspaceId: 'uuid', id: 'uuid' },
+    { outcome: ['deleted', 'not_found', 'in_use'], ruleName: 'text?' },
+  ),
+  withdrawDeliveries: defineRoutine(
+    'withdraw_deliveries',
+    { workspaceId: 'uuid?', destinationId: 'uuid?', limit: 'integer' },
+    { withdrawn: 'integer' },
   ),
   findInbound: defineRoutine(
     'find_inbound_destinations',
     { ids: 'json' },
-    { id: 'uuid', workspaceId: 'uuid', sealedSecret: 'text' },
+    { id: 'uuid', workspaceId: 'uuid', ...SECRETS },
   ),
   listStaleSecrets: defineRoutine(
     'list_stale_secrets',
@@ -61,7 +73,8 @@ export const deliveryRoutines = {
     destinationId: 'uuid',
     revision: 'integer',
     url: 'text',
-    sealedSecret: 'text',
+    ...SECRETS,
+    jobAgeSeconds: 'integer',
     refusal: 'text?',
   }),
   begin: defineRoutine(
@@ -82,7 +95,7 @@ export const deliveryRoutines = {
   resolve: defineRoutine(
     'resolve_delivery',
     { ...DELIVERY_KEY, decision: DECISIONS, correlationId: 'uuid' },
-    { outcome: ['resolved', 'not_found', 'not_held'] },
+    { outcome: ['resolved', 'not_found', 'not_held', 'content_blocked', 'destination_deleted'] },
   ),
   acceptReceipt: defineRoutine(
     'accept_receipt',
@@ -110,7 +123,7 @@ export const checkRoutines = {
     id: 'uuid',
     destinationId: 'uuid',
     checkUrl: 'text',
-    sealedSecret: 'text',
+    ...SECRETS,
   }),
   record: defineRoutine(
     'record_observation',

@@ -13,28 +13,34 @@ export function newSecret(): string {
   return PREFIX + randomBytes(32).toString('base64');
 }
 
-export function signatureHeaders(secret: string, id: string, body: string): Record<string, string> {
+export function signatureHeaders(
+  secrets: string[],
+  id: string,
+  body: string,
+): Record<string, string> {
   const timestamp = String(Math.floor(Date.now() / 1000));
   return {
     'webhook-id': id,
     'webhook-timestamp': timestamp,
-    'webhook-signature': sign(secret, id, timestamp, body),
+    'webhook-signature': secrets.map((secret) => sign(secret, id, timestamp, body)).join(' '),
   };
 }
 
 export function verifySignature(
-  secret: string,
+  secrets: string[],
   headers: IncomingHttpHeaders,
   body: Buffer,
 ): SignatureCheck {
   const { 'webhook-id': id, 'webhook-timestamp': timestamp, 'webhook-signature': list } = headers;
   if (!isText(id) || !isText(timestamp) || !isText(list)) return { outcome: 'signature_missing' };
 
-  const expected = Buffer.from(sign(secret, id, timestamp, body));
+  const valid = secrets.map((secret) => Buffer.from(sign(secret, id, timestamp, body)));
   const matches = list
     .split(' ')
     .map((signature) => Buffer.from(signature))
-    .some((given) => given.length === expected.length && timingSafeEqual(given, expected));
+    .some((given) =>
+      valid.some((one) => given.length === one.length && timingSafeEqual(given, one)),
+    );
   if (!matches) return { outcome: 'signature_invalid' };
 
   const isFresh = Math.abs(Date.now() / 1000 - Number(timestamp)) <= TOLERANCE_SECONDS;

@@ -36,6 +36,8 @@ const REFUSALS = new Map([
   ['document_deleted', 'Its document has been deleted.'],
   ['outcome_unknown', 'It may have had its effect, so it is never run again.'],
   ['already_settled', 'Its delivery has been settled. To send it again, resolve it with `resend`.'],
+  ['content_blocked', 'It would announce as clean a file that is now blocked.'],
+  ['destination_deleted', 'Its destination has been deleted.'],
   ['needs_admission', 'A check is never retried. Ask for a new one.'],
   ['needs_new_request', 'A report is never retried. Ask for it again.'],
   ['superseded', 'Its document has a newer version.'],

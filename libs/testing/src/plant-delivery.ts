@@ -9,7 +9,12 @@ export const DELIVERY_WORKER = {
   roles: ['mailroom_deliverer'],
   keys: ['SECRET_ENCRYPTION_KEYS'],
   kinds: [
-    { kind: 'delivery', onAbandon: 'abandon_delivery', onRetry: 'retry_delivery' },
+    {
+      kind: 'delivery',
+      schedule: { attempts: 92, longestWaitSeconds: 3600 },
+      onAbandon: 'abandon_delivery',
+      onRetry: 'retry_delivery',
+    },
     {
       kind: 'delivery-check',
       maxAttempts: 1,

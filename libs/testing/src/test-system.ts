@@ -47,7 +47,15 @@ export interface Uploaded {
 
 export interface SystemOptions extends Pick<
   ProvisionOptions,
-  'maxAttempts' | 'dispatchWindow' | 'enable' | 'disable' | 'grant' | 'revoke' | 'rotate' | 'retire'
+  | 'maxAttempts'
+  | 'ownMaxAttempts'
+  | 'dispatchWindow'
+  | 'enable'
+  | 'disable'
+  | 'grant'
+  | 'revoke'
+  | 'rotate'
+  | 'retire'
 > {
   /** Manifests to provision beside those of the API, the dispatcher and the scan-worker. */
   workers?: unknown[];

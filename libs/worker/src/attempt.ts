@@ -65,14 +65,14 @@ export async function runAttempt(shop: Workshop, attempt: Attempt): Promise<Endi
 }
 
 async function recordFailure(
-  { outages, settings }: Workshop,
-  { claim, log }: Attempt,
+  { outages }: Workshop,
+  { kind, claim, log }: Attempt,
   error: unknown,
 ): Promise<Ending> {
   const { category, detail, permanent, unanswered, retryAfterMs = 0 } = failureOf(error);
   if (!permanent) outages.suspect();
 
-  const delayMs = Math.max(backoffMs(claim.attempt, settings.backoff), Math.ceil(retryAfterMs));
+  const delayMs = Math.max(backoffMs(claim.attempt, kind.backoff), Math.ceil(retryAfterMs));
   const retryInMs = permanent ? null : delayMs;
   const recorded =
     error instanceof LeaseLost

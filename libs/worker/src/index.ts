@@ -12,3 +12,4 @@ export {
 export { outputRoutines } from './routines';
 export { runWorker, startWorker } from './run-worker';
 export { MAX_TEXT_CHARACTERS, MAX_TEXT_PAGES, TextOutput, type TextPage } from './text-output';
+export { readBackoff } from './worker-settings';

@@ -5,6 +5,7 @@ import { DiscoveryModule, DiscoveryService } from '@nestjs/core';
 import { HANDLED_KIND, type Handler } from './handler';
 import { outputRoutines } from './routines';
 import { Worker } from './worker';
+import { readBackoff } from './worker-settings';
 
 /** A worker's whole `main.ts`: its manifest.json, and the Nest module that provides its handlers. */
 export function runWorker(manifest: unknown, module: Type): void {
@@ -31,7 +32,8 @@ export async function startWorker(context: AppContext, module: Type): Promise<St
     const provider = providers.find(
       ({ metatype }) => metatype && Reflect.getMetadata(HANDLED_KIND, metatype) === kind.kind,
     );
-    if (provider) return { ...kind, handler: provider.instance as Handler };
+    const backoff = readBackoff(context.settings, kind);
+    if (provider) return { ...kind, backoff, handler: provider.instance as Handler };
     throw new ConfigurationError(`${module.name} provides no @JobHandler('${kind.kind}').`);
   });
 

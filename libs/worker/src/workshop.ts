@@ -3,10 +3,11 @@ import type { Handler } from './handler';
 import type { OutageWatch } from './outage-watch';
 import type { Slots } from './slots';
 import type { WorkerMetrics } from './worker-metrics';
-import type { WorkerSettings } from './worker-settings';
+import type { Backoff, WorkerSettings } from './worker-settings';
 
 export interface Kind extends KindManifest {
   handler: Handler;
+  backoff: Backoff;
 }
 
 /** What all of a process's deliveries share. */

@@ -82,6 +82,8 @@ const MAY_CALL = {
     'read_pipeline',
     'create_destination',
     'update_destination',
+    'delete_destination',
+    'withdraw_deliveries',
     'find_inbound_destinations',
     'resolve_delivery',
     'accept_receipt',

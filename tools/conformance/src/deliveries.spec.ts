@@ -124,6 +124,20 @@ eachDialect((install) => {
       expect(await status(sending)).toBe('failed');
     });
 
+    test("has a ceiling of its own, which an operator's setting overrides", async () => {
+      const { system, tables } = await installed();
+      const ceilings = async (options) => {
+        await system.provision(options);
+        const kinds = ['scan', 'delivery'].map((kind) => tables.row('job_kind', { kind }));
+        return (await Promise.all(kinds)).map((row) => row.max_attempts);
+      };
+
+      expect(await ceilings({})).toEqual([5, 92]);
+      expect(await ceilings({ maxAttempts: 2 })).toEqual([2, 2]);
+      expect(await ceilings({ maxAttempts: 3, ownMaxAttempts: { delivery: 40 } })).toEqual([3, 40]);
+      expect(await ceilings({})).toEqual([3, 40]);
+    });
+
     test("cannot go to another workspace's destination", async () => {
       const { system } = await installed();
       const { destinationId } = await plantWebhook(system, await system.createWorkspace());

@@ -63,6 +63,15 @@ eachDialect((install) => {
       );
     });
 
+    test('finds no fault in a job that is not due, though its workers have scaled to zero', async () => {
+      const { calls, upload, beat, code } = await installed();
+      await beat('dispatcher');
+
+      await calls.fail(await calls.lease(upload.jobId), { retryInMs: 3_600_000 });
+
+      expect(await code()).toBe('backing_off');
+    });
+
     test('counts no process that is silent, has stopped, or only borrows a name', async () => {
       const { tables, beat, code } = await installed();
       await beat('dispatcher');

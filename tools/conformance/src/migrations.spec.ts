@@ -148,6 +148,27 @@ eachDialect((install, systems) => {
       expect(await tables.rows('job')).toMatchObject([{ priority: 0 }]);
     });
 
+    test('deliveries that had the usual ceiling get their own, open jobs included', async () => {
+      const system = await systems.empty();
+      await new Release(system).endingAt(UPGRADABLE[0]).migrate();
+      await plantOldStates(system);
+      await system.owner.query(
+        `INSERT INTO mailroom.job_kind (kind, queue, role_name, max_attempts, dispatch_window, state)
+         VALUES ('delivery', 'mailroom-delivery', 'none', 5, 64, 'enabled')`,
+      );
+      await system.tables.update('job', { kind: 'delivery', max_attempts: 5 });
+
+      await new Release(system).migrate();
+
+      const ceilings = async (table, where) => [
+        ...new Set((await system.tables.rows(table, where)).map((row) => row.max_attempts)),
+      ];
+      expect(await ceilings('job_kind', { kind: 'delivery' })).toEqual([92]);
+      expect(await ceilings('job', { status: 'queued' })).toEqual([92]);
+      expect(await ceilings('job', { status: 'running' })).toEqual([92]);
+      expect(await ceilings('job', { status: 'succeeded' })).toEqual([5]);
+    });
+
     test('bytes that were stored before there were limits count against them', async () => {
       const system = await systems.empty();
       await new Release(system).endingAt(UPGRADABLE[0]).migrate();

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { deletionRoutines, findOutput, listDocuments, requestRescan } from '@mailroom/documents';
-import { backfill, completeJob, retryJob } from '@mailroom/job-truth';
+import { backfill, beginEffect, completeJob, retryJob } from '@mailroom/job-truth';
+import { reconciliationRoutines } from '@mailroom/reconciliation';
 import { restoreRoutines } from '@mailroom/restore';
 import { LONG_AGO } from '@mailroom/testing';
 import { outputRoutines } from '@mailroom/worker';
@@ -189,6 +190,30 @@ eachDialect((install) => {
   });
 
   describe('a backfill', () => {
+    test('never repeats an effect whose outcome is unknown, however old its job is', async () => {
+      const { system, tables, calls, scanned, fill } = await installed({ grant: ['retention'] });
+      await scanned();
+      const lease = await new OutputCalls(system).lease('extract');
+      await (await system.as('extract-worker')).call(beginEffect, lease);
+      await calls.fail(lease, {}, 'extract-worker');
+      await calls.dispatch();
+      await tables.update(
+        'job',
+        { finished_at: LONG_AGO, resolved_at: LONG_AGO },
+        { kind: 'extract' },
+      );
+      const reconciler = await system.as('reconciler');
+      const prune = () =>
+        reconciler.callOne(reconciliationRoutines.pruneJobs, { days: 1, limit: 10 });
+
+      await prune();
+      expect(await fill('extract')).toMatchObject({ started: 0, failed: 1 });
+
+      // As erasing its document leaves it.
+      await tables.update('job', { version_id: null }, { kind: 'extract' });
+      expect(await prune()).toEqual({ pruned: 1 });
+    });
+
     test('gives each version with the fact one job, even when two run at once', async () => {
       const { system, tables, scanned, read, fill } = await installed({ disable: ['extract'] });
       const other = await system.createWorkspace();

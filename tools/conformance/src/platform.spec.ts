@@ -131,7 +131,14 @@ eachDialect((install) => {
       });
       expect(seen).toEqual([]);
     }
-    const edit = { ...WEBHOOK, name: 'x', checkUrl: null, approved: false, sealedSecret: null };
+    const edit = {
+      ...WEBHOOK,
+      name: 'x',
+      checkUrl: null,
+      approved: false,
+      sealedSecret: null,
+      keepOldSeconds: null,
+    };
     await api.call(destinationRoutines.update, { ...edit, ...key, id: webhook.id, revision: 2 });
     expect(await tables.row('destination', {})).toEqual(webhook);
     expect(await api.call(destinationRoutines.findInbound, { ids: [webhook.id] })).toEqual([]);

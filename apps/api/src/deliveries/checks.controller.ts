@@ -29,6 +29,7 @@ const POLL_MS = 200;
 const REFUSALS = {
   not_unknown: 'Only an unknown delivery is checked.',
   no_check_url: 'Its destination has no checkUrl.',
+  destination_deleted: 'Its destination has been deleted.',
   destination_not_approved: 'Its destination is not approved.',
   destination_changed: "Its destination's url is no longer the one that it was sent to.",
   budget_spent: 'Its three background checks are spent. It can still be checked by hand.',

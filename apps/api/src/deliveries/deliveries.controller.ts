@@ -71,7 +71,7 @@ export class DeliveriesController {
     const decided = { ...key, decision: body.outcome, correlationId: correlationIdOf(response) };
     const { outcome } = await this.database.callOne(deliveryRoutines.resolve, decided);
     const delivery = await readDelivery(this.database, caller, deliveryId);
-    if (outcome !== 'resolved') throw notResolvable(delivery.status);
+    if (outcome !== 'resolved') throw notResolvable(outcome, delivery.status);
     this.log.info({ ...decided, by: caller.principal }, 'delivery resolved');
     return delivery;
   }

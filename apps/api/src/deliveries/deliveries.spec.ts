@@ -107,6 +107,7 @@ test("every route needs an admin, and another workspace's ids are unknown", asyn
     ['POST', `${path}/resolve`, { outcome: 'resend' }],
     ['GET', `/destinations/${destinationId}`],
     ['PATCH', `/destinations/${destinationId}`, {}],
+    ['DELETE', `/destinations/${destinationId}`],
   ];
 
   for (const route of routes)
@@ -148,6 +149,79 @@ test('only a fresh, signed receipt settles a delivery, and only once', async () 
   expect(await send(admin, 'POST', `${path}/resolve`, { outcome: 'resend' })).toMatchObject(
     problem(409, 'delivery_not_resolvable', { reason: 'delivered' }),
   );
+});
+
+function sendReceipt({ admin, destinationId, deliveryId }, secret) {
+  const [id, now] = [randomUUID(), new Date()];
+  const body = JSON.stringify({ deliveryId, outcome: 'failed' });
+  return admin.post(`/v1/inbound/${destinationId}`, body, {
+    'webhook-id': id,
+    'webhook-timestamp': String(Math.floor(now / 1000)),
+    'webhook-signature': new Webhook(secret).sign(id, now, body),
+  });
+}
+
+test('a replaced secret signs receipts for a day, unless it is ended at once', async () => {
+  const delivery = await unknownDelivery();
+  const edit = (patch) =>
+    send(delivery.admin, 'PATCH', `/destinations/${delivery.destinationId}`, patch);
+  const statuses = (...holders) =>
+    Promise.all(holders.map(async ({ secret }) => (await sendReceipt(delivery, secret)).status));
+
+  const { json: second } = await edit({ rotateSecret: true });
+  expect(Date.parse(second.oldSecretExpiresAt) - Date.parse(second.updatedAt)).toBe(86_400_000);
+  expect(await statuses(delivery.destination, second)).toEqual([200, 200]);
+
+  expect((await edit({ keepOldSecretSeconds: 0 })).json.oldSecretExpiresAt).toBeNull();
+  expect(await statuses(delivery.destination, second)).toEqual([401, 200]);
+
+  const { json: third } = await edit({ rotateSecret: true, keepOldSecretSeconds: 0 });
+  expect(await statuses(second, third)).toEqual([401, 200]);
+  expect(await edit({ keepOldSecretSeconds: 604_801 })).toMatchObject(
+    problem(400, 'invalid_request'),
+  );
+});
+
+test('a destination that is unapproved or deleted gives up what waits, and keeps what is in doubt', async () => {
+  const held = await unknownDelivery();
+  const { admin, destinationId, destination } = held;
+  const path = `/destinations/${destinationId}`;
+  const read = async ({ deliveryId }) =>
+    (await send(admin, 'GET', `/deliveries/${deliveryId}`)).json;
+  const plant = () => plantDelivery(installation.system, held, destinationId);
+
+  const first = await plant();
+  await send(admin, 'PATCH', path, { approved: false });
+  expect(await read(first)).toMatchObject({ status: 'failed', reason: 'destination_not_approved' });
+
+  await send(admin, 'PATCH', path, { approved: true });
+  const second = await plant();
+  const { json: rule } = await send(admin, 'POST', '/automations', {
+    name: 'To the books',
+    trigger: 'document_version.blocked',
+    steps: [{ type: 'deliver', destinationId }],
+  });
+  expect(await send(admin, 'DELETE', path)).toMatchObject(
+    problem(409, 'destination_in_use', { detail: expect.stringContaining('To the books') }),
+  );
+  await send(admin, 'DELETE', `/automations/${rule.id}`);
+  expect((await send(admin, 'DELETE', path)).status).toBe(204);
+
+  expect(await read(second)).toMatchObject({ status: 'failed', reason: 'destination_deleted' });
+  expect(await read(held)).toMatchObject({
+    status: 'unknown',
+    check: { refusal: 'destination_deleted' },
+  });
+  expect(await admin.ids('/v1/destinations')).toEqual([]);
+  expect(await admin.ids('/v1/report-destinations')).toEqual([]);
+  expect((await sendReceipt(held, destination.secret)).status).toBe(404);
+  const resolve = (outcome) => send(admin, 'POST', `${held.path}/resolve`, { outcome });
+  expect(await resolve('resend')).toMatchObject(
+    problem(409, 'delivery_not_resolvable', { reason: 'destination_deleted' }),
+  );
+  expect((await resolve('delivered')).json.status).toBe('delivered');
+  const stored = await installation.system.tables.row('destination', { id: destinationId });
+  expect(stored).toMatchObject({ url: '', sealed_secret: '' });
 });
 
 test('a manual check waits for its job, and a second one must wait out the cooldown', async () => {

@@ -30,9 +30,18 @@ export class DecisionBody {
   outcome!: (typeof DECISIONS)[number];
 }
 
-export const notResolvable = (status: string): Problem =>
-  new Problem(
+const RESEND_BARS: Partial<Record<string, string>> = {
+  content_blocked:
+    'It would announce as clean a file that is now blocked, so it is not sent again.',
+  destination_deleted: 'Its destination has been deleted, so it cannot be sent again.',
+};
+
+export function notResolvable(outcome: string, status: string): Problem {
+  const bar = RESEND_BARS[outcome];
+  if (bar) return new Problem('delivery_not_resolvable', bar, outcome);
+  return new Problem(
     'delivery_not_resolvable',
     `The delivery is ${status}. Only an unknown one can be settled, and only an unknown or failed one resent.`,
     status,
   );
+}

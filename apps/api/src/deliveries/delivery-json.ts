@@ -43,6 +43,8 @@ export class DeliveryJson {
     string | null;
   @ApiProperty({ ...TEXT_OR_NULL, enum: ['worker', 'receipt', 'admin'] }) settledBy!: string | null;
   @ApiProperty({ type: 'integer', description: 'Of its newest job.' }) attempts!: number;
+  @ApiProperty({ ...TIME_OR_NULL, description: 'When it is due, while it waits.' })
+  nextAttemptAt!: Date | null;
   @ApiProperty({ type: 'integer', nullable: true, description: 'The answer to the last request.' })
   responseStatus!: number | null;
   @ApiProperty(ID) destinationId!: string;
@@ -57,15 +59,24 @@ export class DeliveryJson {
 }
 
 export function deliveryJson(delivery: DeliverySummary): DeliveryJson {
-  const { id, eventType: type, status, reason, settledBy, attempts, responseStatus } = delivery;
-  const { destinationId, documentId, versionId, jobId, correlationId, createdAt, updatedAt } =
-    delivery;
   return {
-    ...{ id, type, status, reason, settledBy, attempts, responseStatus },
-    ...{ destinationId, documentId, versionId, jobId, correlationId },
+    id: delivery.id,
+    type: delivery.eventType,
+    status: delivery.status,
+    reason: delivery.reason,
+    settledBy: delivery.settledBy,
+    attempts: delivery.attempts,
+    nextAttemptAt: delivery.nextAttemptAt,
+    responseStatus: delivery.responseStatus,
+    destinationId: delivery.destinationId,
+    documentId: delivery.documentId,
+    versionId: delivery.versionId,
+    jobId: delivery.jobId,
+    correlationId: delivery.correlationId,
     body: JSON.parse(delivery.body) as object,
     check: checkJson(delivery),
-    ...{ createdAt, updatedAt },
+    createdAt: delivery.createdAt,
+    updatedAt: delivery.updatedAt,
   };
 }
 

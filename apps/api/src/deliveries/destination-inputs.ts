@@ -1,4 +1,11 @@
-import { DESTINATION_TYPES, type AddressGuard, type Destination } from '@mailroom/deliveries';
+import {
+  DESTINATION_TYPES,
+  LONGEST_OVERLAP_SECONDS,
+  USUAL_OVERLAP_SECONDS,
+  type AddressGuard,
+  type Destination,
+} from '@mailroom/deliveries';
+import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsBoolean, IsIn, IsOptional, ValidateIf } from 'class-validator';
 import { canonical, textRule } from '../documents/rules';
@@ -20,6 +27,23 @@ export const urlRule: Rule = (value) => {
 
 /** Unlike IsOptional, it lets no null through. */
 export const IfGiven = (): PropertyDecorator => ValidateIf((_, value) => value !== undefined);
+
+const overlapRule: Rule = (value) =>
+  Number.isInteger(value) && Number(value) >= 0 && Number(value) <= LONGEST_OVERLAP_SECONDS
+    ? undefined
+    : `must be a whole number from 0 to ${LONGEST_OVERLAP_SECONDS}`;
+
+export const KeepOldSecret = (): PropertyDecorator =>
+  applyDecorators(
+    ApiPropertyOptional({
+      type: 'integer',
+      minimum: 0,
+      maximum: LONGEST_OVERLAP_SECONDS,
+      description: `How long the replaced secret goes on signing: ${USUAL_OVERLAP_SECONDS} unless given. Without rotateSecret it can only shorten that time.`,
+    }),
+    IfGiven(),
+    Follows(overlapRule),
+  );
 
 class SharedFields {
   @ApiPropertyOptional({ format: 'uri', description: 'A webhook needs it.' })
@@ -69,6 +93,8 @@ export class DestinationPatchBody extends SharedFields {
   @IfGiven()
   @IsBoolean()
   rotateSecret?: boolean;
+
+  @KeepOldSecret() keepOldSecretSeconds?: number;
 }
 
 export type DestinationFields = Pick<
@@ -95,7 +121,10 @@ export function applyFields(
   const refuse = (detail: string): Problem => new Problem('invalid_request', detail);
 
   if (type !== 'webhook') {
-    if ((url ?? checkUrl ?? idempotent ?? given.rotateSecret) !== undefined) {
+    if (
+      (url ?? checkUrl ?? idempotent ?? given.rotateSecret ?? given.keepOldSecretSeconds) !==
+      undefined
+    ) {
       throw refuse('Only a webhook has a url, a checkUrl, idempotent or a secret.');
     }
   } else if (url === null) {

@@ -12,6 +12,12 @@ export class DestinationJson {
   @ApiProperty(URL_OR_NULL) checkUrl!: string | null;
   @ApiProperty({ type: Boolean, nullable: true }) idempotent!: boolean | null;
   @ApiProperty() approved!: boolean;
+  @ApiProperty({
+    type: Date,
+    nullable: true,
+    description: 'Until then, the replaced secret signs too.',
+  })
+  oldSecretExpiresAt!: Date | null;
   @ApiProperty({ type: 'integer' }) revision!: number;
   @ApiProperty() createdAt!: Date;
   @ApiProperty() updatedAt!: Date;
@@ -21,6 +27,18 @@ export class DestinationJson {
 
 export function destinationJson(destination: Destination): DestinationJson {
   const { id, name, type, url, checkUrl, idempotent, approved } = destination;
-  const { revision, createdAt, updatedAt } = destination;
-  return { id, name, type, url, checkUrl, idempotent, approved, revision, createdAt, updatedAt };
+  const { oldSecretExpiresAt, revision, createdAt, updatedAt } = destination;
+  return {
+    id,
+    name,
+    type,
+    url,
+    checkUrl,
+    idempotent,
+    approved,
+    oldSecretExpiresAt,
+    revision,
+    createdAt,
+    updatedAt,
+  };
 }

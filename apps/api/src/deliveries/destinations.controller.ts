@@ -7,14 +7,28 @@ import {
   findDestination,
   listDestinations,
   newSecret,
+  overlapSeconds,
+  withdrawDeliveries,
 } from '@mailroom/deliveries';
 import { Log } from '@mailroom/runtime';
-import { Controller, Get, Param, Patch, Post, Query, Req, Res } from '@nestjs/common';
+import {
+  Controller,
+  Delete,
+  Get,
+  HttpCode,
+  Param,
+  Patch,
+  Post,
+  Query,
+  Req,
+  Res,
+} from '@nestjs/common';
 import {
   ApiBearerAuth,
   ApiBody,
   ApiCreatedResponse,
   ApiHeader,
+  ApiNoContentResponse,
   ApiOkResponse,
   ApiOperation,
 } from '@nestjs/swagger';
@@ -144,12 +158,19 @@ export class DestinationsController {
     checkAddresses(this.guard, patch);
 
     const secret = patch.rotateSecret ? newSecret() : undefined;
+    const keepOldSeconds = overlapSeconds(patch);
+    const touchesOldSecret = keepOldSeconds !== null && before.oldSecretExpiresAt !== null;
     // A new revision ends background checks, so an edit that changes nothing makes none.
-    if (secret ?? JSON.stringify(after) !== JSON.stringify(before)) {
+    if (
+      secret !== undefined ||
+      touchesOldSecret ||
+      JSON.stringify(after) !== JSON.stringify(before)
+    ) {
       const sealedSecret = secret ? this.secrets.seal(secret, id) : null;
       const { updated } = await this.database.callOne(destinationRoutines.update, {
         ...after,
         sealedSecret,
+        keepOldSeconds,
       });
       if (!updated) throw new Problem('edit_conflict', 'Another edit came first. Try again.');
       this.log.info(
@@ -157,6 +178,29 @@ export class DestinationsController {
         'destination edited',
       );
     }
+    if (patch.approved === false) await withdrawDeliveries(this.database, before);
     return Object.assign(await this.getDestination(caller, id, response), { secret });
+  }
+
+  @Delete(':id')
+  @HttpCode(204)
+  @ApiOperation({ summary: 'Delete a destination that no rule names (admin)' })
+  @ApiNoContentResponse({ description: 'Its waiting deliveries are given up.' })
+  async deleteDestination(
+    @KeyHolder() caller: Caller,
+    @Param('id', IdPipe) id: string,
+  ): Promise<void> {
+    requireAdmin(caller, 'delete a destination');
+    const key = { workspaceId: caller.workspaceId, id };
+    const { outcome, ruleName } = await this.database.callOne(destinationRoutines.delete, key);
+    if (outcome === 'not_found') throw notFound('destination');
+    if (outcome === 'in_use') {
+      throw new Problem(
+        'destination_in_use',
+        `The rule ${JSON.stringify(ruleName)} delivers to it. Change or delete that rule first.`,
+      );
+    }
+    this.log.info({ ...key, by: caller.principal }, 'destination deleted');
+    await withdrawDeliveries(this.database, key);
   }
 }

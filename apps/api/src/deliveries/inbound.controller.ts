@@ -5,6 +5,7 @@ import {
   SecretBox,
   deliveryRoutines,
   destinationRoutines,
+  openSecrets,
   verifySignature,
 } from '@mailroom/deliveries';
 import { Log } from '@mailroom/runtime';
@@ -82,8 +83,8 @@ export class InboundController {
     const body = await buffer(
       atMost(this.limits.jsonBytes, 'The body', bodyOf(request, this.limits)),
     );
-    const secret = this.secrets.open(destination.sealedSecret, destinationId);
-    const check = verifySignature(secret, request.headers, body);
+    const secrets = openSecrets(this.secrets, destination, destinationId);
+    const check = verifySignature(secrets, request.headers, body);
     if (check.outcome !== 'verified') throw new Problem(check.outcome, REFUSALS[check.outcome]);
     if (check.messageId.length > 255) {
       throw new Problem('invalid_request', 'webhook-id must have at most 255 characters.');

@@ -41,6 +41,7 @@ export const PROBLEM_STATUS = {
   content_pending: 409,
   delivery_not_checkable: 409,
   delivery_not_resolvable: 409,
+  destination_in_use: 409,
   edit_conflict: 409,
   job_not_cancellable: 409,
   job_not_retryable: 409,

@@ -77,7 +77,7 @@ export class PlatformDeliveriesController {
     const { outcome } = await this.database.callOne(deliveryRoutines.resolve, decided);
     if (outcome === 'not_found') throw noSuchDelivery();
     const delivery = await this.getPlatformDelivery(deliveryId);
-    if (outcome === 'not_held') throw notResolvable(delivery.status);
+    if (outcome !== 'resolved') throw notResolvable(outcome, delivery.status);
     this.log.info({ ...decided, by }, 'delivery resolved');
     return delivery;
   }

@@ -8,6 +8,7 @@ export class PlatformDeliveryJson extends PickType(DeliveryJson, [
   'type',
   'status',
   'reason',
+  'nextAttemptAt',
   'responseStatus',
   'documentId',
   'jobId',

@@ -134,8 +134,16 @@ test("the webhook's secret is shown once, and only the platform resolves its del
   const put = async (more = {}) => (await send('PUT', '/platform/webhook', { url, ...more })).json;
   const [first, again, rotated] = [await put(), await put(), await put({ rotateSecret: true })];
   expect(first.secret).toMatch(/^whsec_/);
-  expect(again).toEqual({ url, idempotent: true, updatedAt: first.updatedAt });
+  expect(again).toEqual({
+    url,
+    idempotent: true,
+    updatedAt: first.updatedAt,
+    oldSecretExpiresAt: null,
+  });
   expect([undefined, first.secret]).not.toContain(rotated.secret);
+  expect(Date.parse(rotated.oldSecretExpiresAt) - Date.parse(rotated.updatedAt)).toBe(86_400_000);
+  expect((await put()).oldSecretExpiresAt).toBe(rotated.oldSecretExpiresAt);
+  expect((await put({ keepOldSecretSeconds: 0 })).oldSecretExpiresAt).toBeNull();
 
   const workspace = await installation.workspace();
   const document = await workspace.uploadClean();

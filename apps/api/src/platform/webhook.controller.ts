@@ -4,6 +4,7 @@ import {
   SecretBox,
   platformWebhookRoutines,
   setPlatformWebhook,
+  withdrawDeliveries,
 } from '@mailroom/deliveries';
 import { Log } from '@mailroom/runtime';
 import { Controller, Delete, Get, Header, HttpCode, Put, Req } from '@nestjs/common';
@@ -19,7 +20,7 @@ import {
 import { IsBoolean } from 'class-validator';
 import type { Request } from 'express';
 import { NeedsPlatformKey, PlatformPrincipal } from '../access/access';
-import { IfGiven, checkAddresses, urlRule } from '../deliveries/destination-inputs';
+import { IfGiven, KeepOldSecret, checkAddresses, urlRule } from '../deliveries/destination-inputs';
 import { BodyLimits } from '../http/body-limits';
 import { Follows, validated } from '../http/input';
 import { readJsonObject } from '../http/json';
@@ -38,12 +39,20 @@ class WebhookBody {
   @IfGiven()
   @IsBoolean()
   rotateSecret?: boolean;
+
+  @KeepOldSecret() keepOldSecretSeconds?: number;
 }
 
 @ApiSchema({ name: 'PlatformWebhook' })
 class WebhookJson {
   @ApiProperty({ format: 'uri' }) url!: string;
   @ApiProperty() idempotent!: boolean;
+  @ApiProperty({
+    type: Date,
+    nullable: true,
+    description: 'Until then, the replaced secret signs too.',
+  })
+  oldSecretExpiresAt!: Date | null;
   @ApiProperty() updatedAt!: Date;
   @ApiPropertyOptional({ description: 'Shown only in the answer that makes it.' }) secret?: string;
 }
@@ -70,8 +79,8 @@ export class WebhookController {
   ): Promise<WebhookJson> {
     const body = validated(WebhookBody, await readJsonObject(request, this.limits), 'The webhook');
     checkAddresses(this.guard, body);
-    const { idempotent = true, rotateSecret = false } = body;
-    const webhook = { url: new URL(body.url).href, idempotent, rotateSecret };
+    const { idempotent = true, rotateSecret = false, keepOldSecretSeconds } = body;
+    const webhook = { url: new URL(body.url).href, idempotent, rotateSecret, keepOldSecretSeconds };
     const { created, secret } = await setPlatformWebhook(this.database, this.secrets, webhook);
     this.log.info({ created, rotateSecret, by }, 'platform webhook set');
     return Object.assign(await this.getPlatformWebhook(), { secret });
@@ -93,5 +102,6 @@ export class WebhookController {
   async removePlatformWebhook(@PlatformPrincipal() by: string): Promise<void> {
     await this.database.call(platformWebhookRoutines.remove, {});
     this.log.info({ by }, 'platform webhook removed');
+    await withdrawDeliveries(this.database, null);
   }
 }

@@ -4,6 +4,7 @@ import {
   NoAnswer,
   SecretBox,
   checkRoutines,
+  openSecrets,
   readObservation,
   signatureHeaders,
   type Observation,
@@ -25,9 +26,9 @@ export class CheckDelivery implements Handler<Observation> {
     const url = new URL(check.checkUrl);
     // Appended as text, since searchParams would respell the query that the URL came with.
     url.search += `${url.search ? '&' : ''}deliveryId=${check.id}`;
-    const secret = this.secrets.open(check.sealedSecret, check.destinationId);
+    const secrets = openSecrets(this.secrets, check, check.destinationId);
     const observation = await this.client
-      .call({ url, headers: signatureHeaders(secret, check.id, ''), signal })
+      .call({ url, headers: signatureHeaders(secrets, check.id, ''), signal })
       .then((answer) => readObservation(answer, check.id), unavailable);
     log.info({ deliveryId: check.id, observation }, 'delivery checked');
     return observation;

@@ -4,7 +4,9 @@ import {
   NoAnswer,
   SecretBox,
   SecretUnreadable,
+  asksTooMuch,
   deliveryRoutines,
+  openSecrets,
   readAnswer,
   signatureHeaders,
   type Answer,
@@ -23,9 +25,8 @@ export class Deliver implements Handler<number | null> {
   ) {}
 
   async run(job: Job): Promise<number | null> {
-    const delivery = await job.lease.call(deliveryRoutines.open, {});
+    const delivery = await openDelivery(job.lease);
     if (delivery === undefined) return null;
-    if (delivery.refusal !== null) throw new JobFailure(delivery.refusal, { permanent: true });
 
     const answer = await this.send(job, delivery).catch(nameFailure);
     const { status: responseStatus } = answer;
@@ -33,7 +34,8 @@ export class Deliver implements Handler<number | null> {
     const reading = readAnswer(answer);
     if (reading === undefined) return responseStatus;
 
-    const { category, refused, permanent, retryAfterMs } = reading;
+    const { category, refused, retryAfterMs } = reading;
+    const permanent = reading.permanent || asksTooMuch(reading, delivery.jobAgeSeconds);
     await job.lease.call(deliveryRoutines.noteAnswer, { responseStatus, refused });
     throw new JobFailure(category, { permanent, retryAfterMs, detail: `HTTP ${responseStatus}` });
   }
@@ -44,20 +46,31 @@ export class Deliver implements Handler<number | null> {
 
   private async send({ lease, signal }: Job, delivery: OpenDelivery): Promise<Answer> {
     const { id, body, revision } = delivery;
-    const secret = this.secrets.open(delivery.sealedSecret, delivery.destinationId);
+    const secrets = openSecrets(this.secrets, delivery, delivery.destinationId);
     return this.client.call({
       url: new URL(delivery.url),
-      headers: { 'content-type': 'application/json', ...signatureHeaders(secret, id, body) },
+      headers: { 'content-type': 'application/json', ...signatureHeaders(secrets, id, body) },
       body,
       signal,
       // Only once connected, so that a destination that is merely down leaves nothing in doubt.
       beforeSending: async () => {
         const mark = await lease.call(deliveryRoutines.begin, { revision });
-        if (mark?.begun !== true) throw new JobFailure('destination_changed');
+        if (mark?.begun !== true) {
+          // If it was barred while it connected, this ends it with the reason.
+          await openDelivery(lease);
+          throw new JobFailure('destination_changed');
+        }
         signal.throwIfAborted();
       },
     });
   }
+}
+
+/** Undefined once it is settled. One that must not be sent fails for good. */
+async function openDelivery(lease: Job['lease']): Promise<OpenDelivery | undefined> {
+  const delivery = await lease.call(deliveryRoutines.open, {});
+  if (delivery?.refusal) throw new JobFailure(delivery.refusal, { permanent: true });
+  return delivery;
 }
 
 function nameFailure(error: unknown): never {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { checkRoutines, findDelivery } from '@mailroom/deliveries';
+import { SecretBox, checkRoutines, findDelivery, newSecret } from '@mailroom/deliveries';
 import { Dispatcher } from '@mailroom/outbox';
 import {
   DELIVERY_WORKER,
@@ -9,7 +9,8 @@ import {
   until,
   useSystems,
 } from '@mailroom/testing';
-import { startWorker } from '@mailroom/worker';
+import { Settings, backoffMs } from '@mailroom/runtime';
+import { readBackoff, startWorker } from '@mailroom/worker';
 import { Webhook } from 'standardwebhooks';
 import manifest from '../../manifest.json';
 import { DeliveriesModule } from './deliveries.module';
@@ -64,6 +65,53 @@ async function running(settings = {}) {
 
 test("the tests' stand-in declares the kinds as the app does", () => {
   expect(WORKER.kinds).toMatchObject(DELIVERY_WORKER.kinds);
+});
+
+describe('the schedule', () => {
+  const kind = manifest.kinds.find(({ kind }) => kind === 'delivery');
+  const waits = (random, settings = {}) =>
+    Array.from({ length: kind.schedule.attempts - 1 }, (_, index) =>
+      backoffMs(index + 1, readBackoff(new Settings(settings), kind), () => random),
+    );
+  const sum = (list) => list.reduce((total, ms) => total + ms, 0);
+
+  test('lasts about three days', () => {
+    const hours = [1, 0.5, 0].map((random) => Math.round(sum(waits(random)) / 3_600_000));
+    expect(hours).toEqual([62, 72, 82]);
+  });
+
+  test('tries again within five minutes of an outage of two, whatever the jitter', () => {
+    const shortest = waits(1);
+    const begunInOutage = waits(0).filter((_, index) => sum(shortest.slice(0, index)) <= 120_000);
+    expect(Math.max(...begunInOutage)).toBeLessThan(300_000);
+  });
+
+  test('starts from its own setting, or else from that of all jobs', () => {
+    expect(waits(0, { JOB_BACKOFF_SECONDS: '1' })[0]).toBe(1000);
+    expect(waits(0, { JOB_BACKOFF_SECONDS: '1', DELIVERY_BACKOFF_SECONDS: '7' })[0]).toBe(7000);
+  });
+});
+
+test('a receiver that has either secret verifies a request, while one is being replaced', async () => {
+  const { system, deliver } = await running();
+  const replacement = newSecret();
+  const rotateAndFail = async (response) => {
+    const { id, sealed_secret: old } = await system.tables.row('destination', {});
+    await system.tables.update('destination', {
+      sealed_secret: new SecretBox(system.settings('api')).seal(replacement, id),
+      old_sealed_secret: old,
+      old_secret_until: '2999-01-01T00:00:00.000Z',
+    });
+    answer(429)(response);
+  };
+
+  const { requests, secret, body } = await deliver([rotateAndFail]);
+
+  for (const known of [secret, replacement]) {
+    expect(new Webhook(known).verify(requests[1].body, requests[1].headers)).toEqual(
+      JSON.parse(body),
+    );
+  }
 });
 
 test('only an idempotent destination gets again what may have arrived, and only a refusal is retried', async () => {

@@ -19,6 +19,8 @@ import { provisionKeys, type KeyOptions } from './keys';
 import { provisionLogin } from './logins';
 import { signScopes, unsignedScopes } from './signatures';
 
+const USUAL_ATTEMPTS = 5;
+
 /** One app's credentials, by setting name. */
 export type Credentials = Record<string, string>;
 
@@ -33,6 +35,8 @@ export interface ProvisionOptions extends KeyOptions {
   /** Unset, each of these keeps what is stored. */
   storageIdentity?: IdentityKind;
   maxAttempts?: number;
+  /** By kind. It wins over `maxAttempts`. */
+  ownMaxAttempts?: Record<string, number | undefined>;
   dispatchWindow?: number;
   enable?: string[];
   disable?: string[];
@@ -158,6 +162,7 @@ async function registerKinds(options: ProvisionOptions): Promise<void> {
       onlyIf,
       output,
       maxAttempts,
+      schedule,
       oneAtATime,
     } of manifest.kinds) {
       await database.call(registerJobKind, {
@@ -169,7 +174,8 @@ async function registerKinds(options: ProvisionOptions): Promise<void> {
         onlyIf,
         output,
         facts: subscribesTo,
-        maxAttempts: maxAttempts ?? options.maxAttempts ?? null,
+        maxAttempts: maxAttempts ?? options.ownMaxAttempts?.[kind] ?? options.maxAttempts ?? null,
+        defaultAttempts: schedule?.attempts ?? USUAL_ATTEMPTS,
         oneAtATime,
         dispatchWindow: options.dispatchWindow ?? null,
         state: disable.includes(kind) ? 'disabled' : enable.includes(kind) ? 'enabled' : null,

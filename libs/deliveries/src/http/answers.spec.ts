@@ -1,4 +1,4 @@
-import { readAnswer, readObservation } from './answers';
+import { asksTooMuch, readAnswer, readObservation } from './answers';
 
 test.each([
   [429, undefined, { refused: true, permanent: false }],
@@ -24,4 +24,12 @@ test.each([
   [302, '', 'unavailable'],
 ])('a check answered %s %s observes %s', (status, body, observation) => {
   expect(readObservation({ status, body }, 'abc')).toBe(observation);
+});
+
+test.each([
+  ['86400', 71, false],
+  ['86400', 72, true],
+  ['3600', 72, false],
+])('Retry-After: %s, %i hours in, ends a delivery: %s', (retryAfter, hours, ends) => {
+  expect(asksTooMuch(readAnswer({ status: 429, retryAfter }), hours * 3600)).toBe(ends);
 });

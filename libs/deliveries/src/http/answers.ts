@@ -1,7 +1,9 @@
 import type { Observation } from '../routines';
 import type { Answer } from './destination-client';
 
-const LONGEST_WAIT_MS = 24 * 60 * 60 * 1000;
+const HOUR_MS = 60 * 60 * 1000;
+const LONGEST_WAIT_MS = 24 * HOUR_MS;
+const PATIENCE_MS = 72 * HOUR_MS;
 const ASKS_FOR_LATER = [408, 425, 429];
 
 /** What an answer that is no success says about a delivery. */
@@ -28,6 +30,11 @@ export function readAnswer({ status, retryAfter }: Omit<Answer, 'body'>): Readin
   const category = status < 400 ? 'destination_redirected' : 'destination_rejected';
   // These two are how a server that has acted on a POST points to its result.
   return { ...reading, category, permanent: true, refused: status !== 302 && status !== 303 };
+}
+
+/** Without this, a destination that always asks for a day would keep a delivery open for months. */
+export function asksTooMuch({ retryAfterMs = 0 }: Reading, jobAgeSeconds: number): boolean {
+  return retryAfterMs > HOUR_MS && jobAgeSeconds * 1000 >= PATIENCE_MS;
 }
 
 export function readObservation(

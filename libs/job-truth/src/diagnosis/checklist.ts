@@ -43,9 +43,12 @@ const CHECKLIST: Record<string, Question> = {
     };
   },
 
-  worker({ kind }, { workers }) {
+  worker({ kind, status, dueAt, readAt }, { workers }) {
     const waits = working(workers).map(({ waitingFor }) => waitingFor[0]);
-    if (waits.length === 0) return noWorker(kind);
+    // Workers that scale to zero are started by the job's wake-up, which is sent when it is due.
+    const isEarly = status === 'queued' && dueAt > readAt;
+    if (waits.length === 0)
+      return isEarly ? 'None is running, but this job is not due.' : noWorker(kind);
     if (waits.includes(undefined)) return `A ${kind} worker is ready.`;
     const [dependency = ''] = waits;
     return {

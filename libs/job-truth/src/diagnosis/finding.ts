@@ -48,6 +48,9 @@ const CAUSES = new Map([
   ['integrity_mismatch', 'the stored file is not the one that was uploaded'],
   ['outcome_unknown', 'it began something that is unsafe to repeat, and reported no outcome'],
   ['cancelled', 'it was cancelled'],
+  ['content_blocked', 'its file is no longer held to be clean'],
+  ['destination_not_approved', "its destination's approval was turned off"],
+  ['destination_deleted', 'its destination was deleted'],
 ]);
 
 /** An error category as a clause. A kind may have categories of its own. */

@@ -14,8 +14,10 @@ BEGIN
   IF EXISTS (
     SELECT 1 FROM OPENJSON(@p_destination_ids) named
     WHERE NOT EXISTS (
-      SELECT 1 FROM mailroom.destination d
-      WHERE d.id = CAST(named.value AS uniqueidentifier) AND d.type = 'webhook'))
+      -- The lock keeps it from being deleted until the rule can be seen.
+      SELECT 1 FROM mailroom.destination d WITH (UPDLOCK, FORCESEEK, INDEX (destination_pkey))
+      WHERE d.id = CAST(named.value AS uniqueidentifier) AND d.type = 'webhook'
+        AND d.workspace_id = @p_workspace_id AND d.deleted_at IS NULL))
     SET @outcome = 'unknown_destination';
   ELSE IF @p_revision IS NULL
   BEGIN

@@ -24,6 +24,9 @@ BEGIN
     VALUES (@p_workspace_id, @p_delivery_id, @p_message_id, @p_reported);
     IF @settled_by IS NULL OR @settled_by <> 'receipt'
       EXEC mailroom.set_delivery_status @p_delivery_id, @p_reported, NULL, 'receipt';
+    -- Its next attempt may be hours away, and would send nothing.
+    IF EXISTS (SELECT 1 FROM mailroom.job WHERE id = @job_id AND status = 'queued')
+      EXEC mailroom.finish_job @job_id, 'succeeded';
     EXEC mailroom.publish_fact @job_id, 'delivery.receipt_received';
   END;
   COMMIT;

@@ -14,12 +14,16 @@ BEGIN
   FROM mailroom.delivery d
   JOIN mailroom.destination t ON t.id = d.destination_id AND t.revision = @p_revision
   JOIN mailroom.job j ON j.id = d.job_id
-  WHERE @held = 1 AND d.job_id = @p_job_id AND d.status = 'pending';
+  WHERE @held = 1 AND d.job_id = @p_job_id AND d.status = 'pending'
+    AND NOT EXISTS (SELECT 1 FROM mailroom.barred_delivery b WHERE b.id = d.id);
   SET @begun = IIF(@url IS NULL, 0, 1);
 
   IF @begun = 1
     UPDATE mailroom.delivery SET url = @url, response_status = NULL, updated_at = SYSUTCDATETIME(),
-      in_doubt_since = COALESCE(in_doubt_since, @attempt)
+      in_doubt_since = COALESCE(in_doubt_since, @attempt),
+      -- The request before this one was never answered.
+      has_lasting_doubt = IIF(has_lasting_doubt = 1
+        OR (in_doubt_since < @attempt AND response_status IS NULL), 1, 0)
     WHERE job_id = @p_job_id;
   IF @idempotent = 0
     UPDATE mailroom.job SET effect_started_at = COALESCE(effect_started_at, SYSUTCDATETIME())

@@ -6,8 +6,8 @@ BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @id uniqueidentifier;
   DECLARE @presented TABLE (id uniqueidentifier PRIMARY KEY);
-  DECLARE @found TABLE
-    (id uniqueidentifier, workspace_id uniqueidentifier, sealed_secret nvarchar(4000));
+  DECLARE @found TABLE (id uniqueidentifier, workspace_id uniqueidentifier,
+    sealed_secret nvarchar(4000), old_sealed_secret nvarchar(4000));
   EXEC mailroom.enter_workspace NULL;
 
   INSERT INTO @presented (id)
@@ -16,14 +16,16 @@ BEGIN
   BEGIN
     SELECT TOP (1) @id = id FROM @presented ORDER BY id;
     EXEC sys.sp_set_session_context N'mailroom.destination_id', @id;
-    INSERT INTO @found (id, workspace_id, sealed_secret)
-    SELECT id, workspace_id, sealed_secret FROM mailroom.destination
-    WHERE id = @id AND type = 'webhook' AND workspace_id IS NOT NULL;
+    INSERT INTO @found (id, workspace_id, sealed_secret, old_sealed_secret)
+    SELECT id, workspace_id, sealed_secret,
+      CASE WHEN old_secret_until > SYSUTCDATETIME() THEN old_sealed_secret END
+    FROM mailroom.destination
+    WHERE id = @id AND type = 'webhook' AND workspace_id IS NOT NULL AND deleted_at IS NULL;
     DELETE FROM @presented WHERE id = @id;
   END;
   EXEC sys.sp_set_session_context N'mailroom.destination_id', NULL;
 
-  SELECT id, workspace_id, sealed_secret FROM @found;
+  SELECT id, workspace_id, sealed_secret, old_sealed_secret FROM @found;
 END;
 GO
 

@@ -3,18 +3,22 @@
 CREATE OR ALTER PROCEDURE mailroom.update_destination
   @p_workspace_id uniqueidentifier, @p_id uniqueidentifier, @p_revision int,
   @p_name nvarchar(4000), @p_url nvarchar(4000), @p_check_url nvarchar(4000), @p_idempotent bit,
-  @p_approved bit, @p_sealed_secret nvarchar(4000)
+  @p_approved bit, @p_sealed_secret nvarchar(4000), @p_keep_old_seconds int
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @updated bit;
   EXEC mailroom.enter_workspace @p_workspace_id;
+  BEGIN TRANSACTION;
   UPDATE mailroom.destination SET name = @p_name, url = @p_url, check_url = @p_check_url,
     idempotent = @p_idempotent, approved = @p_approved,
-    sealed_secret = COALESCE(@p_sealed_secret, sealed_secret),
+    withdrawn_at = IIF(@p_approved = 1, withdrawn_at, SYSUTCDATETIME()),
     revision = revision + 1, updated_at = SYSUTCDATETIME()
-  WHERE workspace_id = @p_workspace_id AND id = @p_id AND revision = @p_revision;
+  WHERE workspace_id = @p_workspace_id AND id = @p_id AND revision = @p_revision
+    AND deleted_at IS NULL;
   SET @updated = @@ROWCOUNT;
+  IF @updated = 1 EXEC mailroom.replace_secret @p_id, @p_sealed_secret, @p_keep_old_seconds;
+  COMMIT;
   SELECT @updated AS updated;
 END;
 GO

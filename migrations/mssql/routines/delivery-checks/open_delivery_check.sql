@@ -11,7 +11,8 @@ BEGIN
 
   UPDATE mailroom.delivery_check SET cooldown_until = DATEADD(second, 60, SYSUTCDATETIME())
   WHERE @held = 1 AND job_id = @p_job_id;
-  SELECT d.id, t.id AS destination_id, t.check_url, t.sealed_secret
+  SELECT d.id, t.id AS destination_id, t.check_url, t.sealed_secret,
+    CASE WHEN t.old_secret_until > SYSUTCDATETIME() THEN t.old_sealed_secret END AS old_sealed_secret
   FROM mailroom.delivery_check c
   JOIN mailroom.delivery d ON d.id = c.delivery_id
   JOIN mailroom.destination t ON t.id = d.destination_id AND t.revision = c.destination_revision

@@ -1,7 +1,7 @@
 -- The fact is read from the gate, not passed in: a clean result on marked bytes is still blocked.
 CREATE OR ALTER PROCEDURE mailroom.publish_verdict @p_job_id uniqueidentifier AS
 BEGIN
-  DECLARE @document_id uniqueidentifier, @fact nvarchar(100);
+  DECLARE @document_id uniqueidentifier, @fact nvarchar(100), @withdrawn int;
   SELECT @document_id = g.document_id,
     @fact = CASE g.gate WHEN 'open' THEN 'document_version.clean' ELSE 'document_version.blocked' END
   FROM mailroom.job j JOIN mailroom.gated_version g ON g.id = j.version_id
@@ -10,6 +10,8 @@ BEGIN
 
   -- A client that polls with updatedSince should see the verdict. The revision stays.
   UPDATE mailroom.document SET updated_at = SYSUTCDATETIME() WHERE id = @document_id;
+  IF @fact = 'document_version.blocked'
+    EXEC mailroom.withdraw_document_deliveries @document_id, @withdrawn OUTPUT;
   EXEC mailroom.publish_fact @p_job_id, @fact;
   EXEC mailroom.announce_verdict @p_job_id, @fact;
 END;

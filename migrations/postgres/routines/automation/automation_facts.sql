@@ -11,7 +11,11 @@ BEGIN
     SELECT d.workspace_id AS "workspaceId", d.id AS "documentId", d.external_id AS "externalId",
       d.name, d.classification, d.tags, d.fields,
       g.id AS "versionId", g.number, g.origin, g.size, g.sha256, g.content_type AS "contentType",
-      g.job_id AS "jobId", g.security_status AS "securityStatus", g.reason, g.signature,
+      g.job_id AS "jobId",
+      -- A scan that passed bytes which another has found malicious is never announced as clean.
+      CASE WHEN g.security_status = 'clean' AND g.gate <> 'open' THEN 'malicious'
+        ELSE g.security_status END AS "securityStatus",
+      CASE g.security_status WHEN 'clean' THEN g.gate_reason ELSE g.reason END AS reason, g.signature,
       g.scanned_at AS "scannedAt", g.engine_name AS "engineName",
       g.engine_version AS "engineVersion", g.signature_version AS "signatureVersion", g.gate,
       EXISTS (

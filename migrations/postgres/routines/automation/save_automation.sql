@@ -10,7 +10,10 @@ BEGIN
 
   IF EXISTS (
     SELECT FROM json_array_elements_text(p_destination_ids) AS named (id)
-    WHERE NOT EXISTS (SELECT FROM destination d WHERE d.id = named.id::uuid AND d.type = 'webhook')
+    WHERE NOT EXISTS (
+      -- The lock keeps it from being deleted until the rule can be seen.
+      SELECT FROM destination d
+      WHERE d.id = named.id::uuid AND d.type = 'webhook' AND d.deleted_at IS NULL FOR SHARE)
   ) THEN
     outcome := 'unknown_destination';
   ELSIF p_revision IS NULL THEN

@@ -23,6 +23,8 @@ BEGIN
   IF v_delivery.settled_by IS DISTINCT FROM 'receipt' THEN
     PERFORM set_delivery_status(p_delivery_id, p_reported, NULL, 'receipt');
   END IF;
+  -- Its next attempt may be hours away, and would send nothing.
+  PERFORM finish_job(j, 'succeeded') FROM job j WHERE j.id = v_delivery.job_id AND j.status = 'queued';
   PERFORM publish_fact(j, 'delivery.receipt_received') FROM job j WHERE j.id = v_delivery.job_id;
   outcome := 'accepted';
 END $$;

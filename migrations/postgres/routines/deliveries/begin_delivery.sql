@@ -9,10 +9,14 @@ DECLARE
   v_idempotent boolean;
 BEGIN
   UPDATE delivery d SET url = t.url, response_status = NULL, updated_at = now(),
-    in_doubt_since = coalesce(d.in_doubt_since, v_job.attempts)
+    in_doubt_since = coalesce(d.in_doubt_since, v_job.attempts),
+    -- The request before this one was never answered.
+    has_lasting_doubt = d.has_lasting_doubt
+      OR (d.in_doubt_since < v_job.attempts AND d.response_status IS NULL) IS TRUE
   FROM destination t
   WHERE d.job_id = v_job.id AND d.status = 'pending'
     AND t.id = d.destination_id AND t.revision = p_revision
+    AND NOT EXISTS (SELECT FROM barred_delivery b WHERE b.id = d.id)
   RETURNING t.idempotent INTO v_idempotent;
   begun := FOUND;
 

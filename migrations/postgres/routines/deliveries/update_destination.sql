@@ -2,17 +2,19 @@
 -- secret keeps the one that it has.
 CREATE OR REPLACE FUNCTION update_destination(
   p_workspace_id uuid, p_id uuid, p_revision integer, p_name text, p_url text, p_check_url text,
-  p_idempotent boolean, p_approved boolean, p_sealed_secret text, OUT updated boolean
+  p_idempotent boolean, p_approved boolean, p_sealed_secret text, p_keep_old_seconds integer,
+  OUT updated boolean
 )
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 BEGIN
   PERFORM enter_workspace(p_workspace_id);
   UPDATE destination SET name = p_name, url = p_url, check_url = p_check_url,
     idempotent = p_idempotent, approved = p_approved,
-    sealed_secret = coalesce(p_sealed_secret, sealed_secret),
+    withdrawn_at = CASE WHEN p_approved THEN withdrawn_at ELSE now() END,
     revision = revision + 1, updated_at = now()
-  WHERE workspace_id = p_workspace_id AND id = p_id AND revision = p_revision;
+  WHERE workspace_id = p_workspace_id AND id = p_id AND revision = p_revision AND deleted_at IS NULL;
   updated := FOUND;
+  IF updated THEN PERFORM replace_secret(p_id, p_sealed_secret, p_keep_old_seconds); END IF;
 END $$;
 
 GRANT EXECUTE ON FUNCTION update_destination TO mailroom_api;

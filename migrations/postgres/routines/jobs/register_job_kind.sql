@@ -2,14 +2,15 @@
 CREATE OR REPLACE FUNCTION register_job_kind(
   p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_on_retry text, p_output text,
   p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text,
-  p_one_at_a_time boolean, p_only_if text
+  p_one_at_a_time boolean, p_only_if text, p_default_attempts integer
 ) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 BEGIN
   INSERT INTO job_kind AS k (kind, queue, role_name, on_abandon, on_retry, only_if, output,
     max_attempts, dispatch_window, state)
   VALUES (p_kind, p_queue, p_role_name, p_on_abandon, p_on_retry, p_only_if, p_output,
-    coalesce(p_max_attempts, 5), coalesce(p_dispatch_window, 64), coalesce(p_state, 'enabled'))
+    coalesce(p_max_attempts, p_default_attempts), coalesce(p_dispatch_window, 64),
+    coalesce(p_state, 'enabled'))
   ON CONFLICT (kind) DO UPDATE SET
     queue = p_queue,
     role_name = p_role_name,

@@ -19,7 +19,11 @@ BEGIN
       g.signature_version AS "signatureVersion") engine ON g.engine_name IS NOT NULL,
   LATERAL (
     SELECT g.id, g.number, g.origin, g.size, g.sha256, g.content_type AS "contentType",
-      g.job_id AS "jobId", g.security_status AS "securityStatus", g.reason, g.signature,
+      g.job_id AS "jobId",
+      -- A scan that passed bytes which another has found malicious is never announced as clean.
+      CASE WHEN g.security_status = 'clean' AND g.gate <> 'open' THEN 'malicious'
+        ELSE g.security_status END AS "securityStatus",
+      CASE g.security_status WHEN 'clean' THEN g.gate_reason ELSE g.reason END AS reason, g.signature,
       to_char(g.scanned_at AT TIME ZONE 'UTC', c_iso_8601) AS "scannedAt", engine) shown,
   LATERAL (
     SELECT d.workspace_id AS "workspaceId", d.id AS "documentId", d.external_id AS "externalId",

@@ -5,26 +5,40 @@ CREATE OR REPLACE FUNCTION find_platform_deliveries(
 ) RETURNS TABLE (
   id uuid, workspace_id uuid, document_id uuid, job_id uuid, event_type varchar, body text,
   status varchar, reason varchar, response_status integer, created_at timestamptz,
-  updated_at timestamptz
+  updated_at timestamptz, next_attempt_at timestamptz
 )
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp
 SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
   v_webhook_id uuid;
+  v_page delivery[];
 BEGIN
   PERFORM enter_platform();
   SELECT t.id INTO v_webhook_id FROM destination t WHERE t.workspace_id IS NULL;
 
-  RETURN QUERY SELECT d.id, d.workspace_id, d.document_id, d.job_id, d.event_type, d.body, d.status,
-    d.reason, d.response_status, d.created_at, d.updated_at
-  FROM delivery d
+  v_page := ARRAY(SELECT d FROM delivery d
   WHERE d.destination_id = v_webhook_id AND d.destination_workspace_id IS NULL
     AND (p_id IS NULL OR d.id = p_id)
     AND (p_workspace_id IS NULL OR d.workspace_id = p_workspace_id)
     AND (p_document_id IS NULL OR d.document_id = p_document_id)
     AND (p_status IS NULL OR d.status = p_status)
     AND (p_before_id IS NULL OR (d.created_at, d.id) < (p_before_time, p_before_id))
-  ORDER BY d.created_at DESC, d.id DESC LIMIT p_limit;
+  ORDER BY d.created_at DESC, d.id DESC LIMIT p_limit);
+
+  FOR id, workspace_id, document_id, job_id, event_type, body, status, reason, response_status,
+    created_at, updated_at IN
+    SELECT d.id, d.workspace_id, d.document_id, d.job_id, d.event_type, d.body, d.status, d.reason,
+      d.response_status, d.created_at, d.updated_at
+    FROM unnest(v_page) d
+  LOOP
+    next_attempt_at := NULL;
+    -- A job shows only inside its own workspace.
+    IF status = 'pending' THEN
+      PERFORM enter_workspace(workspace_id);
+      SELECT j.due_at INTO next_attempt_at FROM job j WHERE j.id = job_id AND j.status = 'queued';
+    END IF;
+    RETURN NEXT;
+  END LOOP;
 END $$;
 
 GRANT EXECUTE ON FUNCTION find_platform_deliveries TO mailroom_api;

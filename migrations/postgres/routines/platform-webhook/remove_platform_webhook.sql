@@ -3,7 +3,7 @@ CREATE OR REPLACE FUNCTION remove_platform_webhook() RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 BEGIN
   PERFORM enter_platform();
-  UPDATE destination SET approved = false, revision = revision + 1, updated_at = now()
+  UPDATE destination SET approved = false, withdrawn_at = now(), revision = revision + 1, updated_at = now()
   WHERE workspace_id IS NULL AND approved;
 END $$;
 

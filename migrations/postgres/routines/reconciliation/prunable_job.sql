@@ -6,6 +6,9 @@ WHERE j.finished_at IS NOT NULL
   AND (j.status = 'succeeded' OR j.resolved_at IS NOT NULL
     OR (j.status = 'cancelled' AND j.effect_started_at IS NULL))
   AND NOT EXISTS (SELECT FROM document_version v WHERE v.id = j.version_id AND v.job_id = j.id)
+  -- An effect with no outcome is all that keeps a backfill from running its version again.
+  AND (j.status = 'succeeded' OR j.effect_started_at IS NULL OR j.version_id IS NULL
+    OR NOT EXISTS (SELECT FROM job_kind k WHERE k.kind = j.kind AND k.output IS NOT NULL))
   -- A delivery goes with its job, and one that is unknown still awaits a decision.
   AND NOT EXISTS (SELECT FROM delivery d WHERE d.job_id = j.id AND d.status = 'unknown')
   -- A check that never settled its report must stay, to be retried.

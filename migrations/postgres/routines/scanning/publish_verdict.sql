@@ -10,6 +10,7 @@ BEGIN
 
   -- A client that polls with updatedSince should see the verdict. The revision stays.
   UPDATE document SET updated_at = now() WHERE id = p_job.document_id;
+  IF v_gate <> 'open' THEN PERFORM withdraw_document_deliveries(p_job.document_id); END IF;
   PERFORM publish_fact(p_job, v_fact);
   PERFORM announce_verdict(p_job, v_fact);
   PERFORM send_hint('mailroom_verdict');

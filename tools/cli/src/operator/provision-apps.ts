@@ -1,5 +1,6 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import {
+  kindSetting,
   provision,
   readManifests,
   type Manifest,
@@ -30,6 +31,17 @@ export function readJobLimits(settings: Settings): Pick<Request, 'maxAttempts' |
   };
 }
 
+function readOwnMaxAttempts(settings: Settings, manifests: Manifest[]): Request['ownMaxAttempts'] {
+  const scheduled = manifests.flatMap(({ kinds }) => kinds).filter(({ schedule }) => schedule);
+  return Object.fromEntries(
+    scheduled.map(({ kind }) => [
+      kind,
+      settings.integer(kindSetting(kind, 'JOB_MAX_ATTEMPTS'), { default: 0, min: 1, max: 100 }) ||
+        undefined,
+    ]),
+  );
+}
+
 export async function provisionApps({ stores, ...request }: Request): Promise<ProvisionedApps> {
   // First, so that no login is made or retired whose successor could not be saved.
   for (const { folder } of stores) {
@@ -53,7 +65,14 @@ export async function provisionApps({ stores, ...request }: Request): Promise<Pr
     );
   }
 
-  const provisioned = await provision({ ...request, manifests, previous, givenKeys });
+  const ownMaxAttempts = readOwnMaxAttempts(new Settings(), manifests);
+  const provisioned = await provision({
+    ...request,
+    manifests,
+    previous,
+    givenKeys,
+    ownMaxAttempts,
+  });
   for (const [app, credentials] of Object.entries(provisioned.environments)) {
     for (const store of stores) store.write(app, credentials);
   }

@@ -30,6 +30,11 @@ export function DeliveryList(): ReactNode {
       <>
         <DocumentLink id={delivery.documentId} to={`#/automations/deliveries/${delivery.id}`} />
         <small className="detail">{explain(delivery)}</small>
+        {delivery.attempts > 0 && delivery.nextAttemptAt && (
+          <small className="detail">
+            Next attempt: <Time at={delivery.nextAttemptAt} exact />
+          </small>
+        )}
       </>
     ),
     Status: (delivery) => <Badge tone={TONES[delivery.status]}>{sentence(delivery.status)}</Badge>,

@@ -31,7 +31,7 @@ export function DeliveryPage({ id }: { id: string }): ReactNode {
 }
 
 function Details({ delivery }: { delivery: Delivery }): ReactNode {
-  const { status, responseStatus } = delivery;
+  const { status, responseStatus, nextAttemptAt } = delivery;
   return (
     <>
       <Notice tone={TONES[status]} role="status">
@@ -50,6 +50,7 @@ function Details({ delivery }: { delivery: Delivery }): ReactNode {
             Event: <code>{delivery.type}</code>,
             Made: <Time at={delivery.createdAt} exact />,
             Attempts: delivery.attempts,
+            ...(nextAttemptAt && { 'Next attempt': <Time at={nextAttemptAt} exact /> }),
             'Last answer': responseStatus === null ? 'None' : `HTTP ${responseStatus}`,
             'Webhook id': <code>{delivery.id}</code>,
           }}

@@ -16,14 +16,16 @@ const FAILURES: Partial<Record<string, string>> = {
   destination_rejected: 'The destination refused it.',
   destination_redirected: 'The destination answered with a redirect, which is never followed.',
   destination_not_approved: 'The destination was not approved.',
+  destination_deleted: 'The destination was deleted.',
+  content_blocked: 'The file was blocked meanwhile, so it is not announced as clean.',
   address_refused: 'The address is not public, and the operator has not allowed it.',
   no_answer: 'The destination did not answer.',
   cancelled: 'Its job was cancelled.',
 };
 
-export function explain({ status, reason, settledBy, attempts }: Delivery): string {
+export function explain({ status, reason, settledBy, attempts, nextAttemptAt }: Delivery): string {
   if (status === 'pending') {
-    return attempts > 1
+    return attempts > (nextAttemptAt ? 0 : 1)
       ? 'It has not got through yet, and is being tried again.'
       : 'It is on its way.';
   }
@@ -44,6 +46,7 @@ export const OBSERVATIONS: Record<NonNullable<DeliveryCheck['observation']>, str
 
 export const CHECK_REFUSALS: Record<NonNullable<DeliveryCheck['refusal']>, string> = {
   not_unknown: 'Only a delivery whose outcome is unknown is checked.',
+  destination_deleted: 'It cannot be checked, because its destination was deleted.',
   no_check_url: 'It cannot be checked until its destination has a check address.',
   destination_not_approved: 'It cannot be checked while its destination is not approved.',
   destination_changed: 'It cannot be checked, because its destination has another address now.',

@@ -37,7 +37,7 @@ export function DestinationDialog(props: DestinationDialogProps): ReactNode {
       ? await client.call('PATCH /v1/destinations/{id}', {
           path: { id: editing.id },
           headers: { 'If-Match': `"${editing.revision}"` },
-          body: { ...fields, ...(form.has('rotateSecret') && { rotateSecret: true }) },
+          body: fields,
         })
       : await client.call('POST /v1/destinations', { body: { ...fields, type } });
     secretFollows.current = saved.secret !== undefined;

@@ -2,18 +2,20 @@ import type { Destination } from '@mailroom/client';
 import { useState, type ReactNode } from 'react';
 import { useSession } from '../../shell/session';
 import { SavedSwitch } from '../../ui/choices';
+import { ActionButton } from '../../ui/controls';
 import { Icon } from '../../ui/icon';
 import { Card } from '../../ui/layout';
 import { PagedList } from '../../ui/paged-list';
 import { Empty } from '../../ui/states';
 import { Table } from '../../ui/table';
+import { Time } from '../../ui/time';
 import { DestinationDialog } from './destination-dialog';
 
 export function DestinationList(): ReactNode {
   const { client } = useSession();
   const [dialog, setDialog] = useState<{ editing?: Destination }>();
   const columns: Record<string, (destination: Destination) => ReactNode> = {
-    Destination: ({ name, url }) => (
+    Destination: ({ name, url, oldSecretExpiresAt }) => (
       <>
         <strong>
           <bdi>{name}</bdi>
@@ -21,6 +23,11 @@ export function DestinationList(): ReactNode {
         <small className="detail">
           {url ?? 'A workspace store, which keeps reports in Mailroom'}
         </small>
+        {oldSecretExpiresAt && (
+          <small className="detail">
+            Its old secret signs too, until <Time at={oldSecretExpiresAt} exact />
+          </small>
+        )}
       </>
     ),
     'If no answer comes': ({ idempotent }) =>
@@ -35,13 +42,27 @@ export function DestinationList(): ReactNode {
       />
     ),
     Actions: (editing) => (
-      <button
-        type="button"
-        aria-label={`Edit ${editing.name}`}
-        onClick={() => setDialog({ editing })}
-      >
-        Edit
-      </button>
+      <div className="row">
+        <button
+          type="button"
+          aria-label={`Edit ${editing.name}`}
+          onClick={() => setDialog({ editing })}
+        >
+          Edit
+        </button>
+        <ActionButton
+          aria-label={`Delete ${editing.name}`}
+          run={() => client.call('DELETE /v1/destinations/{id}', { path: { id: editing.id } })}
+          confirm={{
+            title: 'Delete this destination?',
+            body: 'Its waiting deliveries are given up, and its secret is erased. Past deliveries and reports stay.',
+            submit: 'Delete destination',
+          }}
+          done="The destination is deleted."
+        >
+          Delete
+        </ActionButton>
+      </div>
     ),
   };
   const add = (
@@ -69,8 +90,8 @@ export function DestinationList(): ReactNode {
         </PagedList>
       </Card>
       <small>
-        A destination cannot be deleted. Turn its approval off: nothing more is sent to it, and
-        deliveries that are waiting are given up.
+        Turn a destination’s approval off, and nothing more is sent to it. Deliveries that are
+        waiting are given up.
       </small>
       {dialog && <DestinationDialog {...dialog} onClose={() => setDialog(undefined)} />}
     </>

@@ -9,6 +9,8 @@ export function webhookOf(form: FormData): DestinationPatch {
     url: formText(form, 'url'),
     checkUrl: formText(form, 'checkUrl') || null,
     idempotent: formText(form, 'idempotent') === 'true',
+    ...(form.has('rotateSecret') && { rotateSecret: true }),
+    ...(form.has('endOldSecret') && { keepOldSecretSeconds: 0 }),
   };
 }
 
@@ -58,9 +60,22 @@ export function WebhookFields({ editing }: { editing?: Destination }): ReactNode
         />
       </Field>
       {editing && (
-        <Option type="checkbox" name="rotateSecret" hint="The old one stops working at once.">
-          Replace the signing secret
-        </Option>
+        <>
+          <Option
+            type="checkbox"
+            name="rotateSecret"
+            hint="For 24 hours, requests are signed with the old one too."
+          >
+            Replace the signing secret
+          </Option>
+          <Option
+            type="checkbox"
+            name="endOldSecret"
+            hint="For a secret that has leaked. A receiver that has only the old one will refuse requests."
+          >
+            End the old secret at once
+          </Option>
+        </>
       )}
     </>
   );
