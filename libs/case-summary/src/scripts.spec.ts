@@ -2,8 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { inflateSync } from 'node:zlib';
 import { checkProgram } from '@mailroom/local-services';
 import { create } from 'fontkit';
+import { shippedFiles } from '../package.json';
 import { NAMES, RIGHT_TO_LEFT_NAMES } from './fixtures/names';
 import { readItems } from './fixtures/read-items';
+import { FAMILIES } from './pdf/font-files';
 import { Fonts } from './pdf/fonts';
 import { breakLines } from './pdf/line-breaks';
 import { clusters, joined } from './pdf/pieces';
@@ -83,6 +85,19 @@ describe('a PDF with names in every script', () => {
     expect(found).toMatchObject(known);
     expect(lines).toContain(TITLE);
   });
+});
+
+test('the build ships a licence and the files of every family', () => {
+  const shipped = new RegExp(shippedFiles.fonts['^@fontsource']);
+  const characters = [...new Set(Object.values(FIELDS).join(''))];
+  for (const family of FAMILIES) {
+    const files = characters.flatMap((each) =>
+      [400, 700].flatMap((weight) => family.filesFor(each, weight)),
+    );
+    expect(files.length).toBeGreaterThan(0);
+    const inPackage = files.map((file) => file.slice(file.indexOf('files/')));
+    expect(['LICENSE', ...inPackage].filter((file) => !shipped.test(file))).toEqual([]);
+  }
 });
 
 /** The glyphs of one word, from left to right. */
