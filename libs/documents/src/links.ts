@@ -5,14 +5,14 @@ import { MeasuredContent, type Measurements } from './measured-content';
 
 const REFUSALS = ['used', 'suspended', 'deleted'] as const;
 
-/** Why a link that is signed and in time does not work. The last two are its workspace's state. */
-export type LinkRefusal = (typeof REFUSALS)[number];
+/** Why a link that is signed and in time does not work. `suspended` and `deleted` are its workspace. */
+export type LinkRefusal = (typeof REFUSALS)[number] | 'revoked';
 
 export const linkRoutines = {
   check: defineRoutine(
     'check_link',
-    { workspaceId: 'uuid', documentId: 'uuid?' },
-    { state: ['active', ...REFUSALS] },
+    { workspaceId: 'uuid', documentId: 'uuid?', keyId: 'uuid?' },
+    { state: ['active', 'revoked', ...REFUSALS] },
   ),
   acceptUpload: defineRoutine(
     'accept_linked_upload',

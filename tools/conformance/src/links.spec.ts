@@ -3,6 +3,7 @@ import { Readable } from 'node:stream';
 import { acceptLinkedUpload, findDocument, linkRoutines } from '@mailroom/documents';
 import { Storage } from '@mailroom/storage';
 import { LONG_AGO } from '@mailroom/testing';
+import { createKey } from '@mailroom/workspaces';
 import { eachDialect } from './each-dialect';
 
 eachDialect((install) => {
@@ -13,7 +14,7 @@ eachDialect((install) => {
     return {
       ...{ system, tables, api, link },
       check: async (other = {}) =>
-        (await api.callOne(linkRoutines.check, { ...link, ...other })).state,
+        (await api.callOne(linkRoutines.check, { ...link, keyId: null, ...other })).state,
       upload: (other = {}) =>
         acceptLinkedUpload(api, storage, {
           ...{
@@ -50,6 +51,14 @@ eachDialect((install) => {
     expect([await check(), (await upload()).outcome]).toEqual(['used', 'used']);
     expect(await check({ documentId: null })).toBe('active');
     expect(await check({ workspaceId: await system.createWorkspace() })).toBe('active');
+  });
+
+  test('a link ends with the key that made it', async () => {
+    const { system, tables, link, check } = await rig();
+    const { id } = await createKey(system.owner, { workspaceId: link.workspaceId, role: 'member' });
+    expect(await check({ keyId: id })).toBe('active');
+    await tables.update('api_key', { revoked_at: LONG_AGO }, { id });
+    expect([await check({ keyId: id }), await check()]).toEqual(['revoked', 'active']);
   });
 
   test('a link adds nothing to a workspace that is suspended, deleted or unknown', async () => {

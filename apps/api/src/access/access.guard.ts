@@ -84,8 +84,10 @@ export class AccessGuard implements CanActivate {
       case 'suspended':
       case 'deleted':
         throw workspaceInactive(authentication.outcome);
-      case 'accepted':
-        return { ...authentication.scope, principal: `key:${authentication.keyId}` };
+      case 'accepted': {
+        const { scope, keyId } = authentication;
+        return { ...scope, keyId, principal: `key:${keyId}` };
+      }
     }
   }
 }

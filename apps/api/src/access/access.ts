@@ -12,6 +12,8 @@ import { Problem } from '../http/problem';
 export interface Caller {
   /** The same for every request with one key, or by one subject of the issuer. At most 69 characters. */
   principal: string;
+  /** None for a token. */
+  keyId?: string;
   workspaceId: string;
   role: 'admin' | 'member';
 }

@@ -59,6 +59,7 @@ export class LinkHolderController {
       workspaceId,
       documentId,
       maxBytes,
+      keyId,
       externalId = null,
     } = this.signer.verify('upload', token);
     const ids = { correlationId: correlationIdOf(response), workspaceId, documentId };
@@ -82,7 +83,9 @@ export class LinkHolderController {
     const { admission } = this;
     const { outcome, jobId, ...file } = await admission.byLink(documentId, response, async () => {
       // Before the body, so that a dead link costs neither the client an upload nor us a blob.
-      await admission.check(workspaceId, response, () => this.check(workspaceId, documentId));
+      await admission.check(workspaceId, response, () =>
+        this.check(workspaceId, documentId, keyId),
+      );
       return admission.admit({ workspaceId, response }, store);
     });
     if (outcome !== 'accepted') throw refusalProblem(outcome);
@@ -93,11 +96,11 @@ export class LinkHolderController {
   @Get('download/:token')
   @ApiDownload("Read a download link's file, or show it if the link is inline")
   async downloadByLink(@Param('token') token: string, @Res() response: Response): Promise<void> {
-    const { workspaceId, documentId, version, output, inline } = this.signer.verify(
+    const { workspaceId, documentId, version, output, inline, keyId } = this.signer.verify(
       'download',
       token,
     );
-    await this.check(workspaceId, null);
+    await this.check(workspaceId, null, keyId);
     const key = { workspaceId, id: documentId };
 
     if (output === undefined) {
@@ -111,14 +114,31 @@ export class LinkHolderController {
     return sendOutput(response, answer, this.storage, { what: 'output', sendFile });
   }
 
-  private async check(workspaceId: string, documentId: string | null): Promise<void> {
-    const { state } = await this.database.callOne(linkRoutines.check, { workspaceId, documentId });
+  private async check(
+    workspaceId: string,
+    documentId: string | null,
+    keyId: string | null = null,
+  ): Promise<void> {
+    const { state } = await this.database.callOne(linkRoutines.check, {
+      workspaceId,
+      documentId,
+      keyId,
+    });
     if (state !== 'active') throw refusalProblem(state);
   }
 }
 
 function refusalProblem(refusal: LinkRefusal): Problem {
-  return refusal === 'used'
-    ? new Problem('link_used', 'This link has already taken its file. Ask for a new one.')
-    : workspaceInactive(refusal);
+  switch (refusal) {
+    case 'used':
+      return new Problem('link_used', 'This link has already taken its file. Ask for a new one.');
+    case 'revoked':
+      return new Problem(
+        'link_invalid',
+        'The key that made this link has been revoked. Ask for a new one.',
+      );
+    case 'suspended':
+    case 'deleted':
+      return workspaceInactive(refusal);
+  }
 }

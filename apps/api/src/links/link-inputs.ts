@@ -38,7 +38,7 @@ export class UploadLinkBody extends LinkBody {
 
   @ApiPropertyOptional({
     type: String,
-    description: "The document's. The link's holder can read it.",
+    description: "The document's.",
   })
   @IsOptional()
   @Follows(externalIdRule)

@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import { Settings } from '@mailroom/runtime';
 import { browserHeaders } from './browser-headers';
 import { LinkSigner } from './link-signer';
@@ -18,6 +19,20 @@ it('a link is refused if any one character is changed, dropped or added', () => 
       expect(() => signer(NEW).verify('upload', altered)).toThrow('link_invalid');
     }
   }
+});
+
+it("a link's holder cannot read its terms", () => {
+  const link = { ...LINK, externalId: 'customer-4711 – é' };
+  const token = signer(NEW).sign('upload', link);
+  const parts = token.split('.').map((part) => Buffer.from(part, 'base64url').toString());
+  expect(parts.join()).not.toContain('customer-4711');
+  expect(signer(NEW).verify('upload', token)).toEqual(link);
+});
+
+it('a link whose terms were signed in the clear still works', () => {
+  const terms = Buffer.from(JSON.stringify(LINK)).toString('base64url');
+  const signature = createHmac('sha256', NEW).update(`upload.${terms}`).digest('base64url');
+  expect(signer(NEW).verify('upload', `${terms}.${signature}`)).toEqual(LINK);
 });
 
 it('links outlast a rotation, and end when their key is retired', () => {

@@ -32,7 +32,7 @@ export class LinksController {
   @ApiBody({ type: UploadLinkBody })
   @ApiCreatedResponse({ type: UploadLinkJson, description: 'POST the file to its `url`.' })
   async createUploadLink(
-    @KeyHolder() { workspaceId }: Caller,
+    @KeyHolder() { workspaceId, keyId }: Caller,
     @Req() request: Request,
   ): Promise<UploadLinkJson> {
     const body = validated(UploadLinkBody, await readJsonObject(request, this.limits), 'A link');
@@ -40,6 +40,7 @@ export class LinksController {
     const maxBytes = Math.min(body.maxBytes ?? Infinity, this.limits.uploadBytes);
     const link = this.issue(request, 'upload', {
       ...{ workspaceId, documentId, maxBytes },
+      keyId,
       expiresAt: body.expiresAt(),
       externalId: body.externalId ? canonical(body.externalId) : undefined,
     });
@@ -54,7 +55,7 @@ export class LinksController {
   @ApiBody({ type: DownloadLinkBody })
   @ApiCreatedResponse({ type: DownloadLinkJson, description: 'GET its `url`.' })
   async createDownloadLink(
-    @KeyHolder() { workspaceId }: Caller,
+    @KeyHolder() { workspaceId, keyId }: Caller,
     @Param('id', IdPipe) id: string,
     @Req() request: Request,
   ): Promise<DownloadLinkJson> {
@@ -72,6 +73,7 @@ export class LinksController {
 
     const link = this.issue(request, 'download', {
       ...{ workspaceId, documentId: id, version, output },
+      keyId,
       expiresAt: body.expiresAt(),
       inline: body.disposition === 'inline',
     });

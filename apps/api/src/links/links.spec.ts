@@ -148,6 +148,22 @@ describe('an upload link', () => {
   });
 });
 
+it('revoking a key ends the links that it made, and no others', async () => {
+  const document = await workspace.uploadClean('bytes');
+  const lasting = await downloadLink(document);
+  const keys = `/v1/workspaces/${(await member.get('/v1/me')).json.workspaceId}/keys`;
+  const { json: stolen } = await platform.post(keys, JSON.stringify({ role: 'member' }));
+  member = new Client(api.url, stolen.key);
+  const download = await downloadLink(document);
+  const upload = await uploadLink();
+  expect((await get(download)).status).toBe(200);
+
+  await platform.delete(`${keys}/${stolen.id}`);
+  expect(await get(download)).toMatchObject(problem(403, 'link_invalid'));
+  expect(await send(upload)).toMatchObject(problem(403, 'link_invalid'));
+  expect((await get(lasting)).status).toBe(200);
+});
+
 describe('a download link', () => {
   it('passes the gate on every request', async () => {
     const document = await member.upload('bytes');
