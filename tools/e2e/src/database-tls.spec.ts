@@ -5,8 +5,16 @@ import { Site } from './fixtures/site';
 
 const site = Site.use();
 
-async function isEncrypted(query: string): Promise<boolean> {
-  const database = await Database.connect(`${site.postgres.ownerUrl}?${query}`);
+/** The URL names another machine, and its `host` parameter leads back to the test's own server. */
+function isEncryptedAsRemote(): Promise<boolean> {
+  const url = new URL(site.postgres.ownerUrl);
+  const query = `host=${url.hostname}`;
+  url.hostname = 'database.invalid';
+  return isEncrypted(query, url.href);
+}
+
+async function isEncrypted(query: string, url = site.postgres.ownerUrl): Promise<boolean> {
+  const database = await Database.connect(`${url}?${query}`);
   const [{ ssl }] = await database.query(
     'SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()',
   );
@@ -34,6 +42,12 @@ async function serve(name: string, subject?: string): Promise<string> {
 
 test.each(['require', 'verify-full'])('%s refuses a server without TLS', async (mode) => {
   await expect(isEncrypted(`sslmode=${mode}`)).rejects.toThrow('does not support SSL');
+});
+
+test('with no sslmode, a connection to another machine uses TLS as soon as its server has it', async () => {
+  expect(await isEncryptedAsRemote()).toBe(false);
+  await serve('first');
+  expect(await isEncryptedAsRemote()).toBe(true);
 });
 
 test('verify-full connects only to a server that the given authority vouches for', async () => {

@@ -1,7 +1,7 @@
 import { pause, unlessAborted } from '@mailroom/runtime';
-import pg from 'pg';
+import type pg from 'pg';
 import type { Hints } from '../dialect';
-import { clientConfig } from './connection';
+import { PooledClient, clientConfig } from './connection';
 
 const RECONNECT_MS = 1000;
 
@@ -41,7 +41,7 @@ export class NotifyHints implements Hints {
   }
 
   private async useOneConnection(signal: AbortSignal): Promise<void> {
-    const client = new pg.Client(clientConfig(this.url()));
+    const client = new PooledClient(clientConfig(this.url()));
     try {
       await unlessAborted(this.listenUntilBroken(client), signal);
     } finally {
