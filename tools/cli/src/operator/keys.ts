@@ -1,12 +1,25 @@
 import { KEY_SETTINGS, type Credentials } from '@mailroom/capability';
-import type { Database } from '@mailroom/database';
-import { SecretBox, resealSecrets } from '@mailroom/deliveries';
-import { Settings } from '@mailroom/runtime';
+import { requireSchema, type Database } from '@mailroom/database';
+import { SecretBox, destinationRoutines, resealSecrets } from '@mailroom/deliveries';
+import { ConfigurationError, Settings } from '@mailroom/runtime';
 
 /** Keys of the operator's own, in this command's settings. */
 export function readGivenKeys(settings: Settings): Record<string, string | undefined> {
   return Object.fromEntries(
     Object.keys(KEY_SETTINGS).map((name) => [name, settings.optionalSecret(name)]),
+  );
+}
+
+/** For a run that has no encryption key. Apps that got a new one could sign no delivery. */
+export async function requireNoStoredSecrets(database: Database): Promise<void> {
+  await requireSchema(database);
+  // No key has this id, so every secret counts as stale.
+  const anySecret = { keyId: 'none', limit: 1 };
+  if ((await database.call(destinationRoutines.listStaleSecrets, anySecret)).length === 0) return;
+  throw new ConfigurationError(
+    "The database holds webhooks' secrets, and this folder has no SECRET_ENCRYPTION_KEYS to read " +
+      'them. Give the folder that the last `mailroom provision` wrote, or set that setting. If the ' +
+      'keys are lost, run `mailroom provision --rotate-keys`, and give each webhook a new secret.',
   );
 }
 

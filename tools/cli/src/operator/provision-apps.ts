@@ -10,7 +10,7 @@ import {
 import { ConfigurationError, Settings } from '@mailroom/runtime';
 import type { CredentialStore } from './credential-store';
 import { appsFolder } from './installation';
-import { readGivenKeys } from './keys';
+import { readGivenKeys, requireNoStoredSecrets } from './keys';
 
 interface Request extends Omit<ProvisionOptions, 'manifests' | 'previous'> {
   /** All are written. An app keeps the credentials of the first one that has any for it. */
@@ -64,6 +64,11 @@ export async function provisionApps({ stores, ...request }: Request): Promise<Pr
         'Give the folder that the last `mailroom provision` wrote.',
     );
   }
+
+  const hasKeys = [givenKeys, ...Object.values(previous)].some(
+    (held) => held?.SECRET_ENCRYPTION_KEYS,
+  );
+  if (!hasKeys && !request.rotateKeys) await requireNoStoredSecrets(request.database);
 
   const ownMaxAttempts = readOwnMaxAttempts(new Settings(), manifests);
   const provisioned = await provision({
