@@ -25,7 +25,7 @@ const boundaries = (alsoAllowed) => [
       ...LAYERS.map((layer, index) => allow(layer, [...LAYERS.slice(index), ...alsoAllowed])),
       // The console knows only the public API.
       { sourceTag: 'layer:page', onlyDependOnLibsWithTags: ['public-api'] },
-      allow('testing', [...LAYERS, 'tool', 'testing']),
+      allow('testing', [...LAYERS, 'testing']),
       allow('tool', [...LAYERS, 'tool', 'testing']),
     ],
   },

@@ -184,6 +184,7 @@ CREATE TABLE delivery (
   response_status integer,
   created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
   updated_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  has_lasting_doubt boolean DEFAULT false NOT NULL,
   CONSTRAINT delivery_destination_id_fkey FOREIGN KEY (destination_id) REFERENCES destination(id),
   CONSTRAINT delivery_destination_workspace_id_destination_id_fkey FOREIGN KEY (destination_workspace_id, destination_id) REFERENCES destination(workspace_id, id),
   CONSTRAINT delivery_job_id_workspace_id_key UNIQUE (job_id, workspace_id),
@@ -258,6 +259,10 @@ CREATE TABLE destination (
   revision integer DEFAULT 1 NOT NULL,
   created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
   updated_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  old_sealed_secret character varying(255),
+  old_secret_until timestamp(3) with time zone,
+  withdrawn_at timestamp(3) with time zone,
+  deleted_at timestamp(3) with time zone,
   CONSTRAINT a_webhook_is_complete CHECK (type::text <> 'webhook'::text OR url IS NOT NULL AND idempotent IS NOT NULL AND sealed_secret IS NOT NULL),
   CONSTRAINT destination_pkey PRIMARY KEY (id),
   CONSTRAINT destination_type_check CHECK (type::text = ANY (ARRAY['webhook'::character varying, 'workspace-store'::character varying]::text[])),
@@ -852,6 +857,12 @@ CREATE VIEW automation_summary (
 );
 GRANT SELECT ON automation_summary TO mailroom_api;
 
+CREATE VIEW barred_delivery (
+  id uuid,
+  job_id uuid,
+  reason text
+);
+
 CREATE VIEW current_report_policy (
   workspace_id uuid,
   revision integer,
@@ -882,6 +893,7 @@ CREATE VIEW delivery_summary (
   attempts integer,
   correlation_id uuid,
   destination_revision integer,
+  next_attempt_at timestamp with time zone,
   check_refusal text,
   check_job_id uuid,
   cooldown_until timestamp with time zone,
@@ -904,7 +916,8 @@ CREATE VIEW destination_summary (
   approved boolean,
   revision integer,
   created_at timestamp(3) with time zone,
-  updated_at timestamp(3) with time zone
+  updated_at timestamp(3) with time zone,
+  old_secret_expires_at timestamp with time zone
 );
 GRANT SELECT ON destination_summary TO mailroom_api;
 
@@ -1324,7 +1337,7 @@ CREATE FUNCTION change_upload_policy(p_workspace_id uuid, p_sets_types boolean, 
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION change_upload_policy TO mailroom_api;
 
-CREATE FUNCTION check_link(p_workspace_id uuid, p_document_id uuid, OUT state text)
+CREATE FUNCTION check_link(p_workspace_id uuid, p_document_id uuid, p_key_id uuid, OUT state text)
   RETURNS text
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION check_link TO mailroom_api;
@@ -1442,6 +1455,11 @@ CREATE FUNCTION delete_automation(p_workspace_id uuid, p_automation_id uuid, OUT
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION delete_automation TO mailroom_api;
 
+CREATE FUNCTION delete_destination(p_workspace_id uuid, p_id uuid)
+  RETURNS TABLE(outcome text, rule_name character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION delete_destination TO mailroom_api;
+
 CREATE FUNCTION delete_document(p_workspace_id uuid, p_document_id uuid, p_correlation_id uuid)
   RETURNS TABLE(job_id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1518,7 +1536,7 @@ CREATE FUNCTION find_earlier_request(p_workspace_id uuid, p_key_hash text)
 GRANT EXECUTE ON FUNCTION find_earlier_request TO mailroom_api;
 
 CREATE FUNCTION find_inbound_destinations(p_ids json)
-  RETURNS TABLE(id uuid, workspace_id uuid, sealed_secret character varying)
+  RETURNS TABLE(id uuid, workspace_id uuid, sealed_secret character varying, old_sealed_secret character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION find_inbound_destinations TO mailroom_api;
 
@@ -1527,7 +1545,7 @@ CREATE FUNCTION find_jobs(p_workspace_id uuid, p_document_id uuid, p_kind text, 
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan;
 
 CREATE FUNCTION find_platform_deliveries(p_id uuid, p_workspace_id uuid, p_document_id uuid, p_status text, p_before_time timestamp with time zone, p_before_id uuid, p_limit integer)
-  RETURNS TABLE(id uuid, workspace_id uuid, document_id uuid, job_id uuid, event_type character varying, body text, status character varying, reason character varying, response_status integer, created_at timestamp with time zone, updated_at timestamp with time zone)
+  RETURNS TABLE(id uuid, workspace_id uuid, document_id uuid, job_id uuid, event_type character varying, body text, status character varying, reason character varying, response_status integer, created_at timestamp with time zone, updated_at timestamp with time zone, next_attempt_at timestamp with time zone)
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan;
 GRANT EXECUTE ON FUNCTION find_platform_deliveries TO mailroom_api;
 
@@ -1668,12 +1686,12 @@ GRANT EXECUTE ON FUNCTION open_clean_content TO mailroom_content_worker;
 GRANT EXECUTE ON FUNCTION open_clean_content TO mailroom_extractor;
 
 CREATE FUNCTION open_delivery(p_workspace_id uuid, p_job_id uuid, p_token uuid)
-  RETURNS TABLE(id uuid, body text, destination_id uuid, revision integer, url character varying, sealed_secret character varying, refusal text)
+  RETURNS TABLE(id uuid, body text, destination_id uuid, revision integer, url character varying, sealed_secret character varying, old_sealed_secret character varying, job_age_seconds integer, refusal text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION open_delivery TO mailroom_deliverer;
 
 CREATE FUNCTION open_delivery_check(p_workspace_id uuid, p_job_id uuid, p_token uuid)
-  RETURNS TABLE(id uuid, destination_id uuid, check_url character varying, sealed_secret character varying)
+  RETURNS TABLE(id uuid, destination_id uuid, check_url character varying, sealed_secret character varying, old_sealed_secret character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION open_delivery_check TO mailroom_deliverer;
 
@@ -1701,6 +1719,9 @@ CREATE FUNCTION own_job_kind(p_kind text)
 CREATE FUNCTION pause_job_kind(p_kind text, p_paused boolean)
   RETURNS TABLE(state character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION pause_repeatable_deliveries(OUT total integer)
+  RETURNS integer;
 
 CREATE FUNCTION postpone_job(p_job_id uuid, p_until timestamp with time zone)
   RETURNS void;
@@ -1752,7 +1773,7 @@ CREATE FUNCTION read_pipeline()
 GRANT EXECUTE ON FUNCTION read_pipeline TO mailroom_api;
 
 CREATE FUNCTION read_platform_webhook()
-  RETURNS TABLE(url character varying, idempotent boolean, updated_at timestamp with time zone)
+  RETURNS TABLE(url character varying, idempotent boolean, updated_at timestamp with time zone, old_secret_expires_at timestamp with time zone)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION read_platform_webhook TO mailroom_api;
 
@@ -1816,7 +1837,7 @@ CREATE FUNCTION refuse_report(p_workspace_id uuid, p_job_id uuid, p_token uuid, 
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION refuse_report TO mailroom_reporter;
 
-CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_on_retry text, p_output text, p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text, p_one_at_a_time boolean, p_only_if text)
+CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_on_retry text, p_output text, p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text, p_one_at_a_time boolean, p_only_if text, p_default_attempts integer)
   RETURNS void
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
@@ -1841,6 +1862,9 @@ CREATE FUNCTION renew_outbox_claim(p_token uuid, p_event_ids json, p_claim_secon
   RETURNS TABLE(event_id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION renew_outbox_claim TO mailroom_dispatcher;
+
+CREATE FUNCTION replace_secret(p_id uuid, p_sealed_secret text, p_keep_old_seconds integer)
+  RETURNS void;
 
 CREATE FUNCTION request_delivery_check(p_workspace_id uuid, p_delivery_id uuid, p_correlation_id uuid)
   RETURNS TABLE(outcome text, wait_seconds integer)
@@ -1940,7 +1964,7 @@ CREATE FUNCTION set_limits(p_workspace_id uuid, p_changes json)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION set_limits TO mailroom_api;
 
-CREATE FUNCTION set_platform_webhook(p_id uuid, p_url text, p_idempotent boolean, p_sealed_secret text, p_rotate_secret boolean, OUT id uuid, OUT created boolean)
+CREATE FUNCTION set_platform_webhook(p_id uuid, p_url text, p_idempotent boolean, p_sealed_secret text, p_rotate_secret boolean, p_keep_old_seconds integer, OUT id uuid, OUT created boolean)
   RETURNS record
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION set_platform_webhook TO mailroom_api;
@@ -1981,7 +2005,7 @@ CREATE FUNCTION trace_open_jobs(p_workspace_id uuid, p_limit integer)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION trace_open_jobs TO mailroom_api;
 
-CREATE FUNCTION update_destination(p_workspace_id uuid, p_id uuid, p_revision integer, p_name text, p_url text, p_check_url text, p_idempotent boolean, p_approved boolean, p_sealed_secret text, OUT updated boolean)
+CREATE FUNCTION update_destination(p_workspace_id uuid, p_id uuid, p_revision integer, p_name text, p_url text, p_check_url text, p_idempotent boolean, p_approved boolean, p_sealed_secret text, p_keep_old_seconds integer, OUT updated boolean)
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION update_destination TO mailroom_api;
@@ -1995,6 +2019,14 @@ CREATE FUNCTION update_workspace(p_workspace_id uuid, p_name text, p_suspended b
   RETURNS void
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION update_workspace TO mailroom_api;
+
+CREATE FUNCTION withdraw_deliveries(p_workspace_id uuid, p_destination_id uuid, p_limit integer, OUT withdrawn integer)
+  RETURNS integer
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION withdraw_deliveries TO mailroom_api;
+
+CREATE FUNCTION withdraw_document_deliveries(p_document_id uuid, OUT withdrawn integer)
+  RETURNS integer;
 
 CREATE FUNCTION yield_job(p_job_id uuid)
   RETURNS void;

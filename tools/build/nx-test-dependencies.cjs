@@ -7,7 +7,7 @@ const { dirname, join } = require('node:path');
 const NOT_PRODUCTION = ['**/*.spec.ts', '**/README.md'];
 
 exports.createNodes = [
-  '{apps,libs,tools}/*/package.json',
+  '{apps,libs,libs/adapters,libs/domain,libs/substrate,tools}/*/package.json',
   (files, _options, { workspaceRoot }) => {
     const projects = files.map((file) => ({
       ...JSON.parse(readFileSync(join(workspaceRoot, file), 'utf8')),

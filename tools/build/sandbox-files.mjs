@@ -19,7 +19,7 @@ export function sandboxFiles(project) {
  * An entry names one file, or is a folder that maps patterns of dependencies to patterns of their files.
  */
 export function shippedFiles(inputs) {
-  const libs = new Set(inputs.flatMap((input) => /^libs\/[^/]+/.exec(input) ?? []));
+  const libs = new Set(inputs.flatMap((input) => /^libs\/.+?(?=\/src\/)/.exec(input) ?? []));
   return [...libs].flatMap((lib) =>
     Object.entries(readPackage(lib).shippedFiles ?? {}).flatMap(([name, source]) =>
       typeof source === 'string'

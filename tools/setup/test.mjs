@@ -8,7 +8,7 @@ const require = createRequire(import.meta.url);
 await setUp(async () => {
   // The code that finds and installs servers is TypeScript, shared with `mailroom up`.
   const outfile = at('node_modules/.cache/mailroom/local-services.cjs');
-  const entryPoints = [at('tools/local-services/src/index.ts')];
+  const entryPoints = [at('libs/local-services/src/index.ts')];
   await require('esbuild').build({ entryPoints, outfile, bundle: true, platform: 'node' });
   await require(outfile).ensureTestPrograms(console.error);
 });

@@ -1,9 +1,9 @@
 import { automationViews } from '@mailroom/automation';
-import { runApp } from '@mailroom/capability';
 import { deliveryViews } from '@mailroom/deliveries';
 import { documentViews } from '@mailroom/documents';
 import { jobSummaries } from '@mailroom/job-truth';
 import { reportViews } from '@mailroom/reports';
+import { runApp } from '@mailroom/startup';
 import manifest from '../manifest.json';
 import { startApi } from './start-api';
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { rootModule } from '@mailroom/capability';
+import { rootModule } from '@mailroom/startup';
 import { NestFactory } from '@nestjs/core';
 import { ApiModule } from './api.module';
 import { clientTypes } from './fixtures/client-types';

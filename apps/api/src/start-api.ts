@@ -1,7 +1,7 @@
 import type { Server } from 'node:http';
-import { NEST_OPTIONS, rootModule, type AppContext } from '@mailroom/capability';
 import { VerdictWatch } from '@mailroom/documents';
 import { listen, type Stop } from '@mailroom/runtime';
+import { NEST_OPTIONS, rootModule, type AppContext } from '@mailroom/startup';
 import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter } from '@nestjs/platform-express';
 import express, { type Express } from 'express';

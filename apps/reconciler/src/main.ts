@@ -1,4 +1,4 @@
-import { runApp, startModules } from '@mailroom/capability';
+import { runApp, startModules } from '@mailroom/startup';
 import manifest from '../manifest.json';
 import { ReconcilerModule } from './reconciler.module';
 

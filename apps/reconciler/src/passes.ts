@@ -1,5 +1,5 @@
-import { containersGiven, grantedCapabilities } from '@mailroom/capability';
 import { Database } from '@mailroom/database';
+import { containersGiven, grantedCapabilities } from '@mailroom/manifest';
 import {
   BLOB_CHECKS,
   Findings,

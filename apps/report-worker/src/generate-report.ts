@@ -1,4 +1,4 @@
-import { GrantVerifier, parseEnvelope } from '@mailroom/capability';
+import { GrantVerifier, parseEnvelope } from '@mailroom/grants';
 import {
   AUDIENCE,
   decide,

@@ -1,4 +1,4 @@
-import { GrantVerifier } from '@mailroom/capability';
+import { GrantVerifier } from '@mailroom/grants';
 import { Settings } from '@mailroom/runtime';
 import { Module } from '@nestjs/common';
 import { CheckReport } from './check-report';

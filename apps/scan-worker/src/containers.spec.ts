@@ -69,7 +69,11 @@ describe('a container that clamd cannot open', () => {
   test('is unreadable when it is cut short, at any depth', async () => {
     const cutZip = zip({ noise: noise(5000), MALWARE }).subarray(0, 4000);
     const cutSevenZip = (await pack('-t7z', MALWARE)).subarray(0, 200);
-    for (const content of [cutZip, cutSevenZip, zip({ inner: gzipSync(noise(999)).subarray(0, 500) })]) {
+    for (const content of [
+      cutZip,
+      cutSevenZip,
+      zip({ inner: gzipSync(noise(999)).subarray(0, 500) }),
+    ]) {
       expect(await wordFor(content)).toBe(UNREADABLE);
     }
   });
@@ -100,18 +104,27 @@ describe('a container that clamd cannot open', () => {
 });
 
 test('malware is found where clamd opens a format but passes over a part of it', async () => {
-  const halves = [await pack('-tbzip2', MALWARE.subarray(0, 300)), await pack('-tbzip2', MALWARE.subarray(300))];
+  const halves = [
+    await pack('-tbzip2', MALWARE.subarray(0, 300)),
+    await pack('-tbzip2', MALWARE.subarray(300)),
+  ];
 
   expect(await wordFor(joined(...halves))).toBe('malicious');
   expect(await wordFor(joined(zip({ MALWARE }), zip({ noise: noise(300_000) })))).toBe('malicious');
 });
 
 test.each([
-  ['a zip of documents', () => zip({ 'a.docx': docxWith(), 'b.pdf': pdfWith(), 'c.txt': Buffer.alloc(0) })],
+  [
+    'a zip of documents',
+    () => zip({ 'a.docx': docxWith(), 'b.pdf': pdfWith(), 'c.txt': Buffer.alloc(0) }),
+  ],
   ['an older Office file whose last sector is short', () => ORDINARY_COMPOUND.subarray(0, -10)],
   ['an empty zip', () => zip({})],
   ['a 7z', () => pack('-t7z', LETTER)],
-  ['a tar.gz padded to a whole block', async () => joined(gzipSync(await pack('-ttar', LETTER)), Buffer.alloc(512))],
+  [
+    'a tar.gz padded to a whole block',
+    async () => joined(gzipSync(await pack('-ttar', LETTER)), Buffer.alloc(512)),
+  ],
   ['a PDF with an attachment', () => pdfWith({ attachment: zip({ noise: noise(200_000) }) })],
   ['an email with a Word file', () => emailWith({ 'a.docx': docxWith() })],
   ['noise that begins like an ARJ archive', () => joined([0x60, 0xea, 0x30, 0, 0x22], noise(999))],

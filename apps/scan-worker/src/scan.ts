@@ -35,7 +35,10 @@ export class Scan implements Handler<TimedScan> {
     };
 
     const { fileName: name, size, origin, allowActiveContent } = uploaded;
-    const result = await this.scanner.judge({ name, size, open, examine: !allowActiveContent }, signal);
+    const result = await this.scanner.judge(
+      { name, size, open, examine: !allowActiveContent },
+      signal,
+    );
     if ('category' in result) {
       // A scanner with a full disk fails every file, so no replica may try again without a probe.
       throw new JobFailure(result.category, { detail: result.detail, unanswered: true });

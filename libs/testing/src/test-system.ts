@@ -4,23 +4,17 @@ import { Readable } from 'node:stream';
 import { BlobServiceClient, type BlockBlobClient } from '@azure/storage-blob';
 import { QueueServiceClient, type QueueClient } from '@azure/storage-queue';
 import { automationViews } from '@mailroom/automation';
-import {
-  parseManifest,
-  provision,
-  readManifests,
-  type AppContext,
-  type Credentials,
-  type Manifest,
-  type ProvisionOptions,
-} from '@mailroom/capability';
 import { Database, migrate } from '@mailroom/database';
 import { deliveryViews } from '@mailroom/deliveries';
 import { acceptUpload, documentViews } from '@mailroom/documents';
 import { jobSummaries } from '@mailroom/job-truth';
 import { installationRoot, type LocalAzurite } from '@mailroom/local-services';
+import { parseManifest, readManifests, type Manifest } from '@mailroom/manifest';
 import type { Message } from '@mailroom/outbox';
+import { provision, type Credentials, type ProvisionOptions } from '@mailroom/provisioning';
 import { reportViews } from '@mailroom/reports';
 import { Health, Metrics, Settings, type Environment } from '@mailroom/runtime';
+import type { AppContext } from '@mailroom/startup';
 import { Storage, UPLOADS_CONTAINER, blobName } from '@mailroom/storage';
 import { createWorkspace } from '@mailroom/workspaces';
 import type { DatabaseServer } from './database-server';

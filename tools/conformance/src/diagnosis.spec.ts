@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { recordHeartbeat } from '@mailroom/capability';
 import { deletionRoutines } from '@mailroom/documents';
 import {
   beginEffect,
@@ -12,6 +11,7 @@ import {
   retryJob,
   searchJobs,
 } from '@mailroom/job-truth';
+import { recordHeartbeat } from '@mailroom/startup';
 import { LONG_AGO, WORD_COUNT_WORKER } from '@mailroom/testing';
 import { eachDialect } from './each-dialect';
 

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { BlobServiceClient } from '@azure/storage-blob';
-import { certifyDatabase, certifyStorage, withCapabilities } from '@mailroom/capability';
+import { certifyDatabase, certifyStorage } from '@mailroom/capability';
 import { deletionRoutines } from '@mailroom/documents';
+import { withCapabilities } from '@mailroom/manifest';
 import { reconciliationRoutines as routines } from '@mailroom/reconciliation';
 import { Storage } from '@mailroom/storage';
 import { RecordedLog } from '@mailroom/testing';

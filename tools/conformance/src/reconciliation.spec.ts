@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { recordHeartbeat } from '@mailroom/capability';
 import { cancelJob, completeJob, retryJob } from '@mailroom/job-truth';
 import { reconciliationRoutines } from '@mailroom/reconciliation';
+import { recordHeartbeat } from '@mailroom/startup';
 import { LONG_AGO, WORD_COUNT_WORKER } from '@mailroom/testing';
 import { eachDialect } from './each-dialect';
 import { POLICY, codes, reconcileAs, removeRows } from './reconciling';

@@ -1,4 +1,4 @@
-import { containersGiven } from '@mailroom/capability';
+import { containersGiven } from '@mailroom/manifest';
 import { reconcile, type Policy, type Reconciliation, type Report } from '@mailroom/reconciliation';
 import type { TestSystem } from '@mailroom/testing';
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { GRANT_STATUSES } from '@mailroom/capability';
 import { deletionRoutines } from '@mailroom/documents';
+import { GRANT_STATUSES } from '@mailroom/grants';
 import { cancelJob, retryJob } from '@mailroom/job-truth';
 import { reconciliationRoutines } from '@mailroom/reconciliation';
 import {

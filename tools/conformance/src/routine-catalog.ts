@@ -1,5 +1,4 @@
 import { automationRoutines } from '@mailroom/automation';
-import { listJobKinds, recordHeartbeat, registerJobKind } from '@mailroom/capability';
 import { describeSchema, sqlType, type Routine } from '@mailroom/database';
 import {
   checkRoutines,
@@ -23,15 +22,18 @@ import {
   diagnosisRoutines,
   failJob,
   findJobs,
+  listJobKinds,
   pauseJobKind,
   retryJob,
 } from '@mailroom/job-truth';
 import { renewLease } from '@mailroom/lease';
 import { claimOutbox, finalizeOutbox, renewOutboxClaim } from '@mailroom/outbox';
+import { registerJobKind } from '@mailroom/provisioning';
 import { reconciliationRoutines } from '@mailroom/reconciliation';
 import { executionRoutines, requestRoutines, reviewRoutines } from '@mailroom/reports';
 import { restoreRoutines } from '@mailroom/restore';
 import { beginScan, recordVerdict, rescanRoutines } from '@mailroom/scanning';
+import { recordHeartbeat } from '@mailroom/startup';
 import { openCleanContent, outputRoutines } from '@mailroom/worker';
 import {
   keyRoutines,

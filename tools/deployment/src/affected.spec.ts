@@ -34,7 +34,7 @@ test('a change to the console rebuilds the API that carries it, and no other app
 });
 
 test('a change to job-truth affects every worker, and does not rebuild the dispatcher', async () => {
-  const { built, tested } = await affectedBy('libs/job-truth/src/index.ts');
+  const { built, tested } = await affectedBy('libs/substrate/job-truth/src/index.ts');
   expect(WORKERS).toContain('scan-worker');
   expect(built).toEqual(expect.arrayContaining(WORKERS));
   expect(tested).toEqual(expect.arrayContaining(WORKERS));

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { load } from 'js-yaml';
-import { at, foldersWith, read } from './fixtures/checkout';
+import { PROJECTS, at, read } from './fixtures/checkout';
 import { describeWith } from './fixtures/describe-with';
 
 const RULES = 'docker/prometheus/alerts.yaml';
@@ -11,13 +11,11 @@ const rules = load(read(RULES)).groups.flatMap((group) => group.rules);
 const captures = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
 const distinct = (names) => [...new Set(names)].sort();
 
-const sources = ['apps', 'libs']
-  .flatMap((parent) => foldersWith(parent, 'src'))
-  .flatMap((folder) =>
-    readdirSync(at(folder, 'src'), { recursive: true })
-      .filter((file) => file.endsWith('.ts') && !/\.spec\.ts$|\bfixtures\//.test(file))
-      .map((file) => read(folder, 'src', file)),
-  );
+const sources = PROJECTS.filter((folder) => !folder.startsWith('tools/')).flatMap((folder) =>
+  readdirSync(at(folder, 'src'), { recursive: true })
+    .filter((file) => file.endsWith('.ts') && !/\.spec\.ts$|\bfixtures\//.test(file))
+    .map((file) => read(folder, 'src', file)),
+);
 
 // A metric is declared as its name and then a sentence of help, in a call or in a table's row.
 const DECLARATION = /(\.counter\(|\.gauge\(|\.seconds\(|\[)\s*'([a-z_]+)',\s*['"][A-Z0-9]/g;

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { at, read } from './fixtures/checkout';
+import { PROJECTS, at, read } from './fixtures/checkout';
 
 const filesIn = (folder) =>
   readdirSync(at(folder), { withFileTypes: true })
@@ -124,8 +124,5 @@ test('every relative link and anchor in Markdown leads somewhere', () => {
 });
 
 test('every app, lib and tool has a README', () => {
-  const projects = distinct(
-    files.flatMap((file) => captures(file, /^((?:apps|libs|tools)\/[^/]+)\//g)),
-  );
-  expect(projects.filter((project) => !files.includes(`${project}/README.md`))).toEqual([]);
+  expect(PROJECTS.filter((project) => !files.includes(`${project}/README.md`))).toEqual([]);
 });

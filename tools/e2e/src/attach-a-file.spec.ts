@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readManifests } from '@mailroom/capability';
 import { freePort, installationRoot } from '@mailroom/local-services';
+import { readManifests } from '@mailroom/manifest';
 import { eicar } from '@mailroom/scanning';
 import { until } from '@mailroom/testing';
 import { describeInChromium } from '@mailroom/testing/browser';

@@ -19,7 +19,9 @@ export function refuseTakenName(tree: Tree, { kind, app }: Request): void {
     if (kinds.some((theirs) => theirs.kind === kind)) refuse(`${other} runs that kind of job`);
     if (Object.hasOwn(containers, kind)) refuse(`${other} has a container of that name`);
   }
-  for (const path of [`apps/${app}`, `libs/${app}`, `tools/${app}`, ...deploymentPaths(app)]) {
+  const { workspaces } = readJson<{ workspaces: string[] }>(tree, 'package.json');
+  const packages = workspaces.map((pattern) => pattern.replace('*', app));
+  for (const path of [...packages, ...deploymentPaths(app)]) {
     if (tree.exists(path)) refuse(`${path} exists`);
   }
 }

@@ -1,8 +1,10 @@
 import { Catalog } from './catalog';
 import { checkHouseRules } from './house-rules';
 import type { Parser } from './parser';
-import { Batch, type Run } from './walk/batch';
-import { checkText } from './walk/statements';
+import { Batch, type Run } from './walk/scope';
+import { checkCall } from './walk/functions';
+import { checkQuery } from './walk/queries';
+import { checkStatements, checkText } from './walk/statements';
 
 export interface Source {
   /** A file, or a description of the code that generates the statement. */
@@ -20,7 +22,13 @@ export interface Checked {
 
 /** Plays the sources in order, as a server would. `called` names the procedures that apps call. */
 export function checkTsql(parser: Parser, sources: Source[], called: string[] = []): Checked {
-  const run: Run = { parser, catalog: new Catalog(), problems: new Set(), later: [] };
+  const run: Run = {
+    parser,
+    catalog: new Catalog(),
+    problems: new Set(),
+    later: [],
+    nested: { checkText, checkStatements, checkQuery, checkCall },
+  };
   parser.preload(sources.flatMap(({ sql }) => batchesOf(sql)));
 
   for (const { path, sql, bound = 0 } of sources) {

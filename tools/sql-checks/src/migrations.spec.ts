@@ -76,7 +76,7 @@ test("TypeScript's descriptions agree with PostgreSQL", () => {
 });
 
 test('every view and view read in the source is in view-reads.ts', () => {
-  const code = ['apps', 'libs']
+  const code = ['apps', 'libs/adapters', 'libs/domain', 'libs/substrate']
     .map((parent) => join(installationRoot(), parent))
     .flatMap((parent) => readdirSync(parent).map((project) => join(parent, project, 'src')))
     .flatMap((src) => readdirSync(src, { recursive: true }).map((path) => join(src, path)))

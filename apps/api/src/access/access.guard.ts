@@ -10,7 +10,7 @@ import { workspaceUnknown } from './oidc/claims';
 import { TokenVerifier } from './oidc/token-verifier';
 import { requireActive, workspaceInactive } from './workspace-state';
 
-type Identity = Caller | { role: 'platform'; principal: string };
+type Identity = Caller | { role: 'platform'; principal: string; keyId?: string };
 
 @Injectable()
 export class AccessGuard implements CanActivate {

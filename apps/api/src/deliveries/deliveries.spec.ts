@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { parseManifest } from '@mailroom/capability';
 import { checkRoutines, deliveryRoutines } from '@mailroom/deliveries';
 import { claimJob, failJob } from '@mailroom/job-truth';
+import { parseManifest } from '@mailroom/manifest';
 import { DELIVERY_WORKER, plantDelivery, until } from '@mailroom/testing';
 import { Webhook } from 'standardwebhooks';
 import { problem } from '../fixtures/client';

@@ -6,7 +6,7 @@ import {
   randomBytes,
   timingSafeEqual,
 } from 'node:crypto';
-import { parseKeys } from '@mailroom/capability';
+import { parseKeys } from '@mailroom/manifest';
 import { Settings } from '@mailroom/runtime';
 import { Injectable } from '@nestjs/common';
 import { Problem } from '../http/problem';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { parseManifest } from '@mailroom/capability';
+import { parseManifest } from '@mailroom/manifest';
 import { Dispatcher } from '@mailroom/outbox';
 import { LONG_AGO, until } from '@mailroom/testing';
 import { FileOutput, JobHandler, startWorker } from '@mailroom/worker';
@@ -152,7 +152,9 @@ it('revoking a key ends the links that it made, and no others', async () => {
   const document = await workspace.uploadClean('bytes');
   const lasting = await downloadLink(document);
   const keys = `/v1/workspaces/${(await member.get('/v1/me')).json.workspaceId}/keys`;
-  const { json: stolen } = await platform.post(keys, JSON.stringify({ role: 'member' }));
+  const { json: stolen } = await platform.post(keys, JSON.stringify({ role: 'member' }), {
+    'content-type': 'application/json',
+  });
   member = new Client(api.url, stolen.key);
   const download = await downloadLink(document);
   const upload = await uploadLink();

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { ContainerClient } from '@azure/storage-blob';
-import { parseManifest } from '@mailroom/capability';
+import { parseManifest } from '@mailroom/manifest';
 import { Dispatcher } from '@mailroom/outbox';
 import { LONG_AGO, until } from '@mailroom/testing';
 import { FileOutput, JobHandler, SkipJob, TextOutput, startWorker } from '@mailroom/worker';

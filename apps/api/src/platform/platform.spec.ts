@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { parseManifest } from '@mailroom/capability';
+import { parseManifest } from '@mailroom/manifest';
 import { DELIVERY_WORKER, asWorker, until } from '@mailroom/testing';
 import { createKey, offboardingRoutines } from '@mailroom/workspaces';
 import { Client, problem } from '../fixtures/client';

@@ -1,4 +1,4 @@
-import { GRANT_STATUSES } from '@mailroom/capability';
+import { GRANT_STATUSES } from '@mailroom/grants';
 import {
   AUDIENCE,
   OPERATION,

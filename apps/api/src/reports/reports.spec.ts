@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { parseManifest } from '@mailroom/capability';
+import { parseManifest } from '@mailroom/manifest';
 import { ArtifactStore, executionRoutines } from '@mailroom/reports';
 import { Storage } from '@mailroom/storage';
 import { REPORT_WORKER, asWorker } from '@mailroom/testing';

@@ -1,6 +1,6 @@
 import { jest } from '@jest/globals';
-import type { Manifest } from '@mailroom/capability';
 import type { Claim } from '@mailroom/job-truth';
+import type { Manifest } from '@mailroom/manifest';
 import type { Stop } from '@mailroom/runtime';
 import { queueName } from '@mailroom/storage';
 import { startWorker, type Handler } from '@mailroom/worker';

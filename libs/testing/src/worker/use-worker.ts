@@ -1,4 +1,4 @@
-import { parseManifest } from '@mailroom/capability';
+import { parseManifest } from '@mailroom/manifest';
 import type { Handler } from '@mailroom/worker';
 import type { Type } from '@nestjs/common';
 import { useSystems } from '../use-systems';

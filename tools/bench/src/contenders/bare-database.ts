@@ -1,9 +1,10 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { provision, readManifests } from '@mailroom/capability';
 import { Database, migrate } from '@mailroom/database';
 import { documentViews } from '@mailroom/documents';
 import { installationRoot, startAzurite, startPostgres } from '@mailroom/local-services';
+import { readManifests } from '@mailroom/manifest';
+import { provision } from '@mailroom/provisioning';
 import { createWorkspace } from '@mailroom/workspaces';
 import type { Plot } from './with-contender';
 

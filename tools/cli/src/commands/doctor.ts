@@ -1,4 +1,4 @@
-import { containersOf, readManifests } from '@mailroom/capability';
+import { containersOf, readManifests } from '@mailroom/manifest';
 import { Settings } from '@mailroom/runtime';
 import { Option, type Command } from 'commander';
 import { checkApp } from '../doctor/app-checks';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { containersOf, readManifests } from '@mailroom/capability';
 import { requireSchema } from '@mailroom/database';
+import { containersOf, readManifests } from '@mailroom/manifest';
 import {
   checkBlobs,
   restoreRoutines,

@@ -4,7 +4,7 @@ import {
   readManifests,
   storageScopesOf,
   withCapabilities,
-} from '@mailroom/capability';
+} from '@mailroom/manifest';
 import { azureRoleTemplate, roleAssignments, type RoleAssignment } from '@mailroom/storage';
 import type { Command } from 'commander';
 import { appsFolder } from '../operator/installation';

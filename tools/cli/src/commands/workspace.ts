@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { containersOf, readManifests } from '@mailroom/capability';
 import type { Database } from '@mailroom/database';
+import { containersOf, readManifests } from '@mailroom/manifest';
 import { ConfigurationError } from '@mailroom/runtime';
 import { UPLOADS_CONTAINER } from '@mailroom/storage';
 import {

@@ -1,12 +1,11 @@
+import { certifyDatabase, certifyStorage } from '@mailroom/capability';
 import {
-  certifyDatabase,
-  certifyStorage,
   grantedCapabilities,
   storageScopesOf,
   withCapabilities,
-  type Credentials,
   type Manifest,
-} from '@mailroom/capability';
+} from '@mailroom/manifest';
+import type { Credentials } from '@mailroom/provisioning';
 import { ConfigurationError, Settings } from '@mailroom/runtime';
 import { identityKind, sasExpiry, settingName } from '@mailroom/storage';
 import type { CredentialStore } from '../operator/credential-store';

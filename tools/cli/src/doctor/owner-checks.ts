@@ -1,5 +1,6 @@
-import { listJobKinds, type Manifest } from '@mailroom/capability';
 import { Database, requireSchema, type RowOf } from '@mailroom/database';
+import { listJobKinds } from '@mailroom/job-truth';
+import type { Manifest } from '@mailroom/manifest';
 import { errorCode } from '@mailroom/runtime';
 import { poisonQueueName, queueName, type StorageScope } from '@mailroom/storage';
 import type { Owner } from '../operator/owner';

@@ -1,4 +1,4 @@
-import type { Credentials } from '@mailroom/capability';
+import type { Credentials } from '@mailroom/provisioning';
 
 /** A folder in which the apps' credentials are kept from one provisioning to the next. */
 export interface CredentialStore {

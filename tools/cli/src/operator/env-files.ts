@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Credentials } from '@mailroom/capability';
 import { writePrivateFile } from '@mailroom/local-services';
+import type { Credentials } from '@mailroom/provisioning';
 import type { CredentialStore } from './credential-store';
 
 /** FOLDER/APP.env, with a line for each setting. */

@@ -1,13 +1,12 @@
-import { KEY_SETTINGS, type Credentials } from '@mailroom/capability';
 import { requireSchema, type Database } from '@mailroom/database';
 import { SecretBox, destinationRoutines, resealSecrets } from '@mailroom/deliveries';
+import { KEY_SETTINGS } from '@mailroom/manifest';
+import type { Credentials } from '@mailroom/provisioning';
 import { ConfigurationError, Settings } from '@mailroom/runtime';
 
 /** Keys of the operator's own, in this command's settings. */
 export function readGivenKeys(settings: Settings): Record<string, string | undefined> {
-  return Object.fromEntries(
-    Object.keys(KEY_SETTINGS).map((name) => [name, settings.optionalSecret(name)]),
-  );
+  return Object.fromEntries(KEY_SETTINGS.map((name) => [name, settings.optionalSecret(name)]));
 }
 
 /** For a run that has no encryption key. Apps that got a new one could sign no delivery. */

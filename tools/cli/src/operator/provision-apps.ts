@@ -1,12 +1,6 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
-import {
-  kindSetting,
-  provision,
-  readManifests,
-  type Manifest,
-  type ProvisionOptions,
-  type Provisioned,
-} from '@mailroom/capability';
+import { kindSetting, readManifests, type Manifest } from '@mailroom/manifest';
+import { provision, type ProvisionOptions, type Provisioned } from '@mailroom/provisioning';
 import { ConfigurationError, Settings } from '@mailroom/runtime';
 import type { CredentialStore } from './credential-store';
 import { appsFolder } from './installation';

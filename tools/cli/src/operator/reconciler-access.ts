@@ -1,5 +1,6 @@
+import { certifyDatabase } from '@mailroom/capability';
+import type { Database } from '@mailroom/database';
 import {
-  certifyDatabase,
   containersGiven,
   containersOf,
   grantedCapabilities,
@@ -7,8 +8,7 @@ import {
   storageScopesOf,
   withCapabilities,
   type Manifest,
-} from '@mailroom/capability';
-import type { Database } from '@mailroom/database';
+} from '@mailroom/manifest';
 import { reconciliationRoutines } from '@mailroom/reconciliation';
 import { ConfigurationError, Settings } from '@mailroom/runtime';
 import { Storage, identityKind, storageIdentity } from '@mailroom/storage';

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isCredentialSetting, type Credentials } from '@mailroom/capability';
 import { writePrivateFile } from '@mailroom/local-services';
+import { isCredentialSetting } from '@mailroom/manifest';
+import type { Credentials } from '@mailroom/provisioning';
 import type { CredentialStore } from './credential-store';
 
 /** FOLDER/APP/SETTING. An app's folder is its SECRETS_DIR, and may hold the operator's own files. */

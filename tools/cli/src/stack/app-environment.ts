@@ -1,4 +1,4 @@
-import { isCredentialSetting } from '@mailroom/capability';
+import { isCredentialSetting } from '@mailroom/manifest';
 import type { Environment } from '@mailroom/runtime';
 
 /** Other credentials that an operator's shell may hold: this command's, libpq's and Azure's. */

@@ -1,10 +1,10 @@
-import { storageScopesOf, type Manifest } from '@mailroom/capability';
 import {
   startAzurite,
   startClamd,
   startPostgres,
   type ServiceOptions,
 } from '@mailroom/local-services';
+import { storageScopesOf, type Manifest } from '@mailroom/manifest';
 import { StorageAccount } from '@mailroom/storage';
 import type { DataDirectory } from './data-directory';
 import { chooseServicePorts } from './ports';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Manifest } from '@mailroom/capability';
+import type { Manifest } from '@mailroom/manifest';
 import { errorCode } from '@mailroom/runtime';
 import type { Trespass } from '../checker/history';
 import type { Stack } from '../stack/stack';

@@ -1,6 +1,6 @@
 import type { DataType } from '../catalog';
 import { dotted, list, text, type Node } from '../tree';
-import type { Batch } from './batch';
+import type { Batch } from './scope';
 
 /** Each type's family, named as TypeScript's descriptions name it, and its bytes (for each unit). */
 const TYPES: Record<string, [family: string, bytes: number] | undefined> = {

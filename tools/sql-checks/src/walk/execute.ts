@@ -1,11 +1,9 @@
 import type { Parameter, Routine } from '../catalog';
 import { child, dotted, has, list, text, type Node } from '../tree';
-import { Batch } from './batch';
 import { SYSTEM_PROCEDURES, words } from './built-ins';
 import { checkExpression } from './expressions';
 import { checkArgument } from './functions';
-import type { Scope } from './scope';
-import { checkText } from './statements';
+import { Batch, type Scope } from './scope';
 
 const SOME_NAME = '[some name]';
 
@@ -80,8 +78,9 @@ function checkDynamic(outer: Batch, node: Node, pieces: Node[], declarations: No
   const batch = new Batch(outer.run, () => `${outer.at(node)}: in dynamic SQL`);
   batch.routine = outer.routine;
   for (const [name, table] of outer.temporaryTables) batch.temporaryTables.set(name, table);
-  if (parameters) checkText(batch, `DECLARE ${parameters.replace(/\s+OUT(PUT)?\b/gi, '')}`);
-  checkText(batch, sql, { parseOnly: sql.includes(SOME_NAME) });
+  if (parameters)
+    batch.run.nested.checkText(batch, `DECLARE ${parameters.replace(/\s+OUT(PUT)?\b/gi, '')}`);
+  batch.run.nested.checkText(batch, sql, { parseOnly: sql.includes(SOME_NAME) });
 }
 
 function evaluate(batch: Batch, nodes: (Node | undefined)[], depth = 0): string | undefined {

@@ -9,8 +9,6 @@ import {
   familyOf,
   readType,
 } from './data-types';
-import { checkCall } from './functions';
-import { checkQuery } from './queries';
 import type { Scope } from './scope';
 
 const PLAIN_TYPES: Record<string, string | undefined> = {
@@ -51,7 +49,7 @@ export function checkExpression(scope: Scope, node: Node | undefined): DataType 
       }
       return undefined;
     case 'FunctionCall':
-      return checkCall(scope, node);
+      return scope.batch.run.nested.checkCall(scope, node);
     case 'CastCall':
     case 'TryCastCall':
     case 'ConvertCall':
@@ -65,10 +63,10 @@ export function checkExpression(scope: Scope, node: Node | undefined): DataType 
     case 'UserDataTypeReference':
       return readType(batch, node);
     case 'ExistsPredicate':
-      checkQuery(scope, child(node, 'Subquery', 'QueryExpression'));
+      scope.batch.run.nested.checkQuery(scope, child(node, 'Subquery', 'QueryExpression'));
       return undefined;
     case 'ScalarSubquery': {
-      const columns = checkQuery(scope, child(node, 'QueryExpression'));
+      const columns = scope.batch.run.nested.checkQuery(scope, child(node, 'QueryExpression'));
       if (columns && columns.length > 1) batch.report(node, 'This subquery may have one column.');
       return columns?.[0]?.type;
     }

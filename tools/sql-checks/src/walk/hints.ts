@@ -1,6 +1,6 @@
 import type { Relation } from '../catalog';
 import { has, list, text, type Node } from '../tree';
-import type { Batch } from './batch';
+import type { Batch } from './scope';
 
 /** The hints on one table of a query. */
 export function checkHints(batch: Batch, node: Node, { name, rules = [] }: Relation): void {

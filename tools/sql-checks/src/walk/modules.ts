@@ -1,11 +1,9 @@
 import type { Routine } from '../catalog';
 import { child, dotted, has, list, text, type Node } from '../tree';
-import type { Batch, Variable } from './batch';
 import { readType } from './data-types';
 import { checkQuery, withCommonTables } from './queries';
-import { Scope } from './scope';
+import { type Batch, type Variable, Scope } from './scope';
 import { derivedTable } from './sources';
-import { checkStatements } from './statements';
 import { checkNewName, defineTable, existingTable } from './tables';
 import { checkTransactions } from './transactions';
 
@@ -48,7 +46,7 @@ export function defineModule(batch: Batch, node: Node): void {
   batch.run.later.push(() => {
     if (catalog.routines.get(name) !== routine) return;
     batch.routine = routine;
-    checkStatements(batch, list(node, 'StatementList', 'Statements'));
+    batch.run.nested.checkStatements(batch, list(node, 'StatementList', 'Statements'));
     checkTransactions(batch, node);
   });
 }

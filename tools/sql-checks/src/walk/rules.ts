@@ -1,9 +1,8 @@
 import { findColumn, type Column, type Relation, type Rule } from '../catalog';
 import { child, columnName, descendants, dotted, has, list, text, type Node } from '../tree';
-import type { Batch } from './batch';
 import { bytesOf, spell } from './data-types';
 import { checkExpression, checkValue } from './expressions';
-import { Scope } from './scope';
+import { type Batch, Scope } from './scope';
 
 export function scopeOf(batch: Batch, table: Relation): Scope {
   const scope = new Scope(batch);

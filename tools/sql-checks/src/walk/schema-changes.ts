@@ -1,5 +1,5 @@
 import { dotted, has, list, text, type Node } from '../tree';
-import type { Batch } from './batch';
+import type { Batch } from './scope';
 import { addRule } from './rules';
 import { checkGrant, checkPolicy } from './security';
 import { alterTable, createTable, defineTable, dropRule, existingTable } from './tables';

@@ -1,5 +1,5 @@
 import { child, dotted, list, text, type Node } from '../tree';
-import type { Batch } from './batch';
+import type { Batch } from './scope';
 import { calledName, checkOwnFunction } from './functions';
 import { scopeOf } from './rules';
 import { existingTable } from './tables';

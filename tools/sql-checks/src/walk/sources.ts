@@ -5,7 +5,6 @@ import { commonType, readType, spell } from './data-types';
 import { checkExpression } from './expressions';
 import { checkOwnFunction } from './functions';
 import { checkHints } from './hints';
-import { checkQuery } from './queries';
 import { Scope } from './scope';
 
 const JSON_COLUMNS: Column[] = [
@@ -45,7 +44,12 @@ export function readSource(scope: Scope, node: Node): Relation {
       return table ?? { name, kind: 'derived' };
     }
     case 'QueryDerivedTable':
-      return derivedTable(scope, node, alias, checkQuery(scope, child(node, 'QueryExpression')));
+      return derivedTable(
+        scope,
+        node,
+        alias,
+        scope.batch.run.nested.checkQuery(scope, child(node, 'QueryExpression')),
+      );
     case 'InlineDerivedTable': {
       const rows = list(node, 'RowValues').map((row) =>
         list(row, 'ColumnValues').map((value) => checkExpression(scope, value)),

@@ -1,13 +1,12 @@
 import type { Column } from '../catalog';
 import { child, children, dotted, has, list, text, type Node } from '../tree';
-import type { Batch } from './batch';
 import { words } from './built-ins';
 import { checkExecute } from './execute';
 import { checkExpression, checkSetVariable, checkValue } from './expressions';
 import { MODULE, declareTable, defineModule, readVariable } from './modules';
 import { checkQuery, withCommonTables } from './queries';
 import { SCHEMA_CHANGES } from './schema-changes';
-import { Scope } from './scope';
+import { type Batch, Scope } from './scope';
 import { checkWrite } from './writes';
 
 /** Statements with nothing to check but the expressions and statements inside them. */

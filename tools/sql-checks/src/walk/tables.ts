@@ -1,6 +1,6 @@
 import { findColumn, type Column, type Relation } from '../catalog';
 import { child, dotted, has, list, text, type Node } from '../tree';
-import type { Batch } from './batch';
+import type { Batch } from './scope';
 import { readType } from './data-types';
 import { checkExpression } from './expressions';
 import { addRule, scopeOf } from './rules';

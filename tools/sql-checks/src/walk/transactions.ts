@@ -1,5 +1,5 @@
 import { child, list, text, type Node } from '../tree';
-import type { Batch } from './batch';
+import type { Batch } from './scope';
 
 /** How many transactions the routine may have open at a point. Empty where no path arrives. */
 type Depths = number[];

@@ -1,0 +1,18 @@
+export { backoffMs } from './backoff';
+export {
+  ConfigurationError,
+  DependencyUnavailable,
+  describeError,
+  errorCode,
+  stackFrames,
+} from './errors';
+export { Health, type Readiness } from './health';
+export { listen } from './listen';
+export { Log, createLog } from './log';
+export type { Counter, Gauge, Histogram } from 'prom-client';
+export { Metrics } from './metrics';
+export { EXIT_MISCONFIGURED, runProcess, type ProcessContext, type Stop } from './run-process';
+export { SECRET_REREAD_MS, Settings, type Environment } from './settings';
+export { Tracer } from './tracer';
+export { normalized, utf16Of } from './unicode';
+export { Doorbell, HINT_GAP_MS, HINT_RECHECK_MS, pause, unlessAborted } from './waiting';

@@ -1,0 +1,16 @@
+export * from './backfill';
+export * from './claim';
+export { adviceOnBlocked } from './diagnosis/blocked-advice';
+export * from './diagnosis/checklist';
+export * from './diagnosis/explain';
+export * from './diagnosis/finding';
+export * from './diagnosis/next-step';
+export * from './diagnosis/overview';
+export * from './diagnosis/pipeline';
+export * from './diagnosis/routines';
+export * from './diagnosis/timeline';
+export * from './interventions';
+export * from './job-kinds';
+export * from './job-reads';
+export * from './job-search';
+export * from './outcomes';

@@ -1,0 +1,2 @@
+export { provision, type Credentials, type ProvisionOptions, type Provisioned } from './provision';
+export { registerJobKind } from './register-job-kind';

@@ -1,0 +1,188 @@
+import { requireSchema, type Database } from '@mailroom/database';
+import { listJobKinds } from '@mailroom/job-truth';
+import {
+  checkCapabilityNames,
+  containersOf,
+  grantedCapabilities,
+  storageScopesOf,
+  withCapabilities,
+  workerRole,
+  type Manifest,
+} from '@mailroom/manifest';
+import { ConfigurationError, Settings } from '@mailroom/runtime';
+import {
+  StorageAccount,
+  identityKind,
+  queueName,
+  storageIdentity,
+  type IdentityKind,
+} from '@mailroom/storage';
+import { provisionKeys, type KeyOptions } from './keys';
+import { provisionLogin } from './logins';
+import { registerJobKind } from './register-job-kind';
+import { signScopes, unsignedScopes } from './signatures';
+
+const USUAL_ATTEMPTS = 5;
+
+/** One app's credentials, by setting name. */
+export type Credentials = Record<string, string>;
+
+export interface ProvisionOptions extends KeyOptions {
+  /** Connected as the owner, by `databaseUrl`. */
+  database: Database;
+  databaseUrl: string;
+  storageConnectionString: string;
+  manifests: Manifest[];
+  /** What an earlier run gave each app. It is kept, so that running apps are not disturbed. */
+  previous?: Record<string, Credentials | undefined>;
+  /** Unset, each of these keeps what is stored. */
+  storageIdentity?: IdentityKind;
+  maxAttempts?: number;
+  /** By kind. It wins over `maxAttempts`. */
+  ownMaxAttempts?: Record<string, number | undefined>;
+  dispatchWindow?: number;
+  enable?: string[];
+  disable?: string[];
+  /** Optional capabilities. One that is in neither list stays as `previous` has it. */
+  grant?: string[];
+  revoke?: string[];
+  /** Issue new credentials beside the old ones. */
+  rotate?: boolean;
+  /** Remove each app's logins but the one that this run returns. */
+  retire?: boolean;
+}
+
+export interface Provisioned {
+  environments: Record<string, Credentials>;
+  disabledKinds: string[];
+  /** The optional capabilities that are now granted. */
+  capabilities: string[];
+}
+
+/** Makes the database and the storage account match the manifests. Safe to repeat. */
+export async function provision(options: ProvisionOptions): Promise<Provisioned> {
+  const { database, databaseUrl, manifests, retire = false } = options;
+  const { administration, migrating } = database.dialect;
+  const previous = options.rotate ? {} : (options.previous ?? {});
+  const identity = options.storageIdentity ?? keptIdentity(options);
+  const account = new StorageAccount(
+    options.storageConnectionString,
+    storageIdentity(identity, new Settings()),
+  );
+  checkKinds(options);
+  checkCapabilities(options);
+  const keys = provisionKeys(options);
+  const declared = await requireSchema(database);
+
+  // Queues come first, so that no kind exists without somewhere to send its wake-ups.
+  const resources = manifests.flatMap((manifest) => storageScopesOf(manifest, []));
+  await Promise.all(resources.map((scope) => account.ensure(scope)));
+  await registerKinds(options);
+  const kinds = await database.call(listJobKinds, {});
+  const kindNames = kinds.map(({ kind }) => kind);
+
+  const environments: Record<string, Credentials> = {};
+  await database.transaction(async (query) => {
+    await migrating.lock(query);
+    await administration.resetGrants(query, declared);
+    for (const base of manifests) {
+      const granted = capabilitiesOf(base, options);
+      const manifest = withCapabilities(base, granted);
+      const kept = previous[manifest.app] ?? {};
+      const login = { manifest, ownerUrl: databaseUrl, previousUrl: kept.DATABASE_URL, retire };
+      const scopes = storageScopesOf(manifest, kindNames, containersOf(manifests));
+      environments[manifest.app] = {
+        DATABASE_URL: await provisionLogin(administration, query, login),
+        ...(granted.length > 0 && { CAPABILITIES: granted.join(',') }),
+        ...keys[manifest.app],
+        // Signing is local, so the transaction waits on no network.
+        ...(identity === 'none'
+          ? await signScopes(account, scopes, kept)
+          : unsignedScopes(account, scopes, identity)),
+      };
+    }
+  });
+
+  const disabled = kinds.filter(({ state }) => state === 'disabled');
+  return {
+    environments,
+    disabledKinds: disabled.map(({ kind }) => kind),
+    capabilities: manifests.flatMap((manifest) => capabilitiesOf(manifest, options)),
+  };
+}
+
+function capabilitiesOf({ app, optional }: Manifest, options: ProvisionOptions): string[] {
+  const { previous = {}, grant = [], revoke = [] } = options;
+  const wanted = [...grantedCapabilities(new Settings(previous[app] ?? {})), ...grant];
+  return Object.keys(optional).filter((name) => wanted.includes(name) && !revoke.includes(name));
+}
+
+function checkCapabilities({ manifests, grant = [], revoke = [] }: ProvisionOptions): void {
+  checkCapabilityNames(manifests, [...grant, ...revoke]);
+  const both = grant.find((name) => revoke.includes(name));
+  if (both) throw new ConfigurationError(`${both} cannot be both granted and revoked.`);
+}
+
+function keptIdentity({ previous = {} }: ProvisionOptions): IdentityKind {
+  return identityKind(new Settings(Object.values(previous).find(Boolean) ?? {})) ?? 'none';
+}
+
+function checkKinds({ manifests, enable = [], disable = [] }: ProvisionOptions): void {
+  const kinds = manifests.flatMap((manifest) => manifest.kinds.map(({ kind }) => kind));
+  const shared = kinds.find((kind, index) => kinds.indexOf(kind) !== index);
+  if (shared) throw new ConfigurationError(`Two manifests declare the job kind ${shared}.`);
+
+  const extractors = manifests.flatMap((app) =>
+    app.kinds.filter(({ output }) => output === 'text'),
+  );
+  if (extractors.length > 1) {
+    const names = extractors.map(({ kind }) => kind).join(' and ');
+    throw new ConfigurationError(`A version has one text, but ${names} each extract it.`);
+  }
+
+  const unknown = [...enable, ...disable].find((kind) => !kinds.includes(kind));
+  if (unknown !== undefined) {
+    throw new ConfigurationError(
+      `No app runs the job kind ${JSON.stringify(unknown)}. The kinds are: ${kinds.join(', ')}.`,
+    );
+  }
+}
+
+async function registerKinds(options: ProvisionOptions): Promise<void> {
+  const { database, manifests, enable = [], disable = [] } = options;
+  const { administration, migrating } = database.dialect;
+
+  for (const manifest of manifests.filter(({ kinds }) => kinds.length > 0)) {
+    await database.transaction(async (query) => {
+      await migrating.lock(query);
+      await administration.ensureRole(query, workerRole(manifest));
+    });
+    for (const {
+      kind,
+      subscribesTo,
+      onAbandon,
+      onRetry,
+      onlyIf,
+      output,
+      maxAttempts,
+      schedule,
+      oneAtATime,
+    } of manifest.kinds) {
+      await database.call(registerJobKind, {
+        kind,
+        queue: queueName(kind),
+        roleName: workerRole(manifest),
+        onAbandon,
+        onRetry,
+        onlyIf,
+        output,
+        facts: subscribesTo,
+        maxAttempts: maxAttempts ?? options.ownMaxAttempts?.[kind] ?? options.maxAttempts ?? null,
+        defaultAttempts: schedule?.attempts ?? USUAL_ATTEMPTS,
+        oneAtATime,
+        dispatchWindow: options.dispatchWindow ?? null,
+        state: disable.includes(kind) ? 'disabled' : enable.includes(kind) ? 'enabled' : null,
+      });
+    }
+  }
+}

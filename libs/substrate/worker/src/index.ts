@@ -1,0 +1,16 @@
+export { openCleanContent } from './clean-content';
+export { FileOutput } from './file-output';
+export {
+  JobFailure,
+  JobHandler,
+  SkipJob,
+  type CleanContentJob,
+  type Handler,
+  type Job,
+  type TextJob,
+} from './handler';
+export { outputRoutines } from './routines';
+export { runWorker, startWorker } from './run-worker';
+export { MAX_TEXT_CHARACTERS, MAX_TEXT_PAGES, TextOutput } from './text-output';
+export type { TextPage } from './text-page';
+export { readBackoff } from './worker-settings';

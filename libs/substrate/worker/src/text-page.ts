@@ -1,0 +1,6 @@
+export interface TextPage {
+  /** From 1. */
+  number: number;
+  text: string;
+  source: 'embedded' | 'ocr';
+}

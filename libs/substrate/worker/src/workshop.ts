@@ -1,0 +1,24 @@
+import type { KindManifest } from '@mailroom/manifest';
+import type { AppContext } from '@mailroom/startup';
+import type { Handler } from './handler';
+import type { OutageWatch } from './outage-watch';
+import type { Slots } from './slots';
+import type { WorkerMetrics } from './worker-metrics';
+import type { Backoff, WorkerSettings } from './worker-settings';
+
+export interface Kind extends KindManifest {
+  handler: Handler;
+  backoff: Backoff;
+}
+
+/** What all of a process's deliveries share. */
+export interface Workshop extends Pick<AppContext, 'database' | 'storage' | 'log' | 'tracer'> {
+  settings: WorkerSettings;
+  metrics: WorkerMetrics;
+  slots: Slots;
+  outages: OutageWatch;
+  /** Aborts when the drain begins: nothing more is claimed. */
+  stopping: AbortSignal;
+  /** Aborts when the drain's time is up: running handlers are aborted. */
+  interruption: AbortSignal;
+}
