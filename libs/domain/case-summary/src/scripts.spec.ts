@@ -73,7 +73,7 @@ describe('a PDF with names in every script', () => {
       expect(visible(text)).toContain(visible(name));
   });
 
-  (pdftotext ? test : test.skip)('pdftotext gives each name back as it was typed', () => {
+  testWithPoppler('pdftotext gives each name back as it was typed', () => {
     const output = execFileSync(pdftotext, ['-layout', '-', '-'], {
       input: bytes,
       encoding: 'utf8',
@@ -81,7 +81,7 @@ describe('a PDF with names in every script', () => {
     const lines = output.replace(/\p{Bidi_Control}/gu, '').split('\n');
     const found = Object.fromEntries(lines.map((line) => line.trim().split(/ {2,}/)));
     // Poppler does not know that these two run from the right.
-    const { Nko, Adlam, ...known } = FIELDS;
+    const known = Object.fromEntries(Object.entries(FIELDS).filter(([script]) => !['Nko', 'Adlam'].includes(script)));
     expect(found).toMatchObject(known);
     expect(lines).toContain(TITLE);
   });

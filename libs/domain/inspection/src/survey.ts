@@ -12,7 +12,6 @@ import { TextCheck, leadingText } from './text';
 // Readers accept a PDF's header anywhere in its first kibibyte.
 const PDF_HEADER_REACH = 1024;
 // RTF, Outlook's winmail.dat, and the headers of an email or a mailbox.
-// eslint-disable-next-line no-control-regex
 const DOCUMENT = /^(\{\\rt|\x78\x9f\x3e\x22|(\xef\xbb\xbf)?\s*(From |[!-9;-~]{2,60}:))/;
 const MAIL_HEADER = /^(MIME-Version|Content-Type|Content-Transfer-Encoding|From|Received):/im;
 

@@ -61,7 +61,8 @@ export async function runSevenZip(command: string[], archive: Slice, sink: Sink)
   try {
     showArchive(sevenZip, source, archive);
     divertMembers(sevenZip, sink);
-    const status = sevenZip.callMain([...command, '/archive']) as unknown;
+    // Its declaration leaves out the exit status.
+const status = (sevenZip.callMain as (args: string[]) => unknown)([...command, '/archive']);
     return { succeeded: status === 0, output };
   } catch (error) {
     // This build cannot catch its own C++ exceptions, which arrive as addresses.
