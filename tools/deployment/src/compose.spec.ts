@@ -54,8 +54,9 @@ describeWith('docker-compose', 'the Compose files', (compose) => {
       expect(built.map((name) => services[name].build.args.APP)).toEqual(APPS);
     });
 
-    test.each(APPS)('%s mounts its own secrets, read-only, and nothing else', (app) => {
-      expect(services[app].volumes).toEqual([
+    test.each(APPS)('%s mounts its own secrets, read-only, and nothing shared', (app) => {
+      const isScratch = ({ type, source }) => type === 'volume' && source === undefined;
+      expect(services[app].volumes.filter((volume) => !isScratch(volume))).toEqual([
         {
           type: 'volume',
           source: 'secrets',

@@ -40,7 +40,7 @@ describe('the settings page', () => {
     ];
     const spelled = [
       ...captures(source, /'([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)'/g),
-      ...captures(source, /(?<!exporterSetting\()settings(?:\.\w+\(|, )'([A-Z]+)'/g),
+      ...captures(source, /(?<!exporterSetting\()settings(?:\.(?!get|has)\w+\(|, )'([A-Z]+)'/g),
     ];
     const refused = captures(/^An app refuses to run if.*?\n\n/ms.exec(page)[0], NAME);
 

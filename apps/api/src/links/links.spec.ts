@@ -151,10 +151,8 @@ describe('an upload link', () => {
 it('revoking a key ends the links that it made, and no others', async () => {
   const document = await workspace.uploadClean('bytes');
   const lasting = await downloadLink(document);
-  const keys = `/v1/workspaces/${(await member.get('/v1/me')).json.workspaceId}/keys`;
-  const { json: stolen } = await platform.post(keys, JSON.stringify({ role: 'member' }), {
-    'content-type': 'application/json',
-  });
+  const keys = `/v1/workspaces/${(await member.get('/v1/me')).json.workspace.id}/keys`;
+  const { json: stolen } = await platform.post(keys, JSON.stringify({ role: 'member' }));
   member = new Client(api.url, stolen.key);
   const download = await downloadLink(document);
   const upload = await uploadLink();

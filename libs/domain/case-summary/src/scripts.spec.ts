@@ -73,17 +73,22 @@ describe('a PDF with names in every script', () => {
       expect(visible(text)).toContain(visible(name));
   });
 
-  testWithPoppler('pdftotext gives each name back as it was typed', () => {
-    const output = execFileSync(pdftotext, ['-layout', '-', '-'], {
-      input: bytes,
-      encoding: 'utf8',
+  const describeWithPoppler = pdftotext ? describe : describe.skip;
+  describeWithPoppler('pdftotext', () => {
+    test('gives each name back as it was typed', () => {
+      const output = execFileSync(pdftotext, ['-layout', '-', '-'], {
+        input: bytes,
+        encoding: 'utf8',
+      });
+      const lines = output.replace(/\p{Bidi_Control}/gu, '').split('\n');
+      const found = Object.fromEntries(lines.map((line) => line.trim().split(/ {2,}/)));
+      // Poppler does not know that these two run from the right.
+      const known = Object.fromEntries(
+        Object.entries(FIELDS).filter(([script]) => !['Nko', 'Adlam'].includes(script)),
+      );
+      expect(found).toMatchObject(known);
+      expect(lines).toContain(TITLE);
     });
-    const lines = output.replace(/\p{Bidi_Control}/gu, '').split('\n');
-    const found = Object.fromEntries(lines.map((line) => line.trim().split(/ {2,}/)));
-    // Poppler does not know that these two run from the right.
-    const known = Object.fromEntries(Object.entries(FIELDS).filter(([script]) => !['Nko', 'Adlam'].includes(script)));
-    expect(found).toMatchObject(known);
-    expect(lines).toContain(TITLE);
   });
 });
 

@@ -52,6 +52,8 @@ export function refuseOptInWhenShared(settings: Settings): void {
 }
 
 function objectionToSettings(settings: Settings): string | undefined {
-  const objection = objectionToEnvironment(settings);
-  return objection ?? (settings.flag(OPT_IN) ? undefined : `it needs ${OPT_IN}=true`);
+  const withoutOptIn = settings.flag(OPT_IN) ? undefined : `it needs ${OPT_IN}=true`;
+  return (
+    [withoutOptIn, objectionToEnvironment(settings)].filter(Boolean).join(', and ') || undefined
+  );
 }

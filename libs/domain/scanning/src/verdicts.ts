@@ -55,7 +55,7 @@ export async function commitVerdict(
   lease: Lease,
   { verdict, engine, etag, contentType, activeContent }: Scanned,
 ): Promise<Recorded | undefined> {
-  const row = await lease.call(recordVerdict, {
+  const row = await lease.settle(recordVerdict, {
     status: verdict.status,
     reason: reasonOf(verdict),
     signature: verdict.status === 'malicious' ? verdict.signature : null,

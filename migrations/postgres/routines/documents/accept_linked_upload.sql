@@ -11,7 +11,7 @@ DECLARE
 BEGIN
   PERFORM enter_workspace(p_workspace_id);
   -- Again, since the bytes may have taken an hour.
-  outcome := check_link(p_workspace_id, NULL, NULL);
+  outcome := coalesce((SELECT state FROM workspace_summary WHERE id = p_workspace_id), 'deleted');
   IF outcome <> 'active' THEN RETURN; END IF;
 
   INSERT INTO document (id, workspace_id, external_id, name, fields)

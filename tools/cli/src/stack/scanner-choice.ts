@@ -21,6 +21,8 @@ nothing active in them. It blocks every other file as needs_antivirus.
 ${ADD_CLAMAV}
 `;
 
+const LOCAL = 'local';
+
 const DEVELOPMENT_WARNING = `
 NO MALWARE PROTECTION. The development scan engine knows only test files, and calls real malware clean.
 ${ADD_CLAMAV}
@@ -40,7 +42,7 @@ export function chooseScanner(settings: Settings, installed = installedClamav): 
 }
 
 function builtin(settings: Settings): ScannerChoice {
-  const environment = settings.text('DEPLOYMENT_ENVIRONMENT') ?? 'local';
+  const environment = settings.text('DEPLOYMENT_ENVIRONMENT') ?? LOCAL;
   return {
     settings: { SCAN_ENGINE: 'builtin', DEPLOYMENT_ENVIRONMENT: environment },
     warning: BUILTIN_WARNING,

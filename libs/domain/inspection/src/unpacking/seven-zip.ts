@@ -62,7 +62,7 @@ export async function runSevenZip(command: string[], archive: Slice, sink: Sink)
     showArchive(sevenZip, source, archive);
     divertMembers(sevenZip, sink);
     // Its declaration leaves out the exit status.
-const status = (sevenZip.callMain as (args: string[]) => unknown)([...command, '/archive']);
+    const status = (sevenZip.callMain as (args: string[]) => unknown)([...command, '/archive']);
     return { succeeded: status === 0, output };
   } catch (error) {
     // This build cannot catch its own C++ exceptions, which arrive as addresses.

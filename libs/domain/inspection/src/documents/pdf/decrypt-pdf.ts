@@ -80,6 +80,8 @@ async function* plainCopy(pdf: PdfFile): AsyncGenerator<Buffer> {
       streamBody('<<>>', () => pdf.bytes.chunks(start, end)),
     );
   }
+  // ClamAV takes any `/Encrypt` in the last kilobyte for the trailer's, `/EncryptMetadata` too.
+  yield* emit([Buffer.alloc(1024, '\n')]);
   const root = pdf.layout.trailers.flatMap((trailer) => trailer.all('Root')).at(-1);
   const trailer = `<</Size ${size} /Root ${root === undefined ? 'null' : sourceOf(root)}>>`;
   yield latin1(`${table}trailer\n${trailer}\nstartxref\n${position}\n%%EOF\n`);

@@ -157,9 +157,9 @@ async function* expandLzw(chunks: Chunks, earlyChange: number): AsyncGenerator<B
 async function* unpredict(chunks: Chunks, parameters: Parameters): AsyncGenerator<Buffer> {
   const predictor = parameters('Predictor') ?? 1;
   if (predictor <= 1) {
-yield* chunks;
-return;
-}
+    yield* chunks;
+    return;
+  }
   const componentBits = parameters('BitsPerComponent') ?? 8;
   const pixelBits = (parameters('Colors') ?? 1) * componentBits;
   const rowBytes = Math.ceil(((parameters('Columns') ?? 1) * pixelBits) / 8);
