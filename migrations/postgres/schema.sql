@@ -284,7 +284,9 @@ CREATE UNIQUE INDEX one_platform_webhook ON destination USING btree (type) WHERE
 CREATE TABLE dispatch_turn (
   kind character varying(40) NOT NULL,
   last_served uuid NOT NULL,
-  last_yielding uuid DEFAULT '00000000-0000-0000-0000-000000000000'::uuid NOT NULL,
+  last_low_priority uuid DEFAULT '00000000-0000-0000-0000-000000000000'::uuid NOT NULL,
+  last_lane uuid DEFAULT '00000000-0000-0000-0000-000000000000'::uuid NOT NULL,
+  awake_until timestamp with time zone DEFAULT now() NOT NULL,
   CONSTRAINT dispatch_turn_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
   CONSTRAINT dispatch_turn_pkey PRIMARY KEY (kind)
 );
@@ -354,6 +356,7 @@ CREATE TABLE document_version (
   CONSTRAINT only_a_blocked_version_has_a_reason CHECK ((security_status::text = ANY (ARRAY['pending'::character varying, 'scanning'::character varying, 'clean'::character varying]::text[])) = (reason IS NULL))
 );
 ALTER TABLE document_version ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX upload_waiting ON document_version USING btree (workspace_id) WHERE security_status::text = 'pending'::text AND origin::text = 'upload'::text;
 CREATE INDEX verdict_in_workspace ON document_version USING btree (workspace_id, scanned_at) WHERE scanned_at IS NOT NULL;
 CREATE INDEX version_blocked ON document_version USING btree (workspace_id, security_status) WHERE security_status::text = ANY (ARRAY['malicious'::character varying, 'unscannable'::character varying, 'rejected'::character varying]::text[]);
 CREATE INDEX version_by_development_engine ON document_version USING btree (scanned_at) WHERE engine_name::text = 'development'::text;
@@ -430,8 +433,14 @@ CREATE TABLE job (
   created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
   started_at timestamp(3) with time zone,
   finished_at timestamp(3) with time zone,
-  fires_rules boolean DEFAULT true NOT NULL,
+  is_live boolean DEFAULT true NOT NULL,
   remainder text,
+  low_priority boolean DEFAULT false NOT NULL,
+  lane uuid DEFAULT '00000000-0000-0000-0000-000000000000'::uuid NOT NULL,
+  reserved_until timestamp with time zone,
+  must_finish boolean DEFAULT false NOT NULL,
+  operator_only boolean DEFAULT false NOT NULL,
+  pinned boolean DEFAULT false NOT NULL,
   CONSTRAINT a_version_comes_with_its_document CHECK (version_id IS NULL OR document_id IS NOT NULL),
   CONSTRAINT job_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
   CONSTRAINT job_pkey PRIMARY KEY (id),
@@ -444,19 +453,22 @@ CREATE TABLE job (
   CONSTRAINT only_a_running_job_has_a_lease CHECK ((status::text = 'running'::text) = (lease_token IS NOT NULL) AND (status::text = 'running'::text) = (lease_until IS NOT NULL))
 );
 ALTER TABLE job ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX job_ageing ON job USING btree (kind, finished_at) WHERE finished_at IS NOT NULL AND NOT pinned;
 CREATE INDEX job_alert_in_workspace ON job USING btree (workspace_id, created_at, id) WHERE status::text = 'needs_attention'::text AND resolved_at IS NULL;
 CREATE INDEX job_by_correlation ON job USING btree (correlation_id);
 CREATE INDEX job_document ON job USING btree (document_id) WHERE document_id IS NOT NULL;
 CREATE INDEX job_ended_badly ON job USING btree (workspace_id, status, created_at, id) WHERE status::text = ANY (ARRAY['needs_attention'::character varying, 'cancelled'::character varying]::text[]);
 CREATE INDEX job_finished ON job USING btree (kind, finished_at) WHERE finished_at IS NOT NULL;
 CREATE INDEX job_finished_in_workspace ON job USING btree (workspace_id, finished_at) WHERE finished_at IS NOT NULL;
-CREATE INDEX job_finished_without_version ON job USING btree (kind, finished_at) WHERE finished_at IS NOT NULL AND version_id IS NULL;
+CREATE INDEX job_in_turn ON job USING btree (kind, low_priority, workspace_id, lane, due_at) WHERE status::text = 'queued'::text;
 CREATE INDEX job_lease ON job USING btree (kind, lease_until) WHERE status::text = 'running'::text;
 CREATE INDEX job_newest ON job USING btree (workspace_id, created_at, id);
 CREATE INDEX job_open_in_workspace ON job USING btree (workspace_id, kind, created_at) WHERE status::text = ANY (ARRAY['queued'::character varying, 'running'::character varying]::text[]);
 CREATE INDEX job_queued ON job USING btree (kind, due_at) WHERE status::text = 'queued'::text;
 CREATE INDEX job_retry ON job USING btree (retry_of) WHERE retry_of IS NOT NULL;
 CREATE INDEX job_unresolved ON job USING btree (kind, finished_at) WHERE status::text = 'needs_attention'::text AND resolved_at IS NULL;
+CREATE POLICY open_work ON job AS PERMISSIVE FOR SELECT TO public
+  USING (((status)::text = ANY ((ARRAY['queued'::character varying, 'running'::character varying])::text[])) AND ( SELECT ((current_setting('mailroom.background'::text, true) = 'work'::text) AND pg_has_role(SESSION_USER, 'mailroom_worker'::name, 'USAGE'::text))));
 CREATE POLICY own_workspace ON job AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
@@ -502,6 +514,14 @@ CREATE INDEX job_output_of_document ON job_output USING btree (document_id, work
 CREATE POLICY own_workspace ON job_output AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
+CREATE TABLE kind_mutex (
+  kind character varying(40) NOT NULL,
+  holder_workspace_id uuid,
+  holder_job_id uuid,
+  CONSTRAINT kind_mutex_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
+  CONSTRAINT kind_mutex_pkey PRIMARY KEY (kind)
+);
+
 CREATE TABLE name_word (
   workspace_id uuid NOT NULL,
   document_id uuid NOT NULL,
@@ -530,18 +550,16 @@ CREATE TABLE outbox (
   last_error character varying(300),
   created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
   dispatched_at timestamp(3) with time zone,
-  admitted_at timestamp(3) with time zone,
-  yields boolean DEFAULT false NOT NULL,
+  low_priority boolean DEFAULT false NOT NULL,
   CONSTRAINT a_claim_has_an_expiry CHECK ((claim_token IS NULL) = (claim_until IS NULL)),
   CONSTRAINT one_row_per_job_and_purpose UNIQUE (job_id, purpose),
   CONSTRAINT outbox_pkey PRIMARY KEY (id),
   CONSTRAINT outbox_purpose_check CHECK (purpose::text = ANY (ARRAY['wake_up'::character varying, 'needs_attention'::character varying]::text[])),
-  CONSTRAINT outbox_status_check CHECK (status::text = ANY (ARRAY['waiting'::character varying, 'pending'::character varying, 'dispatched'::character varying, 'done'::character varying]::text[])),
-  CONSTRAINT outbox_workspace_id_job_id_fkey FOREIGN KEY (workspace_id, job_id) REFERENCES job(workspace_id, id)
+  CONSTRAINT outbox_status_check CHECK (status::text = ANY (ARRAY['pending'::character varying, 'dispatched'::character varying, 'done'::character varying]::text[])),
+  CONSTRAINT outbox_workspace_id_job_id_fkey FOREIGN KEY (workspace_id, job_id) REFERENCES job(workspace_id, id) ON DELETE CASCADE
 );
 ALTER TABLE outbox ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE INDEX outbox_alert ON outbox USING btree (kind) WHERE purpose::text = 'needs_attention'::text;
-CREATE INDEX outbox_backlog ON outbox USING btree (kind, yields, workspace_id, due_at) WHERE status::text = 'waiting'::text;
 CREATE INDEX outbox_in_flight ON outbox USING btree (kind, due_at) WHERE status::text = ANY (ARRAY['pending'::character varying, 'dispatched'::character varying]::text[]);
 CREATE POLICY own_workspace ON outbox AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
@@ -692,14 +710,6 @@ CREATE TABLE shielded_blob (
   name character varying(255) COLLATE "C" NOT NULL,
   shielded_at timestamp(3) with time zone DEFAULT now() NOT NULL,
   CONSTRAINT shielded_blob_pkey PRIMARY KEY (container, name)
-);
-
-CREATE TABLE sole_lease (
-  kind character varying(40) NOT NULL,
-  holder_workspace_id uuid,
-  holder_job_id uuid,
-  CONSTRAINT sole_lease_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
-  CONSTRAINT sole_lease_pkey PRIMARY KEY (kind)
 );
 
 CREATE TABLE stored_total (
@@ -1078,14 +1088,9 @@ CREATE VIEW open_workspace_purge (
   id uuid
 );
 
-CREATE VIEW platform_job (
-  job_id uuid
-);
-
 CREATE VIEW prunable_job (
   id uuid,
   kind character varying(40),
-  version_id uuid,
   finished_at timestamp(3) with time zone,
   settled_at timestamp(3) with time zone
 );
@@ -1190,7 +1195,7 @@ CREATE VIEW unsent_outbox (
   kind character varying(40),
   workspace_id uuid,
   job_id uuid,
-  purpose character varying(16),
+  purpose character varying,
   failures integer,
   claim_until timestamp with time zone,
   since timestamp with time zone
@@ -1251,6 +1256,9 @@ CREATE FUNCTION accept_upload(p_workspace_id uuid, p_document_id uuid, p_name te
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION accept_upload TO mailroom_api;
 
+CREATE FUNCTION acquire_kind_mutex(p_job job)
+  RETURNS boolean;
+
 CREATE FUNCTION add_pending_version(p_document document, p_origin text, p_blob_id uuid, p_file_name text, p_correlation_id uuid, p_retry_of uuid)
   RETURNS uuid;
 
@@ -1260,13 +1268,13 @@ CREATE FUNCTION add_rescan_version(p_version document_version, p_correlation_id 
 CREATE FUNCTION admit_delivery_check(p_workspace_id uuid, p_delivery_id uuid, p_correlation_id uuid, p_in_background boolean, OUT outcome text, OUT wait_seconds integer)
   RETURNS record;
 
-CREATE FUNCTION admit_in_turn(p_kind text, p_yields boolean, p_places integer, OUT admitted integer)
-  RETURNS integer;
-
 CREATE FUNCTION allow_uploads(p_workspace_id uuid, p_unused integer, p_uploads_per_minute integer, p_stored_bytes bigint, p_backlog integer)
   RETURNS TABLE(outcome text, uploads integer, free_bytes bigint, wait_seconds integer)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION allow_uploads TO mailroom_api;
+
+CREATE FUNCTION announce_in_turn(p_kind text, p_low_priority boolean, p_room integer, OUT announced integer)
+  RETURNS integer SET enable_sort=off;
 
 CREATE FUNCTION announce_verdict(p_job job, p_fact text)
   RETURNS void;
@@ -1282,7 +1290,7 @@ CREATE FUNCTION automation_facts(p_version_id uuid, p_fact text, p_with_text boo
 CREATE FUNCTION automation_subject(p_job job, OUT facts text, OUT revision integer, OUT digest text)
   RETURNS record;
 
-CREATE FUNCTION backfill_documents(p_kind text, p_workspace_id uuid, p_revision integer, p_fires_rules boolean, p_dry_run boolean, p_correlation_id uuid, p_after uuid, p_limit integer, OUT last_id uuid, OUT started integer, OUT busy integer, OUT failed integer)
+CREATE FUNCTION backfill_documents(p_kind text, p_workspace_id uuid, p_revision integer, p_is_live boolean, p_dry_run boolean, p_correlation_id uuid, p_after uuid, p_limit integer, OUT last_id uuid, OUT started integer, OUT busy integer, OUT failed integer)
   RETURNS record
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan SET jit=off;
 
@@ -1342,12 +1350,15 @@ CREATE FUNCTION check_link(p_workspace_id uuid, p_document_id uuid, p_key_id uui
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION check_link TO mailroom_api;
 
-CREATE FUNCTION claim_job(p_kind text, p_workspace_id uuid, p_job_id uuid, p_event_id uuid, p_event_type text, p_lease_seconds integer, p_alone boolean, OUT outcome text, OUT lease_token uuid, OUT attempt integer, OUT correlation_id uuid, OUT wait_seconds integer)
+CREATE FUNCTION claim_job(p_kind text, p_workspace_id uuid, p_job_id uuid, p_event_id uuid, p_event_type text, p_lease_seconds integer, p_alone boolean, p_has_room boolean, OUT outcome text, OUT lease_token uuid, OUT attempt integer, OUT correlation_id uuid, OUT wait_seconds integer, OUT lane uuid, OUT low_priority boolean)
   RETURNS record
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION claim_job TO mailroom_worker;
 
-CREATE FUNCTION claim_outbox(p_token uuid, p_limit integer, p_claim_seconds integer, p_grace_seconds integer)
+CREATE FUNCTION claim_locked_job(p_job job, p_kind job_kind, p_lease_seconds integer, p_alone boolean, p_has_room boolean, OUT outcome text, OUT lease_token uuid, OUT attempt integer, OUT wait_seconds integer)
+  RETURNS record;
+
+CREATE FUNCTION claim_outbox(p_token uuid, p_limit integer, p_claim_seconds integer)
   RETURNS TABLE(event_id uuid, event_type character varying, workspace_id uuid, job_id uuid, kind character varying, purpose character varying, queue character varying, correlation_id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION claim_outbox TO mailroom_dispatcher;
@@ -1491,13 +1502,16 @@ CREATE FUNCTION end_open_reports(OUT total integer)
 CREATE FUNCTION enqueue_delivery(p_workspace_id uuid, p_delivery_id uuid, p_destination_id uuid, p_document_id uuid, p_version_id uuid, p_event_type text, p_body text, p_correlation_id uuid)
   RETURNS void;
 
-CREATE FUNCTION enqueue_job(p_workspace_id uuid, p_job_id uuid, p_kind text, p_event_type text, p_document_id uuid, p_version_id uuid, p_correlation_id uuid, p_retry_of uuid)
+CREATE FUNCTION enqueue_job(p_workspace_id uuid, p_job_id uuid, p_kind text, p_event_type text, p_document_id uuid, p_version_id uuid, p_correlation_id uuid, p_retry_of uuid, p_not_before timestamp with time zone DEFAULT NULL::timestamp with time zone, p_low_priority boolean DEFAULT false, p_lane uuid DEFAULT '00000000-0000-0000-0000-000000000000'::uuid, p_is_live boolean DEFAULT true, p_remainder text DEFAULT NULL::text, p_must_finish boolean DEFAULT false, p_operator_only boolean DEFAULT false, p_pinned boolean DEFAULT false)
   RETURNS void;
 
 CREATE FUNCTION enqueue_workspace_purge(p_workspace_id uuid, p_correlation_id uuid)
   RETURNS void;
 
 CREATE FUNCTION enter_all_workspaces()
+  RETURNS void;
+
+CREATE FUNCTION enter_open_work()
   RETURNS void;
 
 CREATE FUNCTION enter_platform()
@@ -1580,7 +1594,7 @@ CREATE FUNCTION finish_workspace_purge(p_workspace_id uuid, p_job_id uuid, p_tok
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION finish_workspace_purge TO mailroom_purger;
 
-CREATE FUNCTION fits_cap(p_workspace_id uuid, p_kind text, p_yields boolean, p_cap integer)
+CREATE FUNCTION fits_cap(p_workspace_id uuid, p_kind text, p_low_priority boolean, p_cap integer)
   RETURNS boolean;
 
 CREATE FUNCTION give_up_job(p_job job)
@@ -1594,6 +1608,12 @@ CREATE FUNCTION guard_document_version()
 
 CREATE FUNCTION has_automations(p_source job, p_fact text)
   RETURNS boolean;
+
+CREATE FUNCTION has_due_job(p_kind text)
+  RETURNS boolean;
+
+CREATE FUNCTION hint_work(p_kind text)
+  RETURNS void;
 
 CREATE FUNCTION hold_pending_deliveries(OUT total integer)
   RETURNS integer;
@@ -1660,6 +1680,9 @@ CREATE FUNCTION lock_job(p_workspace_id uuid, p_job_id uuid)
 CREATE FUNCTION lock_leased_job(p_workspace_id uuid, p_job_id uuid, p_token uuid)
   RETURNS job;
 
+CREATE FUNCTION lock_next_in_turn(p_kind text, p_low_priority boolean, p_after_workspace_id uuid, p_after_lane uuid, p_skipped uuid[])
+  RETURNS job SET enable_sort=off;
+
 CREATE FUNCTION measure_kinds()
   RETURNS TABLE(kind character varying, state character varying, backlog bigint, backlog_seconds bigint, running bigint, needing_attention bigint, alerts bigint, unsent_seconds bigint)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1723,8 +1746,10 @@ CREATE FUNCTION pause_job_kind(p_kind text, p_paused boolean)
 CREATE FUNCTION pause_repeatable_deliveries(OUT total integer)
   RETURNS integer;
 
-CREATE FUNCTION postpone_job(p_job_id uuid, p_until timestamp with time zone)
-  RETURNS void;
+CREATE FUNCTION poll_jobs(p_kinds json, p_awake_seconds integer)
+  RETURNS TABLE(kind character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION poll_jobs TO mailroom_worker;
 
 CREATE FUNCTION prepare_delivery_check(p_delivery_id uuid, OUT refusal text)
   RETURNS text;
@@ -1768,7 +1793,7 @@ CREATE FUNCTION read_output(p_workspace_id uuid, p_version_id uuid, p_kind text)
 GRANT EXECUTE ON FUNCTION read_output TO mailroom_api;
 
 CREATE FUNCTION read_pipeline()
-  RETURNS TABLE(kind character varying, state character varying, is_worker boolean, status character varying, waiting_for character varying, engine character varying, silent_seconds integer)
+  RETURNS TABLE(kind character varying, state character varying, awake boolean, is_worker boolean, status character varying, waiting_for character varying, engine character varying, silent_seconds integer)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION read_pipeline TO mailroom_api;
 
@@ -1988,8 +2013,10 @@ CREATE FUNCTION start_rescans(p_workspace_id uuid, p_document_id uuid, p_current
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
-CREATE FUNCTION take_sole_lease(p_job job)
-  RETURNS boolean;
+CREATE FUNCTION take_job(p_kind text, p_lease_seconds integer, p_after_workspace_id uuid, p_after_lane uuid, p_after_low_priority uuid, p_low_priority text, p_skipped json, OUT outcome text, OUT workspace_id uuid, OUT job_id uuid, OUT event_id uuid, OUT event_type text, OUT lease_token uuid, OUT attempt integer, OUT correlation_id uuid, OUT lane uuid, OUT low_priority boolean, OUT more boolean)
+  RETURNS record
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET enable_sort=off;
+GRANT EXECUTE ON FUNCTION take_job TO mailroom_worker;
 
 CREATE FUNCTION trace_document(p_workspace_id uuid, p_document_id uuid, p_limit integer)
   RETURNS SETOF job_trace
@@ -2004,6 +2031,9 @@ CREATE FUNCTION trace_open_jobs(p_workspace_id uuid, p_limit integer)
   RETURNS SETOF job_trace
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION trace_open_jobs TO mailroom_api;
+
+CREATE FUNCTION try_lock_subject(p_job job)
+  RETURNS boolean;
 
 CREATE FUNCTION update_destination(p_workspace_id uuid, p_id uuid, p_revision integer, p_name text, p_url text, p_check_url text, p_idempotent boolean, p_approved boolean, p_sealed_secret text, p_keep_old_seconds integer, OUT updated boolean)
   RETURNS boolean
@@ -2027,6 +2057,3 @@ GRANT EXECUTE ON FUNCTION withdraw_deliveries TO mailroom_api;
 
 CREATE FUNCTION withdraw_document_deliveries(p_document_id uuid, OUT withdrawn integer)
   RETURNS integer;
-
-CREATE FUNCTION yield_job(p_job_id uuid)
-  RETURNS void;

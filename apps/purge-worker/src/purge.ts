@@ -35,7 +35,7 @@ export class Purge implements Handler<Blob[]> {
     const answer =
       eventType === WORKSPACE_DELETED
         ? await lease.call(offboardingRoutines.finishPurge, { blobs, rowLimit: ROWS_PER_BATCH })
-        : await lease.call(deletionRoutines.finishPurge, {});
+        : await lease.settle(deletionRoutines.finishPurge, {});
     return answer?.held ?? false;
   }
 }

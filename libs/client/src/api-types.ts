@@ -242,7 +242,6 @@ export interface Diagnosis {
     | 'queue_unreachable'
     | 'no_worker'
     | 'dependency_down'
-    | 'wake_up_lost'
     | 'paused'
     | 'disabled'
     | 'report_needs_review'

@@ -64,7 +64,7 @@ eachDialect((install) => {
       }
 
       expect(await tables.rows('job', { status: 'queued', attempts: 0 })).toHaveLength(8);
-      expect(await tables.rows('outbox', { status: 'waiting' })).toHaveLength(8);
+      expect(await calls.take()).toMatchObject({ jobId: null, more: true });
     });
 
     test('keeps the rest out of the window, which other workspaces use', async () => {
@@ -120,7 +120,7 @@ eachDialect((install) => {
     });
   });
 
-  describe('work that yields', () => {
+  describe('work of low priority', () => {
     test("waits behind any workspace's later uploads", async () => {
       const { system, calls, uploads, rescans } = await rig({ dispatchWindow: 1 });
       const earlier = await rescans(2);
@@ -174,11 +174,11 @@ eachDialect((install) => {
       await calls.scan(rescan);
       await calls.scan(fresh.jobId);
 
-      const wakeUps = (yields) => tables.rows('outbox', { kind: 'word-count', yields });
+      const jobs = (low_priority) => tables.rows('job', { kind: 'word-count', low_priority });
       const own = await tables.row('job', { kind: 'word-count', document_id: fresh.documentId });
       expect(started).toBeGreaterThan(0);
-      expect(await wakeUps(true)).toHaveLength(started + 1);
-      expect(await wakeUps(false)).toMatchObject([{ job_id: own.id }]);
+      expect(await jobs(true)).toHaveLength(started + 1);
+      expect(await jobs(false)).toMatchObject([{ job_id: own.id }]);
     });
   });
 

@@ -99,7 +99,7 @@ eachDialect((install) => {
       await calls.lease(jobId);
 
       expect(await calls.finalize(token, rows)).toEqual([]);
-      expect((await tables.row('outbox', { job_id: jobId })).status).toBe('done');
+      expect(await tables.rows('outbox')).toEqual([]);
     });
   });
 
@@ -123,7 +123,8 @@ eachDialect((install) => {
     test('a failed send keeps its error and its place, and is tried again later', async () => {
       const { system, tables, calls } = await install({ dispatchWindow: 1 });
       const [{ jobId }] = await uploadMany(system, 2);
-      await tables.update('outbox', { failures: 50 }, { job_id: jobId });
+      await calls.claimRows();
+      await tables.update('outbox', { failures: 50, due_at: LONG_AGO }, { job_id: jobId });
 
       await calls.dispatch('the queue is down');
 
@@ -138,14 +139,10 @@ eachDialect((install) => {
       expect(jobIds(await calls.dispatch())).toEqual([jobId]);
     });
 
-    test('a running job is woken again only when its lease is long past', async () => {
-      const { system, tables, calls } = await install();
+    test('a running job is woken again when its lease has run out', async () => {
+      const { system, calls } = await install();
       const { jobId } = await system.upload();
       await calls.lease(jobId);
-      expect(await calls.dispatch()).toEqual([]);
-
-      const { created_at: justNow } = await tables.row('job', { id: jobId });
-      await tables.update('job', { lease_until: justNow.toISOString() }, { id: jobId });
       expect(await calls.dispatch()).toEqual([]);
 
       await calls.expire(jobId);
@@ -153,7 +150,7 @@ eachDialect((install) => {
       expect(await calls.dispatch()).toEqual([]);
     });
 
-    test('a failed attempt re-arms the one wake-up row', async () => {
+    test('a failed attempt is announced again under the same id', async () => {
       const { system, tables, calls } = await install();
       const { jobId } = await system.upload();
       const first = await calls.dispatch();

@@ -37,7 +37,7 @@ eachDialect((install) => {
       await createKey(system.owner, { role: 'platform' }),
     ];
 
-    await expect(createKey(api, { role: 'platform' })).rejects.toThrow(/security|block predicate/);
+    await expect(createKey(api, { role: 'platform' })).rejects.toThrow(/Permission denied/);
     expect(await revokeKey(api, id)).toBe(false);
   });
 
@@ -142,11 +142,11 @@ eachDialect((install) => {
     await api.call(destinationRoutines.update, { ...edit, ...key, id: webhook.id, revision: 2 });
     expect(await tables.row('destination', {})).toEqual(webhook);
     expect(await api.call(destinationRoutines.findInbound, { ids: [webhook.id] })).toEqual([]);
-    expect(await act.ask(cancelJob, key)).toBe('platform_job');
+    expect(await act.ask(cancelJob, key)).toBe('operator_only');
     expect(await act.ask(checkRoutines.request, key)).toBe('not_found');
 
     expect(await system.owner.callOne(cancelJob, key)).toEqual({ outcome: 'cancelled' });
-    expect(await act.ask(retryJob, key)).toBe('platform_job');
+    expect(await act.ask(retryJob, key)).toBe('operator_only');
     expect((await system.owner.callOne(retryJob, key)).outcome).toBe('retried');
   });
 });

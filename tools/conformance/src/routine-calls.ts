@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { claimRoutine, failJob } from '@mailroom/job-truth';
+import { NO_LANE, claimRoutine, failJob, pollJobs, takeJob } from '@mailroom/job-truth';
 import type { RowOf } from '@mailroom/database';
 import type { LeaseKey } from '@mailroom/lease';
 import { claimOutbox, finalizeOutbox, type OutboxRow } from '@mailroom/outbox';
@@ -7,6 +7,7 @@ import { beginScan, recordVerdict } from '@mailroom/scanning';
 import { LONG_AGO, type TestSystem } from '@mailroom/testing';
 
 type ClaimArguments = RowOf<typeof claimRoutine.parameters>;
+type TakeArguments = RowOf<typeof takeJob.parameters>;
 type FailArguments = RowOf<typeof failJob.parameters>;
 
 export const VERDICT = {
@@ -39,9 +40,28 @@ export class RoutineCalls {
       kind: 'scan',
       leaseSeconds: 600,
       alone: true,
+      hasRoom: true,
       ...overrides,
     };
     return (await this.system.as(app)).callOne(claimRoutine, values);
+  }
+
+  /** A direct claim, by a worker that has just started. */
+  async take(
+    overrides: Partial<TakeArguments> = {},
+    app = `${overrides.kind ?? 'scan'}-worker`,
+  ): Promise<RowOf<typeof takeJob.columns>> {
+    return (await this.system.as(app)).callOne(takeJob, {
+      ...{ kind: 'scan', leaseSeconds: 600, lowPriority: 'last', skipped: [] },
+      ...{ afterWorkspaceId: NO_LANE, afterLane: NO_LANE, afterLowPriority: NO_LANE },
+      ...overrides,
+    });
+  }
+
+  /** The scan-worker's poll. Says whether it was told of work. */
+  async poll(awakeSeconds = 600): Promise<boolean> {
+    const worker = await this.system.as('scan-worker');
+    return (await worker.call(pollJobs, { kinds: ['scan'], awakeSeconds })).length > 0;
   }
 
   async lease(jobId: string, kind = 'scan'): Promise<LeaseKey> {
@@ -83,7 +103,7 @@ export class RoutineCalls {
   }
 
   async claimRows(token = randomUUID(), limit = 100): Promise<OutboxRow[]> {
-    const values = { token, limit, claimSeconds: 600, graceSeconds: 600 };
+    const values = { token, limit, claimSeconds: 600 };
     return (await this.system.as('dispatcher')).call(claimOutbox, values);
   }
 

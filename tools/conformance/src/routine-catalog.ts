@@ -24,7 +24,9 @@ import {
   findJobs,
   listJobKinds,
   pauseJobKind,
+  pollJobs,
   retryJob,
+  takeJob,
 } from '@mailroom/job-truth';
 import { renewLease } from '@mailroom/lease';
 import { claimOutbox, finalizeOutbox, renewOutboxClaim } from '@mailroom/outbox';
@@ -47,7 +49,7 @@ export const ROUTINES: Routine[] = [
   ...[describeSchema, recordHeartbeat, listJobKinds, registerJobKind],
   ...[claimRoutine, renewLease, beginEffect, failJob, completeJob, openCleanContent],
   ...[claimOutbox, renewOutboxClaim, finalizeOutbox, beginScan, recordVerdict],
-  ...[cancelJob, retryJob, findJobs, pauseJobKind],
+  ...[takeJob, pollJobs, cancelJob, retryJob, findJobs, pauseJobKind],
   ...Object.values(automationRoutines),
   ...Object.values(backfillRoutines),
   ...Object.values(checkRoutines),

@@ -22,8 +22,11 @@ function drill(flags) {
   return { ...run, report: run.stdout ? JSON.parse(run.stdout) : run.stderr };
 }
 
-test('every promise holds through every sort of fault', () => {
-  const { status, report } = drill('--uploads 40 --max-attempts 2 --lease 4');
+test.each([
+  ['with direct claims', '--seed 1'],
+  ['by the queue alone', '--queue-only'],
+])('every promise holds through every sort of fault, %s', (_, flag) => {
+  const { status, report } = drill(`--uploads 40 --max-attempts 2 --lease 4 ${flag}`);
 
   expect(report).toMatchObject({ breaches: [] });
   expect(status).toBe(0);
@@ -38,7 +41,7 @@ test('every promise holds through every sort of fault', () => {
 test('the three planted bugs are caught, each by its own rule', () => {
   // One fault serves for both SQL bugs: with a ceiling of one, the takeover is a start too many.
   const { status, report } = drill(
-    '--uploads 8 --max-attempts 1 --lease 4 --only commit-overtaken ' +
+    '--uploads 8 --max-attempts 1 --lease 4 --queue-only --only commit-overtaken ' +
       '--plant no-token-check,no-ceiling,early-acknowledge',
   );
 

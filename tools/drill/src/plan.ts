@@ -12,6 +12,8 @@ export interface Plan {
   plants: string[];
   maxAttempts: number;
   leaseSeconds: number;
+  /** Turns direct claims off. */
+  queueOnly: boolean;
 }
 
 export const USAGE = `Usage: npm run drill -- [options]
@@ -22,6 +24,7 @@ export const USAGE = `Usage: npm run drill -- [options]
   --only SORT,…     Inject only these sorts of fault
   --max-attempts N  The attempt ceiling (default 3)
   --lease N         The lease in seconds (default 2). Raise it on a slow machine
+  --queue-only      Turn direct claims off, so that every job needs its message
   --plant NAME,…    Plant bugs in a scratch copy: ${Object.keys(PLANTS).join(', ')}
   --json            Print the report as JSON
 
@@ -37,6 +40,7 @@ export function readArguments(args: string[]): { plan: Plan; json: boolean; help
       only: { type: 'string', multiple: true, default: [] },
       'max-attempts': { type: 'string', default: '3' },
       lease: { type: 'string', default: '2' },
+      'queue-only': { type: 'boolean', default: false },
       plant: { type: 'string', multiple: true, default: [] },
       json: { type: 'boolean', default: false },
       help: { type: 'boolean', short: 'h', default: false },
@@ -51,6 +55,7 @@ export function readArguments(args: string[]): { plan: Plan; json: boolean; help
     plants: names(values.plant),
     maxAttempts: wholeNumber('max-attempts', values['max-attempts'], 1),
     leaseSeconds: wholeNumber('lease', values.lease, 1),
+    queueOnly: values['queue-only'],
   };
   requireKnown('plant', plan.plants, Object.keys(PLANTS));
   return { plan, json: values.json, help: values.help };

@@ -128,15 +128,15 @@ describeParsed('the T-SQL', () => {
       ['0005-row-security', added('ALTER SECURITY POLICY mailroom.tenancy DROP BLOCK PREDICATE ON mailroom.job'), 'row security of job is Filter in SQL Server'],
       ['gated_version', renamed('AS etag', 'AS e_tag'), 'PostgreSQL has the column gated_version.etag'],
       ['gated_version', renamed('AS etag', 'AS e_tag'), /^findVersion .*gated_version has no column etag/m],
-      ['claim_job', renamed('mailroom.claim_job', 'mailroom.take_job'), 'PostgreSQL has the routine claim_job'],
+      ['claim_job', renamed('mailroom.claim_job', 'mailroom.seize_job'), 'PostgreSQL has the routine claim_job'],
       ['claim_job', renamed('@p_alone', '@p_solo'), 'SQL Server has the parameter claim_job.p_solo'],
       ['claim_job', renamed('@p_alone', '@p_solo'), /^the call of claim_job .* has no parameter @p_alone/m],
       ['claim_job', renamed('@p_alone bit', '@p_alone int'), 'claim_job.p_alone is integer in SQL Server, and boolean'],
       ['claim_job', renamed('AS attempt', 'AS try'), 'PostgreSQL has the result claim_job.attempt'],
       ['claim_job', renamed('@attempt int', '@attempt bigint'), 'result claim_job.attempt is bigint in SQL Server'],
       ['claim_job', renamed('TO mailroom_worker', 'TO mailroom_api'), /grant on claim_job is EXECUTE to mailroom_api.* in SQL Server/],
-      ['claim_job', renamed("'run_alone'", "'run_solo'"), "claim_job uses 'run_solo' in SQL Server alone"],
-      ['claim_job', renamed("'run_alone'", "'not_now'"), "claim_job uses 'run_alone' in PostgreSQL alone"],
+      ['claim_locked_job', renamed("'run_alone'", "'run_solo'"), "claim_job uses 'run_solo' in SQL Server alone"],
+      ['claim_locked_job', renamed("'run_alone'", "'not_now'"), "claim_job uses 'run_alone' in PostgreSQL alone"],
     ];
     const planted = (name, edit) =>
       mssqlFiles.map(({ path, sql }) => ({

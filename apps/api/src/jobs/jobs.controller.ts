@@ -110,7 +110,7 @@ export class JobsController {
     const key = { workspaceId: caller.workspaceId, jobId };
     const { outcome } = await this.database.callOne(cancelJob, key);
     const job = await this.getJob(caller, jobId);
-    if (outcome === 'must_finish' || outcome === 'platform_job' || job.status === 'succeeded') {
+    if (outcome === 'must_finish' || outcome === 'operator_only' || job.status === 'succeeded') {
       throw refusal('job_not_cancellable', outcome);
     }
     this.log.info({ ...key, outcome, correlationId: correlationIdOf(response) }, 'job cancelled');

@@ -163,7 +163,7 @@ test("the webhook's secret is shown once, and only the platform resolves its del
   });
   expect(await resolve('resend')).toMatchObject(problem(409, 'delivery_not_resolvable'));
   expect(await workspace.admin.post(`/v1/jobs/${settled.jobId}/cancel`)).toMatchObject(
-    problem(409, 'job_not_cancellable', { reason: 'platform_job' }),
+    problem(409, 'job_not_cancellable', { reason: 'operator_only' }),
   );
 
   expect((await send('DELETE', '/platform/webhook')).status).toBe(204);

@@ -11,7 +11,6 @@ const STUCK: Diagnosis['code'][] = [
   'queue_unreachable',
   'no_worker',
   'dependency_down',
-  'wake_up_lost',
   'paused',
   'disabled',
 ];

@@ -64,6 +64,24 @@ export class Database {
     return row;
   }
 
+  /**
+   * Calls two routines in one round trip, in order. The second may not be run if the first gives no
+   * row. They need not share a transaction, so the first must be safe to repeat.
+   */
+  async callPair<P1 extends Shape, C1 extends Shape, P2 extends Shape, C2 extends Shape>(
+    [first, firstValues]: [Routine<P1, C1>, RowOf<P1>],
+    [second, secondValues]: [Routine<P2, C2>, RowOf<P2>],
+  ): Promise<[RowOf<C1> | undefined, RowOf<C2> | undefined]> {
+    const [one, other] = await this.rotation.pool.use((runner) =>
+      this.dialect.runPair(
+        runner,
+        { routine: first, values: encodeArguments(first, firstValues) },
+        { routine: second, values: encodeArguments(second, secondValues) },
+      ),
+    );
+    return [one && decodeRow(first.columns, one), other && decodeRow(second.columns, other)];
+  }
+
   /** Reads through TypeORM, in a transaction that row-level security confines to the workspace. */
   read<Result>(
     workspaceId: string,

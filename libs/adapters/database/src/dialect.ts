@@ -1,5 +1,5 @@
 import type { DataSourceOptions, QueryRunner } from 'typeorm';
-import type { Routine } from './routine';
+import type { Call, Routine } from './routine';
 
 export const SCHEMA = 'mailroom';
 
@@ -109,6 +109,12 @@ export interface Dialect {
     statement: string,
     values: unknown[],
   ): Promise<Record<string, unknown>[]>;
+  /** Both in one round trip, in order. Each answers with one row at most. */
+  runPair(
+    runner: QueryRunner,
+    first: Call,
+    second: Call,
+  ): Promise<(Record<string, unknown> | undefined)[]>;
   enterWorkspace(query: Query, workspaceId: string): Promise<void>;
   classify(error: unknown): Fault;
   rollBack(runner: QueryRunner, cause: unknown): Promise<void>;

@@ -15,6 +15,12 @@ export function defineRoutine<const Parameters extends Shape, const Columns exte
   return { name, parameters, columns };
 }
 
+/** A routine with its encoded arguments. */
+export interface Call {
+  routine: Routine;
+  values: unknown[];
+}
+
 export function encodeArguments(routine: Routine, values: Record<string, unknown>): unknown[] {
   return Object.entries(routine.parameters).map(([name, field]) => {
     const value = values[name];

@@ -15,4 +15,4 @@ export { EXIT_MISCONFIGURED, runProcess, type ProcessContext, type Stop } from '
 export { SECRET_REREAD_MS, Settings, type Environment } from './settings';
 export { Tracer } from './tracer';
 export { normalized, utf16Of } from './unicode';
-export { Doorbell, HINT_GAP_MS, HINT_RECHECK_MS, pause, unlessAborted } from './waiting';
+export { WakeSignal, HINT_GAP_MS, HINT_RECHECK_MS, pause, unlessAborted } from './waiting';

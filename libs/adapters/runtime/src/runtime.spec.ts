@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { backoffMs } from './backoff';
 import { describeError, stackFrames } from './errors';
 import { Settings } from './settings';
-import { Doorbell } from './waiting';
+import { WakeSignal } from './waiting';
 
 describe('settings', () => {
   const RULE = { default: 5, min: 1, max: 10 };
@@ -100,11 +100,11 @@ test("stack frames leave out the message, which may quote a user's file", () => 
 
 test('a ring that comes while the loop is busy ends its next wait, and only that one', async () => {
   jest.useFakeTimers();
-  const [doorbell, { signal }, woken] = [new Doorbell(), new AbortController(), jest.fn()];
-  doorbell.ring();
+  const [wakeSignal, { signal }, woken] = [new WakeSignal(), new AbortController(), jest.fn()];
+  wakeSignal.ring();
 
-  await doorbell.wait(1000, signal);
-  void doorbell.wait(1000, signal).then(woken);
+  await wakeSignal.wait(1000, signal);
+  void wakeSignal.wait(1000, signal).then(woken);
   await jest.advanceTimersByTimeAsync(999);
   expect(woken).not.toHaveBeenCalled();
   await jest.advanceTimersByTimeAsync(1);
@@ -115,15 +115,15 @@ test('a ring that comes while the loop is busy ends its next wait, and only that
 
 test('after a ring a loop looks again soon, and then ever less often', async () => {
   jest.useFakeTimers();
-  const [doorbell, { signal }] = [new Doorbell(20, 40), new AbortController()];
+  const [wakeSignal, { signal }] = [new WakeSignal(20, 40), new AbortController()];
   const waited = async () => {
     const start = performance.now();
-    await Promise.all([doorbell.wait(1000, signal), jest.runAllTimersAsync()]);
+    await Promise.all([wakeSignal.wait(1000, signal), jest.runAllTimersAsync()]);
     return performance.now() - start;
   };
 
   const waits = [await waited()];
-  doorbell.ring();
+  wakeSignal.ring();
   while (waits.length < 6) waits.push(await waited());
 
   expect(waits).toEqual([1000, 0, 40, 160, 640, 1000]);
@@ -132,19 +132,19 @@ test('after a ring a loop looks again soon, and then ever less often', async () 
 
 test('the first ring is answered at once, and those that follow it closely share one round', async () => {
   jest.useFakeTimers();
-  const [doorbell, { signal }, woken] = [new Doorbell(20), new AbortController(), jest.fn()];
-  doorbell.ring();
-  await doorbell.wait(1000, signal);
+  const [wakeSignal, { signal }, woken] = [new WakeSignal(20), new AbortController(), jest.fn()];
+  wakeSignal.ring();
+  await wakeSignal.wait(1000, signal);
 
-  doorbell.ring();
-  void doorbell.wait(1000, signal).then(woken);
+  wakeSignal.ring();
+  void wakeSignal.wait(1000, signal).then(woken);
   await jest.advanceTimersByTimeAsync(19);
-  doorbell.ring();
+  wakeSignal.ring();
   expect(woken).not.toHaveBeenCalled();
   await jest.advanceTimersByTimeAsync(1);
   expect(woken).toHaveBeenCalledTimes(1);
 
-  void doorbell.wait(1000, signal).then(woken);
+  void wakeSignal.wait(1000, signal).then(woken);
   await jest.advanceTimersByTimeAsync(999);
   expect(woken).toHaveBeenCalledTimes(1);
   jest.useRealTimers();

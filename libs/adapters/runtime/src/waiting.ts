@@ -17,7 +17,7 @@ const RECHECK_GROWTH = 4;
 const CROWDED_GAPS = 2.5;
 
 /** Wakes one polling loop early. A ring while the loop is busy is kept for its next wait. */
-export class Doorbell {
+export class WakeSignal {
   private rings = 0;
   private nextAnswerAt = -Infinity;
   private longestWaitMs = Infinity;

@@ -1,5 +1,5 @@
 import type { Database } from '@mailroom/database';
-import { DependencyUnavailable, Doorbell, HINT_GAP_MS, HINT_RECHECK_MS } from '@mailroom/runtime';
+import { DependencyUnavailable, WakeSignal, HINT_GAP_MS, HINT_RECHECK_MS } from '@mailroom/runtime';
 import { findDocument } from './reads';
 import { documentRoutines } from './routines';
 import { hasVerdict, type DocumentKey, type DocumentSummary } from './rows';
@@ -15,12 +15,12 @@ interface Waiter {
 /** Lets requests wait for verdicts. However many wait, they share one query and hold no connection. */
 export class VerdictWatch {
   private readonly waiters = new Set<Waiter>();
-  private readonly doorbell = new Doorbell(HINT_GAP_MS, HINT_RECHECK_MS);
+  private readonly wakeSignal = new WakeSignal(HINT_GAP_MS, HINT_RECHECK_MS);
   private readonly closing = new AbortController();
   private lastFullRead = 0;
 
   constructor(private readonly database: Database) {
-    void this.watch(database.onHint('mailroom_verdict', this.doorbell.ring).pollMs);
+    void this.watch(database.onHint('mailroom_verdict', this.wakeSignal.ring).pollMs);
   }
 
   /** The document once it has its verdict, or as it stands when the time is up. */
@@ -62,7 +62,7 @@ export class VerdictWatch {
   private async watch(pollMs: number): Promise<void> {
     const { signal } = this.closing;
     while (!signal.aborted) {
-      await this.doorbell.wait(pollMs, signal);
+      await this.wakeSignal.wait(pollMs, signal);
       if (this.waiters.size > 0) await this.answerWaiters([...this.waiters]);
     }
   }

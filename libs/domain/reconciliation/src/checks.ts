@@ -17,10 +17,6 @@ export const SQL_CHECKS = {
     summary: 'Jobs were sent, and no worker of their kind is working.',
     action: "Check the worker's /readyz. If the queue was lost, run `mailroom reconcile --repair`.",
   },
-  wake_up_missing: {
-    summary: 'Queued jobs have no wake-up, so nothing would ever start them.',
-    action: 'Run `mailroom reconcile --repair`.',
-  },
   lease_expired: {
     summary: 'Running jobs have lost their worker, and no other has taken them over.',
     action: 'Check that the worker and the dispatcher run, then run `mailroom reconcile --repair`.',

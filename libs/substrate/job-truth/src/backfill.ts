@@ -13,7 +13,7 @@ export const backfillRoutines = {
       kind: 'text',
       workspaceId: 'uuid?',
       revision: 'integer?',
-      firesRules: 'boolean',
+      isLive: 'boolean',
       dryRun: 'boolean',
       correlationId: 'uuid',
       after: 'uuid?',
@@ -52,7 +52,7 @@ export async function backfill(database: Database, request: BackfillRequest): Pr
   const totals = { started: 0, busy: 0, failed: 0, revision };
   let after: string | null = null;
   do {
-    const values = { ...request, revision, limit: request.batchSize };
+    const values = { ...request, revision, isLive: request.firesRules, limit: request.batchSize };
     const batch: Batch = await database.callOne(backfillRoutines.batch, { ...values, after });
     for (const count of ['started', 'busy', 'failed'] as const) totals[count] += batch[count];
     after = batch.lastId;

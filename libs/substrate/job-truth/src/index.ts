@@ -9,6 +9,7 @@ export * from './diagnosis/overview';
 export * from './diagnosis/pipeline';
 export * from './diagnosis/routines';
 export * from './diagnosis/timeline';
+export * from './direct-claim';
 export * from './interventions';
 export * from './job-kinds';
 export * from './job-reads';

@@ -3,7 +3,7 @@ import { defineRoutine } from '@mailroom/database';
 const JOB_KEY = { workspaceId: 'uuid', jobId: 'uuid' } as const;
 
 export const cancelJob = defineRoutine('cancel_job', JOB_KEY, {
-  outcome: ['cancelled', 'dismissed', 'not_found', 'already_ended', 'must_finish', 'platform_job'],
+  outcome: ['cancelled', 'dismissed', 'not_found', 'already_ended', 'must_finish', 'operator_only'],
 });
 
 /**
@@ -28,7 +28,7 @@ const REFUSALS = new Map([
   ['already_ended', 'The job has already ended.'],
   ['must_finish', 'The job erases a deleted document or workspace, so it cannot be cancelled.'],
   [
-    'platform_job',
+    'operator_only',
     "The job delivers to the platform's webhook, so only the platform decides on it.",
   ],
   ['already_retried', 'The job has already been retried.'],

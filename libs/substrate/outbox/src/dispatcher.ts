@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Database } from '@mailroom/database';
 import {
   DependencyUnavailable,
-  Doorbell,
+  WakeSignal,
   HINT_GAP_MS,
   HINT_RECHECK_MS,
   describeError,
@@ -50,8 +50,8 @@ export class Dispatcher {
   /** Runs until `stopping` aborts, and finishes the batch in hand first. */
   async run(stopping: AbortSignal): Promise<void> {
     const { database, health } = this.context;
-    const doorbell = new Doorbell(HINT_GAP_MS, HINT_RECHECK_MS);
-    const { pollMs } = database.onHint('mailroom_outbox', doorbell.ring);
+    const wakeSignal = new WakeSignal(HINT_GAP_MS, HINT_RECHECK_MS);
+    const { pollMs } = database.onHint('mailroom_outbox', wakeSignal.ring);
 
     while (!stopping.aborted) {
       try {
@@ -60,7 +60,7 @@ export class Dispatcher {
         if (!(error instanceof DependencyUnavailable)) throw error;
         health.markDown(error.dependency, error);
       }
-      await doorbell.wait(pollMs, stopping);
+      await wakeSignal.wait(pollMs, stopping);
     }
   }
 
@@ -71,7 +71,6 @@ export class Dispatcher {
       token,
       limit: ROWS_PER_KIND,
       claimSeconds: CLAIM_SECONDS,
-      graceSeconds: this.graceSeconds,
     });
 
     for (let start = 0; start < batch.length; start += this.sendsAtOnce) {

@@ -2,7 +2,7 @@ import { defineRoutine, type RowOf } from '@mailroom/database';
 
 export const claimOutbox = defineRoutine(
   'claim_outbox',
-  { token: 'uuid', limit: 'integer', claimSeconds: 'integer', graceSeconds: 'integer' },
+  { token: 'uuid', limit: 'integer', claimSeconds: 'integer' },
   {
     eventId: 'uuid',
     eventType: 'text',

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { defineRoutine, type Database } from '@mailroom/database';
-import { Doorbell, type Health } from '@mailroom/runtime';
+import { WakeSignal, type Health } from '@mailroom/runtime';
 
 const INTERVAL_MS = 5000;
 const RETRY_MS = 500;
@@ -19,7 +19,7 @@ export async function keepHeartbeat(
   stopping: AbortSignal,
 ): Promise<void> {
   const instanceId = randomUUID();
-  const changed = new Doorbell();
+  const changed = new WakeSignal();
   health.onChange(changed.ring);
 
   const beat = async (status: string): Promise<boolean> => {

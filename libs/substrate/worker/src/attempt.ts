@@ -1,33 +1,37 @@
-import { failJob, type Claim } from '@mailroom/job-truth';
+import { failJob, type ClaimedJob } from '@mailroom/job-truth';
 import { LeaseLost } from '@mailroom/lease';
-import type { Message } from '@mailroom/outbox';
 import { backoffMs, stackFrames, type Log } from '@mailroom/runtime';
 import { failureOf } from './failure';
 import { HandlerStuck, runHandler } from './run-handler';
 import type { ENDINGS } from './worker-metrics';
-import type { Kind, Workshop } from './workshop';
+import type { Kind, WorkerContext } from './worker-context';
 
 export type Ending = (typeof ENDINGS)[number];
 
-export interface Attempt {
+interface Attempt {
   kind: Kind;
-  message: Message;
-  claim: Extract<Claim, { outcome: 'claimed' }>;
+  claim: ClaimedJob;
   log: Log;
 }
 
 /** Runs a claimed job, records how it ended, and lets go of its lease. */
-export async function runAttempt(shop: Workshop, attempt: Attempt): Promise<Ending> {
-  const { settings, storage, interruption, metrics, tracer } = shop;
-  const { kind, message, claim, log } = attempt;
+export async function runAttempt(
+  context: WorkerContext,
+  kind: Kind,
+  claim: ClaimedJob,
+): Promise<Ending> {
+  const { settings, storage, interruption, metrics, tracer, share } = context;
+  const { correlationId, jobId, attempt } = claim;
+  const log = context.log.child({ correlationId, jobId, kind: kind.kind, attempt });
+  share.enter(claim);
   const stopTimer = metrics.attempts.startTimer({ kind: kind.kind });
   const span = tracer?.start({
     kind: 'consumer',
     name: `process ${kind.kind}`,
     correlationId: claim.correlationId,
     attributes: {
-      'mailroom.workspace.id': message.workspaceId,
-      'mailroom.job.id': message.backgroundJobId,
+      'mailroom.workspace.id': claim.workspaceId,
+      'mailroom.job.id': jobId,
       'mailroom.job.attempt': claim.attempt,
     },
   });
@@ -37,10 +41,9 @@ export async function runAttempt(shop: Workshop, attempt: Attempt): Promise<Endi
   try {
     log.debug({}, 'job claimed');
     await runHandler({
-      id: message.backgroundJobId,
-      workspaceId: message.workspaceId,
-      // The claim has held it against the job's own.
-      eventType: message.eventType,
+      id: jobId,
+      workspaceId: claim.workspaceId,
+      eventType: claim.eventType,
       attempt: claim.attempt,
       lease: claim.lease,
       kind,
@@ -55,9 +58,10 @@ export async function runAttempt(shop: Workshop, attempt: Attempt): Promise<Endi
     failure = error instanceof LeaseLost ? 'lease_lost' : failureOf(error).category;
     // Recording a failure would free the job while its handler still runs.
     if (error instanceof HandlerStuck) throw error;
-    ending = await recordFailure(shop, attempt, error);
+    ending = await recordFailure(context, { kind, claim, log }, error);
   } finally {
     claim.lease.release();
+    share.leave(claim);
     span?.end({ attributes: { 'mailroom.job.outcome': ending }, failure });
   }
   stopTimer({ outcome: ending });
@@ -65,7 +69,7 @@ export async function runAttempt(shop: Workshop, attempt: Attempt): Promise<Endi
 }
 
 async function recordFailure(
-  { outages }: Workshop,
+  { outages }: WorkerContext,
   { kind, claim, log }: Attempt,
   error: unknown,
 ): Promise<Ending> {

@@ -5,7 +5,7 @@ import { FileOutput, storeFile } from './file-output';
 import { JobFailure, type Handler, type Job, type SkipJob } from './handler';
 import { outputRoutines } from './routines';
 import { TextOutput, searchWordsOf } from './text-output';
-import type { Kind } from './workshop';
+import type { Kind } from './worker-context';
 
 const MAX_OUTPUT_BYTES = 256 * 1024;
 
@@ -28,13 +28,13 @@ export async function commitResult(
   const handlerRevision = handler.revision ?? 1;
   if (result instanceof FileOutput) {
     const values = { ...(await storeFile(job, storage, kind, result)), handlerRevision };
-    requireHeld((await job.lease.call(outputRoutines.completeWithFile, values))?.held);
+    requireHeld((await job.lease.settle(outputRoutines.completeWithFile, values))?.held);
     return;
   }
   if (result instanceof TextOutput) {
     const { pages } = result;
     const values = { pages, words: await searchWordsOf(pages, job.signal), handlerRevision };
-    requireHeld((await job.lease.call(outputRoutines.completeWithText, values))?.held);
+    requireHeld((await job.lease.settle(outputRoutines.completeWithText, values))?.held);
     return;
   }
 
@@ -60,5 +60,5 @@ async function complete(
   { revision: handlerRevision = 1 }: Handler,
   output: { body: string | null; skipReason: string | null },
 ): Promise<void> {
-  requireHeld((await job.lease.call(completeJob, { ...output, handlerRevision }))?.held);
+  requireHeld((await job.lease.settle(completeJob, { ...output, handlerRevision }))?.held);
 }

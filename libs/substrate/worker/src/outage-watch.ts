@@ -28,9 +28,13 @@ export class OutageWatch {
     this.suspicions += 1;
   }
 
+  get isClear(): boolean {
+    return this.cleared >= this.suspicions;
+  }
+
   /** Resolves when work may be claimed, or the worker is stopping. */
   async allClear(): Promise<void> {
-    while (this.cleared < this.suspicions && !this.stopping.aborted) {
+    while (!this.isClear && !this.stopping.aborted) {
       this.probing ??= this.probeUntilPassed().finally(() => (this.probing = undefined));
       await this.probing;
     }

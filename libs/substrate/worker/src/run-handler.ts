@@ -5,7 +5,7 @@ import { describeContent, openContent } from './clean-content';
 import { commitResult, commitSkip, requireHeld } from './commit';
 import { JobFailure, SkipJob, type CleanContentJob, type Job, type TextJob } from './handler';
 import { openText } from './open-text';
-import type { Kind } from './workshop';
+import type { Kind } from './worker-context';
 
 const HANDLER_STOP_MS = 10_000;
 const ATTEMPT_OVER = new Error('The attempt is over.');

@@ -14,7 +14,20 @@ export class Slots {
   ) {}
 
   get free(): number {
-    return this.waiters.length > 0 ? 0 : this.capacity - this.taken;
+    return this.isAwaited ? 0 : this.capacity - this.taken;
+  }
+
+  get isAwaited(): boolean {
+    return this.waiters.length > 0;
+  }
+
+  /** Takes one that is free now, and returns its release. The caller knows of that, so none is told. */
+  take(): () => void {
+    this.taken += 1;
+    return () => {
+      this.taken -= 1;
+      this.admitWaiters();
+    };
   }
 
   async hold<Result>(share: 'one' | 'all', work: () => Promise<Result>): Promise<Result> {

@@ -3,6 +3,8 @@ import type { Settings } from '@mailroom/runtime';
 
 export interface WorkerSettings {
   concurrency: number;
+  /** False leaves the queue as the only way in. */
+  directClaims: boolean;
   leaseSeconds: number;
   /** Zero leaves each kind the limit in its manifest. */
   timeLimitSeconds: number;
@@ -21,6 +23,7 @@ export function readWorkerSettings(settings: Settings): WorkerSettings {
     settings.integer(name, { default: fallback, min: 1, max });
   return {
     concurrency: read('WORKER_CONCURRENCY', 8, 256),
+    directClaims: settings.choice('WORKER_DIRECT_CLAIMS', ['true', 'false'], 'true') === 'true',
     leaseSeconds: read('JOB_LEASE_SECONDS', 30, 3600),
     timeLimitSeconds: read('JOB_TIME_LIMIT_SECONDS', 0, 86_400),
     drainMs: settings.drainMs(),

@@ -31,14 +31,14 @@ it('claims nothing after an outage until a probe passes', async () => {
 describe('a drain', () => {
   it('finishes the job in hand, and takes no other', async () => {
     const rig = await WordCountRig.on(systems);
-    const [inHand, other] = [await rig.enqueue(), await rig.publish()];
+    const inHand = await rig.enqueue();
     const finish = latch();
     const run = jest.fn(() => finish.opened);
     const worker = await rig.start({ run });
     await until(() => run.mock.calls.length > 0);
 
     const drained = worker.drain();
-    await rig.wake(other);
+    const other = await rig.enqueue();
     finish.open();
     await drained;
 
@@ -66,10 +66,10 @@ describe('a drain', () => {
   it('starts no handler for a claim that is answered after its deadline', async () => {
     const rig = await WordCountRig.on(systems);
     const [database, settings] = await rig.proxy('database');
-    database.intercept((chunk) => (chunk.includes('claim_job') ? 'hold' : 'pass'));
+    database.intercept((chunk) => (chunk.includes('take_job') ? 'hold' : 'pass'));
     const run = jest.fn(async () => 1);
     const worker = await rig.start({ run }, { ...settings, DRAIN_SECONDS: '0' });
-    const id = await rig.enqueue();
+    const id = await rig.publish();
     await until(() => database.held);
 
     const drained = worker.drain();

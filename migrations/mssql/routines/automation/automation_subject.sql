@@ -6,7 +6,7 @@ CREATE OR ALTER PROCEDURE mailroom.automation_subject
 AS
 BEGIN
   DECLARE @version_id uniqueidentifier, @fact nvarchar(100);
-  SELECT @version_id = j.version_id, @fact = CASE WHEN j.fires_rules = 1 THEN j.event_type END,
+  SELECT @version_id = j.version_id, @fact = CASE WHEN j.is_live = 1 THEN j.event_type END,
     @p_revision = d.revision
   FROM mailroom.job j JOIN mailroom.document d ON d.id = j.document_id
   WHERE j.id = @p_job_id;

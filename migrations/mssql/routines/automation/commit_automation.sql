@@ -13,14 +13,14 @@ BEGIN
     @version_id uniqueidentifier, @fact nvarchar(100), @correlation_id uniqueidentifier,
     @facts nvarchar(max), @revision int, @digest nvarchar(64), @delivery_id uniqueidentifier,
     @destination_id uniqueidentifier, @body nvarchar(max), @next_id uniqueidentifier,
-    @fires_rules bit;
+    @is_live bit;
   DECLARE @deliveries TABLE
     (id uniqueidentifier PRIMARY KEY, destination_id uniqueidentifier, body nvarchar(max));
   BEGIN TRANSACTION;
   EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
 
   SELECT @document_id = document_id, @version_id = version_id, @fact = event_type,
-    @correlation_id = correlation_id, @fires_rules = fires_rules
+    @correlation_id = correlation_id, @is_live = is_live
   FROM mailroom.job WHERE id = @p_job_id AND kind = 'automation' AND @held = 1;
   IF @fact IS NOT NULL
   BEGIN
@@ -66,9 +66,7 @@ BEGIN
     BEGIN
       EXEC mailroom.ordered_id @next_id OUTPUT;
       EXEC mailroom.enqueue_job @p_workspace_id, @next_id, 'automation', @fact, @document_id,
-        @version_id, @correlation_id, NULL;
-      UPDATE mailroom.job SET remainder = @p_postponed, fires_rules = @fires_rules
-      WHERE id = @next_id;
+        @version_id, @correlation_id, NULL, @p_is_live = @is_live, @p_remainder = @p_postponed;
     END;
 
     IF @p_unfinished IS NULL

@@ -5,5 +5,5 @@ AS
 BEGIN
   SET @p_wanted = IIF(EXISTS (
     SELECT 1 FROM mailroom.job j JOIN mailroom.automation a ON a.workspace_id = j.workspace_id
-    WHERE j.id = @p_source_id AND j.fires_rules = 1 AND a.fact = @p_fact AND a.enabled = 1), 1, 0);
+    WHERE j.id = @p_source_id AND j.is_live = 1 AND a.fact = @p_fact AND a.enabled = 1), 1, 0);
 END;

@@ -2,7 +2,7 @@
 -- kind's facts and no output of at least @p_revision. A version is passed over while such a job is
 -- open, or awaits an operator. last_id is null once no document is left.
 CREATE OR ALTER PROCEDURE mailroom.backfill_documents
-  @p_kind nvarchar(4000), @p_workspace_id uniqueidentifier, @p_revision int, @p_fires_rules bit,
+  @p_kind nvarchar(4000), @p_workspace_id uniqueidentifier, @p_revision int, @p_is_live bit,
   @p_dry_run bit, @p_correlation_id uniqueidentifier, @p_after uniqueidentifier, @p_limit int
 WITH EXECUTE AS OWNER AS
 BEGIN
@@ -64,9 +64,7 @@ BEGIN
     FROM @versions;
     EXEC mailroom.ordered_id @job_id OUTPUT;
     EXEC mailroom.enqueue_job @workspace_id, @job_id, @p_kind, @fact, @document_id, @version_id,
-      @p_correlation_id, NULL;
-    UPDATE mailroom.job SET fires_rules = @p_fires_rules WHERE id = @job_id;
-    EXEC mailroom.yield_job @job_id;
+      @p_correlation_id, NULL, @p_low_priority = 1, @p_is_live = @p_is_live;
     DELETE FROM @versions WHERE version_id = @version_id;
   END;
   COMMIT;

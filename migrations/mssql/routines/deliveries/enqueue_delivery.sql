@@ -7,11 +7,13 @@ CREATE OR ALTER PROCEDURE mailroom.enqueue_delivery
   @p_correlation_id uniqueidentifier
 AS
 BEGIN
-  DECLARE @job_id uniqueidentifier = NEWID();
+  DECLARE @job_id uniqueidentifier = NEWID(), @is_platforms bit = IIF(EXISTS (
+    SELECT 1 FROM mailroom.destination WHERE id = @p_destination_id AND workspace_id IS NULL), 1, 0);
   IF EXISTS (SELECT 1 FROM mailroom.delivery WHERE id = @p_delivery_id) RETURN;
 
   EXEC mailroom.enqueue_job @p_workspace_id, @job_id, 'delivery', 'delivery.requested',
-    @p_document_id, @p_version_id, @p_correlation_id, NULL;
+    @p_document_id, @p_version_id, @p_correlation_id, NULL, @p_lane = @p_destination_id,
+    @p_operator_only = @is_platforms;
   INSERT INTO mailroom.delivery (id, workspace_id, destination_id, destination_workspace_id,
     document_id, version_id, job_id, event_type, body, url)
   SELECT @p_delivery_id, @p_workspace_id, id, workspace_id, @p_document_id, @p_version_id, @job_id,

@@ -5,6 +5,7 @@ CREATE OR ALTER PROCEDURE mailroom.add_pending_version
   @p_retry_of uniqueidentifier, @p_job_id uniqueidentifier OUTPUT
 AS
 BEGIN
+  DECLARE @is_rescan bit = IIF(@p_origin = 'rescan', 1, 0);
   DECLARE @version_id uniqueidentifier = NEWID();
   EXEC mailroom.ordered_id @p_job_id OUTPUT;
 
@@ -14,7 +15,13 @@ BEGIN
     @p_job_id
   FROM mailroom.document WHERE id = @p_document_id;
 
+  -- Work on bytes that this upload replaces now waits behind other work.
+  IF @p_origin = 'upload'
+    UPDATE mailroom.job SET low_priority = 1
+    WHERE document_id = @p_document_id AND status IN ('queued', 'running') AND low_priority = 0
+      AND event_type LIKE 'document_version.%';
+
   EXEC mailroom.enqueue_job @p_workspace_id, @p_job_id, 'scan', 'document_version.scan_requested',
-    @p_document_id, @version_id, @p_correlation_id, @p_retry_of;
-  IF @p_origin = 'rescan' EXEC mailroom.yield_job @p_job_id;
+    @p_document_id, @version_id, @p_correlation_id, @p_retry_of,
+    @p_low_priority = @is_rescan, @p_pinned = 1;
 END;

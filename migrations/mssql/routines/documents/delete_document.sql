@@ -27,11 +27,10 @@ BEGIN
     DELETE FROM mailroom.idempotency_key WHERE document_id = @p_document_id;
 
     SET @job_id = NEWID();
-    EXEC mailroom.enqueue_job @p_workspace_id, @job_id, 'purge', 'document.deleted', @p_document_id,
-      NULL, @p_correlation_id, NULL;
     SET @writes_until = (
       SELECT MAX(writes_until) FROM mailroom.late_writer WHERE document_id = @p_document_id);
-    EXEC mailroom.postpone_job @job_id, @writes_until;
+    EXEC mailroom.enqueue_job @p_workspace_id, @job_id, 'purge', 'document.deleted', @p_document_id,
+      NULL, @p_correlation_id, NULL, @p_not_before = @writes_until;
   END;
   COMMIT;
   SELECT @job_id AS job_id WHERE @job_id IS NOT NULL;

@@ -5,7 +5,7 @@ CREATE OR ALTER PROCEDURE mailroom.erase_document
 AS
 BEGIN
   -- Its jobs stay until they age out, so that a late message finds them ended, and is not poison.
-  UPDATE mailroom.job SET version_id = NULL, last_error_detail = NULL
+  UPDATE mailroom.job SET version_id = NULL, last_error_detail = NULL, pinned = 0
   WHERE document_id = @p_document_id;
 
   EXEC mailroom.erase_reports @p_document_id;

@@ -9,10 +9,12 @@ BEGIN
   EXEC mailroom.lock_job @p_workspace_id, @p_job_id;
 
   SELECT @outcome = CASE
-    WHEN EXISTS (SELECT 1 FROM mailroom.platform_job p WHERE p.job_id = j.id) THEN 'platform_job'
+    WHEN j.operator_only = 1 AND
+        COALESCE(IS_ROLEMEMBER(N'mailroom_background', ORIGINAL_LOGIN()), 0) = 0
+      THEN 'operator_only'
     WHEN j.status IN ('succeeded', 'cancelled') OR j.resolved_at IS NOT NULL THEN 'already_ended'
     -- The only work left on a tombstone is what erases it.
-    WHEN j.event_type = 'workspace.deleted' OR d.deleted_at IS NOT NULL THEN 'must_finish'
+    WHEN j.must_finish = 1 OR d.deleted_at IS NOT NULL THEN 'must_finish'
     WHEN j.status = 'needs_attention' THEN 'dismissed'
     ELSE 'cancelled'
   END

@@ -5,9 +5,10 @@ AS
 BEGIN
   DECLARE @workspace_id uniqueidentifier, @document_id uniqueidentifier,
     @version_id uniqueidentifier, @correlation_id uniqueidentifier, @job_id uniqueidentifier,
-    @fires_rules bit, @only_if nvarchar(300), @wanted bit, @kind nvarchar(40) = N'';
+    @is_live bit, @low_priority bit,
+    @only_if nvarchar(300), @wanted bit, @kind nvarchar(40) = N'';
   SELECT @workspace_id = workspace_id, @document_id = document_id, @version_id = version_id,
-    @correlation_id = correlation_id, @fires_rules = fires_rules
+    @correlation_id = correlation_id, @is_live = is_live, @low_priority = low_priority
   FROM mailroom.job WHERE id = @p_source_id;
 
   WHILE 1 = 1
@@ -24,9 +25,6 @@ BEGIN
 
     EXEC mailroom.ordered_id @job_id OUTPUT;
     EXEC mailroom.enqueue_job @workspace_id, @job_id, @kind, @p_fact, @document_id, @version_id,
-      @correlation_id, NULL;
-    IF @fires_rules = 0 UPDATE mailroom.job SET fires_rules = 0 WHERE id = @job_id;
-    IF EXISTS (SELECT 1 FROM mailroom.outbox WHERE job_id = @p_source_id AND yields = 1)
-      EXEC mailroom.yield_job @job_id;
+      @correlation_id, NULL, @p_low_priority = @low_priority, @p_is_live = @is_live;
   END;
 END;

@@ -32,9 +32,9 @@ BEGIN
     VALUES (@p_kind, '00000000-0000-0000-0000-000000000000');
   END;
 
-  IF @p_one_at_a_time = 0 DELETE FROM mailroom.sole_lease WHERE kind = @p_kind;
-  ELSE IF NOT EXISTS (SELECT 1 FROM mailroom.sole_lease WHERE kind = @p_kind)
-    INSERT INTO mailroom.sole_lease (kind) VALUES (@p_kind);
+  IF @p_one_at_a_time = 0 DELETE FROM mailroom.kind_mutex WHERE kind = @p_kind;
+  ELSE IF NOT EXISTS (SELECT 1 FROM mailroom.kind_mutex WHERE kind = @p_kind)
+    INSERT INTO mailroom.kind_mutex (kind) VALUES (@p_kind);
 
   DELETE FROM mailroom.subscription WHERE kind = @p_kind;
   INSERT INTO mailroom.subscription (fact, kind) SELECT value, @p_kind FROM OPENJSON(@p_facts);

@@ -7,17 +7,21 @@ BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @outcome nvarchar(32) = 'not_found', @job_id uniqueidentifier, @on_retry nvarchar(300),
     @kind nvarchar(40), @event_type nvarchar(100), @document_id uniqueidentifier,
-    @version_id uniqueidentifier, @fires_rules bit, @remainder nvarchar(max);
+    @version_id uniqueidentifier, @is_live bit, @remainder nvarchar(max), @lane uniqueidentifier,
+    @must_finish bit, @operator_only bit;
   BEGIN TRANSACTION;
   EXEC mailroom.lock_job @p_workspace_id, @p_job_id;
   SELECT @job_id = id FROM mailroom.job WHERE retry_of = @p_job_id;
 
   SELECT @on_retry = N'mailroom.' + QUOTENAME(k.on_retry), @kind = j.kind,
     @event_type = j.event_type, @document_id = j.document_id, @version_id = j.version_id,
-    @fires_rules = j.fires_rules, @remainder = j.remainder,
+    @is_live = j.is_live, @remainder = j.remainder, @lane = j.lane,
+    @must_finish = j.must_finish, @operator_only = j.operator_only,
     @outcome = CASE
       WHEN @job_id IS NOT NULL THEN 'already_retried'
-      WHEN EXISTS (SELECT 1 FROM mailroom.platform_job p WHERE p.job_id = j.id) THEN 'platform_job'
+      WHEN j.operator_only = 1 AND
+        COALESCE(IS_ROLEMEMBER(N'mailroom_background', ORIGINAL_LOGIN()), 0) = 0
+      THEN 'operator_only'
       WHEN j.status NOT IN ('needs_attention', 'cancelled') THEN 'not_failed'
       -- Deleting resolves every job but the purge.
       WHEN j.resolved_at IS NOT NULL AND d.deleted_at IS NOT NULL THEN 'document_deleted'
@@ -35,16 +39,13 @@ BEGIN
   BEGIN
     SET @job_id = NEWID();
     EXEC mailroom.enqueue_job @p_workspace_id, @job_id, @kind, @event_type, @document_id,
-      @version_id, @p_correlation_id, @p_job_id;
+      @version_id, @p_correlation_id, @p_job_id, @p_lane = @lane, @p_is_live = @is_live,
+      @p_remainder = @remainder, @p_must_finish = @must_finish, @p_operator_only = @operator_only;
   END;
 
   IF @outcome = 'retried'
     UPDATE mailroom.job SET resolved_at = COALESCE(resolved_at, SYSUTCDATETIME())
     WHERE id = @p_job_id;
-  IF @outcome = 'retried' AND @fires_rules = 0
-    UPDATE mailroom.job SET fires_rules = 0 WHERE id = @job_id;
-  IF @outcome = 'retried' AND @remainder IS NOT NULL
-    UPDATE mailroom.job SET remainder = @remainder WHERE id = @job_id;
   COMMIT;
   SELECT @outcome AS outcome, @job_id AS job_id;
 END;

@@ -3,10 +3,7 @@ CREATE OR ALTER VIEW mailroom.workspace_usage AS
 SELECT w.id AS workspace_id, l.running_jobs, l.uploads_per_minute, l.stored_bytes, l.backlog,
   (SELECT COALESCE(SUM(t.bytes), 0) FROM mailroom.stored_total t WHERE t.workspace_id = w.id)
     AS used_bytes,
-  (SELECT COUNT_BIG(*) FROM mailroom.outbox o
-    WHERE o.kind = N'scan' AND o.yields = 0 AND o.workspace_id = w.id AND o.status = N'waiting')
-  + (SELECT COUNT_BIG(*) FROM mailroom.outbox o
-    WHERE o.kind = N'scan' AND o.yields = 0 AND o.workspace_id = w.id AND o.purpose = N'wake_up'
-      AND o.status IN (N'pending', N'dispatched')) AS used_backlog
+  (SELECT COUNT_BIG(*) FROM mailroom.document_version v
+    WHERE v.workspace_id = w.id AND v.security_status = N'pending' AND v.origin = N'upload') AS used_backlog
 FROM mailroom.workspace w LEFT JOIN mailroom.workspace_limit l ON l.workspace_id = w.id
 WHERE w.deleted_at IS NULL;

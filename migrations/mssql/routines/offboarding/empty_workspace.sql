@@ -19,7 +19,6 @@ BEGIN
   SELECT TOP (@p_limit) id FROM mailroom.job WHERE workspace_id = @p_workspace_id;
   SET @left = @p_limit - @@ROWCOUNT;
   UPDATE j SET retry_of = NULL FROM @jobs x JOIN mailroom.job j WITH (FORCESEEK) ON j.retry_of = x.id;
-  DELETE o FROM @jobs x JOIN mailroom.outbox o WITH (FORCESEEK) ON o.job_id = x.id;
   DELETE j FROM @jobs x JOIN mailroom.job j WITH (FORCESEEK) ON j.id = x.id;
 
   WITH descendant (id, depth) AS (

@@ -6,6 +6,5 @@ BEGIN
   DECLARE @job_id uniqueidentifier = NEWID(), @writes_until datetime2(7) = (
     SELECT MAX(writes_until) FROM mailroom.late_writer WHERE workspace_id = @p_workspace_id);
   EXEC mailroom.enqueue_job @p_workspace_id, @job_id, 'purge', 'workspace.deleted', NULL, NULL,
-    @p_correlation_id, NULL;
-  EXEC mailroom.postpone_job @job_id, @writes_until;
+    @p_correlation_id, NULL, @p_must_finish = 1, @p_not_before = @writes_until;
 END;

@@ -18,7 +18,6 @@ BEGIN
   IF @held = 1
   BEGIN
     SELECT @correlation_id = correlation_id FROM mailroom.job WHERE id = @p_job_id;
-    DELETE FROM mailroom.outbox WHERE job_id = @p_job_id;
     DELETE FROM mailroom.job WHERE id = @p_job_id;
 
     DELETE h FROM OPENJSON(@p_blobs) WITH (container nvarchar(63), name nvarchar(255)) b

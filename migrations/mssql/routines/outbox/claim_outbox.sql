@@ -1,11 +1,12 @@
 -- Claims up to @p_limit due rows of each kind, and returns so that no lock outlasts the call.
 -- A claim moves due_at to its expiry: a dead dispatcher's rows simply fall due again.
 CREATE OR ALTER PROCEDURE mailroom.claim_outbox
-  @p_token uniqueidentifier, @p_limit int, @p_claim_seconds int, @p_grace_seconds int
+  @p_token uniqueidentifier, @p_limit int, @p_claim_seconds int
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
-  DECLARE @now datetime2(7) = SYSUTCDATETIME(), @kind nvarchar(40) = N'', @state nvarchar(16);
+  DECLARE @now datetime2(7) = SYSUTCDATETIME(), @kind nvarchar(40) = N'', @state nvarchar(16),
+    @due bit;
   DECLARE @until datetime2(7) = DATEADD(second, @p_claim_seconds, @now);
   DECLARE @claimed TABLE (id uniqueidentifier NOT NULL PRIMARY KEY);
   EXEC mailroom.enter_all_workspaces;
@@ -17,19 +18,11 @@ BEGIN
     WHERE kind > @kind ORDER BY kind;
     IF @@ROWCOUNT = 0 BREAK;
 
+    SET @due = 0;
     IF @state = 'enabled'
-    BEGIN
-      -- A dead worker's message should have reappeared by now, so presume that it is lost too.
-      UPDATE TOP (@p_limit) o SET status = 'pending', due_at = @now, sends = 0
-      FROM mailroom.job j
-      JOIN mailroom.outbox o
-        WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK, FORCESEEK, INDEX (outbox_pkey))
-        ON o.id = j.event_id
-      WHERE j.kind = @kind AND j.status = N'running' AND o.status = N'done'
-        AND j.lease_until < DATEADD(second, -@p_grace_seconds, @now);
-
-      EXEC mailroom.fill_window @kind, @now;
-    END;
+      AND EXISTS (SELECT 1 FROM mailroom.dispatch_turn WHERE kind = @kind AND awake_until <= @now)
+      EXEC mailroom.has_due_job @kind, @due OUTPUT;
+    IF @due = 1 EXEC mailroom.fill_window @kind, @now;
 
     -- Found in the snapshot, then locked by its key and checked again.
     INSERT INTO @claimed (id)

@@ -1,30 +1,38 @@
--- Moves due wake-ups from the backlog into the kind's window. Those that yield keep a sixteenth of
--- it, so that they never starve, and take at most a quarter, so that new work finds the queue short.
+-- Announces due jobs of a kind that no worker is awake for, up to its window. Those of low priority
+-- keep a sixteenth of it, so that they never starve, and take at most a quarter, so that new work finds
+-- the queue short.
 CREATE OR ALTER PROCEDURE mailroom.fill_window @p_kind nvarchar(40), @p_now datetime2(7) AS
 BEGIN
-  DECLARE @locked nvarchar(40), @window int, @free int, @yielding int, @places int, @admitted int;
-
-  IF NOT EXISTS (SELECT 1 FROM mailroom.outbox
-    WHERE kind = @p_kind AND status = N'waiting' AND due_at <= @p_now) RETURN;
+  DECLARE @locked nvarchar(40), @window int, @free int, @low int, @room int, @announced int;
 
   SELECT @locked = kind
   FROM mailroom.dispatch_turn WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK) WHERE kind = @p_kind;
   IF @locked IS NULL RETURN;
 
+  -- A job whose worker has died had its turn already.
+  INSERT INTO mailroom.outbox (id, workspace_id, job_id, kind, purpose, event_type, status, due_at)
+  SELECT j.event_id, j.workspace_id, j.id, j.kind, 'wake_up', j.event_type, 'pending', @p_now
+  FROM mailroom.job late
+  JOIN mailroom.job j
+    WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK, FORCESEEK, INDEX (job_pkey)) ON j.id = late.id
+  WHERE late.kind = @p_kind AND late.status = N'running' AND late.lease_until <= @p_now
+    AND j.lease_until <= @p_now
+    AND NOT EXISTS (SELECT 1 FROM mailroom.outbox o WHERE o.id = j.event_id);
+
   SELECT @window = dispatch_window FROM mailroom.job_kind WHERE kind = @p_kind;
-  SELECT @free = @window - COUNT(*), @yielding = COALESCE(SUM(IIF(yields = 1, 1, 0)), 0)
+  SELECT @free = @window - COUNT(*), @low = COALESCE(SUM(IIF(low_priority = 1, 1, 0)), 0)
   FROM mailroom.outbox
   WHERE kind = @p_kind AND status IN (N'pending', N'dispatched') AND purpose = 'wake_up';
 
-  SET @places = @window / 16 - @yielding;
-  IF @places > @free SET @places = @free;
-  EXEC mailroom.admit_in_turn @p_kind, 1, @places, @p_now, @admitted OUTPUT;
-  SELECT @free = @free - @admitted, @yielding = @yielding + @admitted;
+  SET @room = @window / 16 - @low;
+  IF @room > @free SET @room = @free;
+  EXEC mailroom.announce_in_turn @p_kind, 1, @room, @p_now, @announced OUTPUT;
+  SELECT @free = @free - @announced, @low = @low + @announced;
 
-  EXEC mailroom.admit_in_turn @p_kind, 0, @free, @p_now, @admitted OUTPUT;
-  SET @free = @free - @admitted;
+  EXEC mailroom.announce_in_turn @p_kind, 0, @free, @p_now, @announced OUTPUT;
+  SET @free = @free - @announced;
 
-  SET @places = IIF(@window < 4, 1, @window / 4) - @yielding;
-  IF @places > @free SET @places = @free;
-  EXEC mailroom.admit_in_turn @p_kind, 1, @places, @p_now, @admitted OUTPUT;
+  SET @room = IIF(@window < 4, 1, @window / 4) - @low;
+  IF @room > @free SET @room = @free;
+  EXEC mailroom.announce_in_turn @p_kind, 1, @room, @p_now, @announced OUTPUT;
 END;

@@ -13,7 +13,7 @@ UNION ALL
 -- While the kind's workers hold leases or finish jobs, a message only waits its turn.
 SELECT N'wake_up_unanswered', CAST(1 AS bit), o.workspace_id, o.job_id, o.kind,
   (SELECT MAX(t.moment) FROM (VALUES
-    (IIF(o.sends > 1 AND o.admitted_at IS NOT NULL, o.admitted_at, o.dispatched_at)),
+    (IIF(o.sends > 1, o.created_at, o.dispatched_at)),
     (leased.moment), (finished.moment)) t (moment))
 FROM mailroom.job_kind k
 CROSS APPLY (SELECT MAX(r.lease_until) AS moment FROM mailroom.job r
@@ -23,12 +23,6 @@ CROSS APPLY (SELECT MAX(f.finished_at) AS moment FROM mailroom.job f
 JOIN mailroom.outbox o ON o.kind = k.kind AND o.status = N'dispatched'
 JOIN mailroom.job j ON j.id = o.job_id AND j.status = N'queued'
 WHERE k.state = N'enabled'
-
-UNION ALL
-SELECT N'wake_up_missing', CAST(0 AS bit), j.workspace_id, j.id, j.kind, j.created_at
-FROM mailroom.job j
-WHERE j.status = N'queued'
-  AND NOT EXISTS (SELECT 1 FROM mailroom.outbox o WHERE o.id = j.event_id AND o.status <> N'done')
 
 UNION ALL
 SELECT N'lease_expired', CAST(1 AS bit), j.workspace_id, j.id, j.kind, j.lease_until

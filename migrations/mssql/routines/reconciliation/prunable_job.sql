@@ -1,11 +1,10 @@
 -- Jobs that nothing needs any more. A feature that still needs an ended job says so here.
 CREATE OR ALTER VIEW mailroom.prunable_job AS
-SELECT j.id, j.kind, j.version_id, j.finished_at, COALESCE(j.resolved_at, j.finished_at) AS settled_at
+SELECT j.id, j.kind, j.finished_at, COALESCE(j.resolved_at, j.finished_at) AS settled_at
 FROM mailroom.job j
-WHERE j.finished_at IS NOT NULL
+WHERE j.finished_at IS NOT NULL AND j.pinned = 0
   AND (j.status = N'succeeded' OR j.resolved_at IS NOT NULL
     OR (j.status = N'cancelled' AND j.effect_started_at IS NULL))
-  AND NOT EXISTS (SELECT 1 FROM mailroom.document_version v WHERE v.id = j.version_id AND v.job_id = j.id)
   -- An effect with no outcome is all that keeps a backfill from running its version again.
   AND (j.status = N'succeeded' OR j.effect_started_at IS NULL OR j.version_id IS NULL
     OR NOT EXISTS (SELECT 1 FROM mailroom.job_kind k WHERE k.kind = j.kind AND k.output IS NOT NULL))

@@ -8,18 +8,11 @@ BEGIN
   DECLARE @locked TABLE (id uniqueidentifier NOT NULL PRIMARY KEY);
   EXEC mailroom.enter_all_workspaces;
 
-  -- Most old jobs are scans that their versions keep. The second query never reads those.
   INSERT INTO @found (id)
   SELECT TOP (@p_limit) aged.id FROM mailroom.job_kind k CROSS APPLY (
     SELECT TOP (@p_limit) p.id FROM mailroom.prunable_job p
     WHERE p.kind = k.kind AND p.finished_at < @cutoff AND p.settled_at < @cutoff
-    ORDER BY p.finished_at) aged
-  WHERE k.kind <> N'scan';
-
-  INSERT INTO @found (id)
-  SELECT TOP (@p_limit) id FROM mailroom.prunable_job
-  WHERE kind = N'scan' AND version_id IS NULL AND finished_at < @cutoff AND settled_at < @cutoff
-  ORDER BY finished_at;
+    ORDER BY p.finished_at) aged;
 
   BEGIN TRANSACTION;
   INSERT INTO @locked (id)
@@ -29,7 +22,6 @@ BEGIN
   -- A retry may have committed before the lock was taken.
   DELETE l FROM @locked l WHERE NOT EXISTS (SELECT 1 FROM mailroom.prunable_job p WHERE p.id = l.id);
 
-  DELETE o FROM @locked l JOIN mailroom.outbox o WITH (FORCESEEK) ON o.job_id = l.id;
   DELETE j FROM @locked l JOIN mailroom.job j WITH (FORCESEEK) ON j.id = l.id;
   SET @pruned = @@ROWCOUNT;
   COMMIT;

@@ -24,11 +24,10 @@ BEGIN
     -- A deleted document's purge settles it instead.
     IF EXISTS (SELECT 1 FROM mailroom.document WHERE id = @document_id AND deleted_at IS NULL)
     BEGIN
-      EXEC mailroom.enqueue_job @workspace_id, @check_id, 'report-check', 'report.reconcile',
-        @document_id, NULL, @correlation_id, NULL;
-      UPDATE mailroom.report_execution SET check_job_id = @check_id WHERE report_id = @p_job_id;
       -- A cancelled job's worker may still be writing the artifact.
-      EXEC mailroom.postpone_job @check_id, @due_at;
+      EXEC mailroom.enqueue_job @workspace_id, @check_id, 'report-check', 'report.reconcile',
+        @document_id, NULL, @correlation_id, NULL, @p_not_before = @due_at;
+      UPDATE mailroom.report_execution SET check_job_id = @check_id WHERE report_id = @p_job_id;
     END;
   END;
 END;

@@ -25,10 +25,7 @@ BEGIN
   INSERT INTO @changes (change, total) VALUES ('leases_ended', @@ROWCOUNT);
 
   -- Whatever the outbox says was sent has been consumed or lost.
-  UPDATE o SET status = 'waiting', due_at = j.due_at, sends = 0, failures = 0,
-    claim_token = NULL, claim_until = NULL
-  FROM mailroom.outbox o JOIN mailroom.job j ON j.event_id = o.id
-  WHERE j.status = 'queued' AND o.status <> 'waiting';
+  DELETE FROM mailroom.outbox WHERE purpose = 'wake_up';
   INSERT INTO @changes (change, total) VALUES ('jobs_woken_again', @@ROWCOUNT);
 
   COMMIT;

@@ -6,7 +6,7 @@ CREATE OR REPLACE FUNCTION automation_subject(
 LANGUAGE plpgsql AS $$
 BEGIN
   facts := automation_facts(
-    p_job.version_id, CASE WHEN p_job.fires_rules THEN p_job.event_type END, false);
+    p_job.version_id, CASE WHEN p_job.is_live THEN p_job.event_type END, false);
   revision := (SELECT d.revision FROM document d WHERE d.id = p_job.document_id);
   digest := encode(sha256(convert_to(facts, 'UTF8')), 'hex');
 END $$;

@@ -10,7 +10,6 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 DECLARE
   v_job job := lock_leased_job(p_workspace_id, p_job_id, p_token);
   v_document document;
-  v_next_id uuid;
 BEGIN
   IF v_job.kind IS DISTINCT FROM 'automation' THEN
     outcome := 'lease_lost';
@@ -48,10 +47,9 @@ BEGIN
   FROM json_to_recordset(p_deliveries) AS d (id uuid, "destinationId" uuid, body text);
 
   IF p_postponed IS NOT NULL THEN
-    v_next_id := ordered_id();
-    PERFORM enqueue_job(v_job.workspace_id, v_next_id, v_job.kind, v_job.event_type,
-      v_job.document_id, v_job.version_id, v_job.correlation_id, NULL);
-    UPDATE job SET remainder = p_postponed, fires_rules = v_job.fires_rules WHERE id = v_next_id;
+    PERFORM enqueue_job(v_job.workspace_id, ordered_id(), v_job.kind, v_job.event_type,
+      v_job.document_id, v_job.version_id, v_job.correlation_id, NULL,
+      p_is_live => v_job.is_live, p_remainder => p_postponed);
   END IF;
 
   IF p_unfinished IS NULL THEN

@@ -2,6 +2,6 @@
 CREATE OR REPLACE FUNCTION has_automations(p_source job, p_fact text) RETURNS boolean
 LANGUAGE plpgsql AS $$
 BEGIN
-  RETURN p_source.fires_rules AND EXISTS (
+  RETURN p_source.is_live AND EXISTS (
     SELECT FROM automation WHERE fact = p_fact AND workspace_id = p_source.workspace_id AND enabled);
 END $$;

@@ -2,7 +2,7 @@
 -- kind's facts and no output of at least p_revision. A version is passed over while such a job is
 -- open, or awaits an operator. last_id is null once no document is left.
 CREATE OR REPLACE FUNCTION backfill_documents(
-  p_kind text, p_workspace_id uuid, p_revision integer, p_fires_rules boolean, p_dry_run boolean,
+  p_kind text, p_workspace_id uuid, p_revision integer, p_is_live boolean, p_dry_run boolean,
   p_correlation_id uuid, p_after uuid, p_limit integer,
   OUT last_id uuid, OUT started integer, OUT busy integer, OUT failed integer
 )
@@ -12,7 +12,6 @@ SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
   v_ids uuid[];
   v_version record;
-  v_job_id uuid;
 BEGIN
   PERFORM enter_all_workspaces();
   -- The locks keep out a delete, and a second backfill until this one's jobs can be seen.
@@ -49,11 +48,9 @@ BEGIN
     ELSE
       started := started + 1;
       CONTINUE WHEN p_dry_run;
-      v_job_id := ordered_id();
-      PERFORM enqueue_job(v_version.workspace_id, v_job_id, p_kind, v_version.fact,
-        v_version.document_id, v_version.version_id, p_correlation_id, NULL);
-      UPDATE job SET fires_rules = p_fires_rules WHERE id = v_job_id;
-      PERFORM yield_job(v_job_id);
+      PERFORM enqueue_job(v_version.workspace_id, ordered_id(), p_kind, v_version.fact,
+        v_version.document_id, v_version.version_id, p_correlation_id, NULL,
+        p_low_priority => true, p_is_live => p_is_live);
     END IF;
   END LOOP;
 END $$;

@@ -11,7 +11,9 @@ BEGIN
   IF EXISTS (SELECT FROM delivery WHERE id = p_delivery_id) THEN RETURN; END IF;
 
   PERFORM enqueue_job(p_workspace_id, v_job_id, 'delivery', 'delivery.requested', p_document_id,
-    p_version_id, p_correlation_id, NULL);
+    p_version_id, p_correlation_id, NULL, p_lane => p_destination_id,
+    p_operator_only => EXISTS (
+      SELECT FROM destination WHERE id = p_destination_id AND workspace_id IS NULL));
   INSERT INTO delivery (id, workspace_id, destination_id, destination_workspace_id, document_id,
     version_id, job_id, event_type, body, url)
   SELECT p_delivery_id, p_workspace_id, id, workspace_id, p_document_id, p_version_id, v_job_id,

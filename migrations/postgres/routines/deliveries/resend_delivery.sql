@@ -7,7 +7,9 @@ DECLARE
 BEGIN
   PERFORM set_delivery_status(p_delivery.id, 'pending', NULL, NULL);
   PERFORM enqueue_job(p_delivery.workspace_id, v_job_id, 'delivery', 'delivery.requested',
-    p_delivery.document_id, p_delivery.version_id, p_correlation_id, p_delivery.job_id);
+    p_delivery.document_id, p_delivery.version_id, p_correlation_id, p_delivery.job_id,
+    p_lane => p_delivery.destination_id,
+    p_operator_only => p_delivery.destination_workspace_id IS NULL);
   UPDATE delivery SET job_id = v_job_id, in_doubt_since = NULL, response_status = NULL,
     has_lasting_doubt = p_delivery.status = 'unknown'
   WHERE id = p_delivery.id;

@@ -2,15 +2,15 @@
 -- login's roles, not by what it calls itself. No row names a login or an instance.
 CREATE OR REPLACE FUNCTION read_pipeline()
 RETURNS TABLE (
-  kind varchar, state varchar, is_worker boolean, status varchar, waiting_for varchar,
+  kind varchar, state varchar, awake boolean, is_worker boolean, status varchar, waiting_for varchar,
   engine varchar, silent_seconds integer
 )
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 BEGIN
   RETURN QUERY
-  SELECT k.kind, k.state, p.is_worker, p.status, p.waiting_for, p.engine,
+  SELECT k.kind, k.state, t.awake_until > now(), p.is_worker, p.status, p.waiting_for, p.engine,
     extract(epoch FROM now() - max(p.seen_at))::integer
-  FROM job_kind k
+  FROM job_kind k JOIN dispatch_turn t ON t.kind = k.kind
   LEFT JOIN LATERAL (
     -- Through pg_roles, because a retired login's name would be an error.
     SELECT h.*, pg_has_role(r.oid, k.role_name, 'USAGE') AS is_worker
@@ -18,7 +18,7 @@ BEGIN
     WHERE pg_has_role(r.oid, k.role_name, 'USAGE')
       OR pg_has_role(r.oid, 'mailroom_dispatcher', 'USAGE')
   ) p ON true
-  GROUP BY k.kind, k.state, p.is_worker, p.status, p.waiting_for, p.engine
+  GROUP BY k.kind, k.state, t.awake_until, p.is_worker, p.status, p.waiting_for, p.engine
   ORDER BY k.kind;
 END $$;
 

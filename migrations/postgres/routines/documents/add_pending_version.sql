@@ -13,8 +13,15 @@ BEGIN
   VALUES (v_version_id, p_document.workspace_id, p_document.id, p_document.current_version,
     p_origin, p_blob_id, p_file_name, v_job_id);
 
+  -- Work on bytes that this upload replaces now waits behind other work.
+  IF p_origin = 'upload' AND p_document.current_version > 1 THEN
+    UPDATE job SET low_priority = true
+    WHERE document_id = p_document.id AND status IN ('queued', 'running') AND NOT low_priority
+      AND event_type LIKE 'document_version.%';
+  END IF;
+
   PERFORM enqueue_job(p_document.workspace_id, v_job_id, 'scan', 'document_version.scan_requested',
-    p_document.id, v_version_id, p_correlation_id, p_retry_of);
-  IF p_origin = 'rescan' THEN PERFORM yield_job(v_job_id); END IF;
+    p_document.id, v_version_id, p_correlation_id, p_retry_of,
+    p_low_priority => p_origin = 'rescan', p_pinned => true);
   RETURN v_job_id;
 END $$;

@@ -23,9 +23,8 @@ BEGIN
 
   job_id := gen_random_uuid();
   PERFORM enqueue_job(p_workspace_id, job_id, 'purge', 'document.deleted', p_document_id, NULL,
-    p_correlation_id, NULL);
-  PERFORM postpone_job(job_id,
-    (SELECT max(writes_until) FROM late_writer WHERE document_id = p_document_id));
+    p_correlation_id, NULL,
+    p_not_before => (SELECT max(writes_until) FROM late_writer WHERE document_id = p_document_id));
   RETURN NEXT;
 END $$;
 

@@ -4,7 +4,8 @@ CREATE OR REPLACE FUNCTION erase_document(p_workspace_id uuid, p_document_id uui
 LANGUAGE plpgsql AS $$
 BEGIN
   -- Its jobs stay until they age out, so that a late message finds them ended, and is not poison.
-  UPDATE job SET version_id = NULL, last_error_detail = NULL WHERE document_id = p_document_id;
+  UPDATE job SET version_id = NULL, last_error_detail = NULL, pinned = false
+  WHERE document_id = p_document_id;
 
   PERFORM erase_reports(p_document_id);
   DELETE FROM job_output WHERE document_id = p_document_id;

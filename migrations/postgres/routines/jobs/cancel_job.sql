@@ -7,14 +7,14 @@ BEGIN
   IF v_job.id IS NULL THEN
     outcome := 'not_found';
 
-  ELSIF EXISTS (SELECT FROM platform_job p WHERE p.job_id = v_job.id) THEN
-    outcome := 'platform_job';
+  ELSIF v_job.operator_only AND NOT pg_has_role(session_user, 'mailroom_background', 'USAGE') THEN
+    outcome := 'operator_only';
 
   ELSIF v_job.status IN ('succeeded', 'cancelled') OR v_job.resolved_at IS NOT NULL THEN
     outcome := 'already_ended';
 
   -- The only work left on a tombstone is what erases it.
-  ELSIF v_job.event_type = 'workspace.deleted'
+  ELSIF v_job.must_finish
     OR EXISTS (SELECT FROM document WHERE id = v_job.document_id AND deleted_at IS NOT NULL) THEN
     outcome := 'must_finish';
 

@@ -9,6 +9,6 @@ BEGIN
   -- A place under a cap has come free.
   IF EXISTS (SELECT FROM workspace_limit
     WHERE workspace_id = p_job.workspace_id AND running_jobs IS NOT NULL) THEN
-    PERFORM send_hint('mailroom_outbox');
+    PERFORM hint_work(p_job.kind);
   END IF;
 END $$;

@@ -5,7 +5,6 @@ DECLARE
   v_kind text;
   v_only_if text;
   v_wanted boolean;
-  v_job_id uuid;
 BEGIN
   FOR v_kind, v_only_if IN
     SELECT s.kind, k.only_if FROM subscription s JOIN job_kind k ON k.kind = s.kind
@@ -16,10 +15,8 @@ BEGIN
       CONTINUE WHEN NOT v_wanted;
     END IF;
 
-    v_job_id := ordered_id();
-    PERFORM enqueue_job(p_source.workspace_id, v_job_id, v_kind, p_fact,
-      p_source.document_id, p_source.version_id, p_source.correlation_id, NULL);
-    IF NOT p_source.fires_rules THEN UPDATE job SET fires_rules = false WHERE id = v_job_id; END IF;
-    PERFORM yield_job(v_job_id) FROM outbox WHERE id = p_source.event_id AND yields;
+    PERFORM enqueue_job(p_source.workspace_id, ordered_id(), v_kind, p_fact,
+      p_source.document_id, p_source.version_id, p_source.correlation_id, NULL,
+      p_low_priority => p_source.low_priority, p_is_live => p_source.is_live);
   END LOOP;
 END $$;

@@ -26,8 +26,8 @@ BEGIN
   VALUES (p_kind, '00000000-0000-0000-0000-000000000000')
   ON CONFLICT DO NOTHING;
 
-  DELETE FROM sole_lease WHERE kind = p_kind AND NOT p_one_at_a_time;
-  INSERT INTO sole_lease (kind) SELECT p_kind WHERE p_one_at_a_time ON CONFLICT DO NOTHING;
+  DELETE FROM kind_mutex WHERE kind = p_kind AND NOT p_one_at_a_time;
+  INSERT INTO kind_mutex (kind) SELECT p_kind WHERE p_one_at_a_time ON CONFLICT DO NOTHING;
 
   DELETE FROM subscription WHERE kind = p_kind;
   INSERT INTO subscription (fact, kind) SELECT json_array_elements_text(p_facts), p_kind;

@@ -16,8 +16,8 @@ BEGIN
   ELSIF job_id IS NOT NULL THEN
     outcome := 'already_retried';
 
-  ELSIF EXISTS (SELECT FROM platform_job p WHERE p.job_id = v_job.id) THEN
-    outcome := 'platform_job';
+  ELSIF v_job.operator_only AND NOT pg_has_role(session_user, 'mailroom_background', 'USAGE') THEN
+    outcome := 'operator_only';
 
   ELSIF v_job.status NOT IN ('needs_attention', 'cancelled') THEN
     outcome := 'not_failed';
@@ -37,14 +37,14 @@ BEGIN
   ELSE
     job_id := gen_random_uuid();
     PERFORM enqueue_job(v_job.workspace_id, job_id, v_job.kind, v_job.event_type,
-      v_job.document_id, v_job.version_id, p_correlation_id, v_job.id);
+      v_job.document_id, v_job.version_id, p_correlation_id, v_job.id, p_lane => v_job.lane,
+      p_is_live => v_job.is_live, p_remainder => v_job.remainder,
+      p_must_finish => v_job.must_finish, p_operator_only => v_job.operator_only);
     outcome := 'retried';
   END IF;
 
   IF outcome = 'retried' THEN
     UPDATE job SET resolved_at = coalesce(resolved_at, now()) WHERE id = v_job.id;
-    UPDATE job SET fires_rules = false WHERE id = job_id AND NOT v_job.fires_rules;
-    UPDATE job SET remainder = v_job.remainder WHERE id = job_id AND v_job.remainder IS NOT NULL;
   END IF;
 END $$;
 

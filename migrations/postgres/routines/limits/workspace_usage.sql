@@ -3,10 +3,7 @@ CREATE OR REPLACE VIEW workspace_usage AS
 SELECT w.id AS workspace_id, l.running_jobs, l.uploads_per_minute, l.stored_bytes, l.backlog,
   (SELECT coalesce(sum(t.bytes), 0)::bigint FROM stored_total t WHERE t.workspace_id = w.id)
     AS used_bytes,
-  (SELECT count(*) FROM outbox o
-    WHERE o.kind = 'scan' AND NOT o.yields AND o.workspace_id = w.id AND o.status = 'waiting')
-  + (SELECT count(*) FROM outbox o
-    WHERE o.kind = 'scan' AND NOT o.yields AND o.workspace_id = w.id AND o.purpose = 'wake_up'
-      AND o.status IN ('pending', 'dispatched')) AS used_backlog
+  (SELECT count(*) FROM document_version v
+    WHERE v.workspace_id = w.id AND v.security_status = 'pending' AND v.origin = 'upload') AS used_backlog
 FROM workspace w LEFT JOIN workspace_limit l ON l.workspace_id = w.id
 WHERE w.deleted_at IS NULL;

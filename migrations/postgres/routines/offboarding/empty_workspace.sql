@@ -15,7 +15,6 @@ BEGIN
 
   v_job_ids := ARRAY(SELECT id FROM job WHERE workspace_id = p_workspace_id LIMIT p_limit);
   UPDATE job SET retry_of = NULL WHERE retry_of = ANY (v_job_ids);
-  DELETE FROM outbox WHERE job_id = ANY (v_job_ids);
   DELETE FROM job WHERE id = ANY (v_job_ids);
   v_left := p_limit - cardinality(v_job_ids);
 

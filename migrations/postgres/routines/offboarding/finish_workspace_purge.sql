@@ -14,7 +14,6 @@ DECLARE
 BEGIN
   held := EXISTS (SELECT FROM open_workspace_purge WHERE id = v_job.id);
   IF NOT held THEN RETURN; END IF;
-  DELETE FROM outbox WHERE job_id = v_job.id;
   DELETE FROM job WHERE id = v_job.id;
 
   DELETE FROM shielded_blob h USING json_to_recordset(p_blobs) AS b (container text, name text)

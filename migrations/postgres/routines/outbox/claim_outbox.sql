@@ -1,7 +1,7 @@
 -- Claims up to p_limit due rows of each kind, and returns so that no lock outlasts the call.
 -- A claim moves due_at to its expiry: a dead dispatcher's rows simply fall due again.
 CREATE OR REPLACE FUNCTION claim_outbox(
-  p_token uuid, p_limit integer, p_claim_seconds integer, p_grace_seconds integer
+  p_token uuid, p_limit integer, p_claim_seconds integer
 ) RETURNS TABLE (
   event_id uuid, event_type varchar, workspace_id uuid, job_id uuid, kind varchar, purpose varchar,
   queue varchar, correlation_id uuid
@@ -14,28 +14,18 @@ DECLARE
 BEGIN
   PERFORM enter_all_workspaces(), commit_lazily();
 
-  -- Most kinds have nothing open, and one statement says so for all of them.
+  PERFORM fill_window(asleep) FROM unnest(ARRAY(
+    SELECT k FROM job_kind k JOIN dispatch_turn t ON t.kind = k.kind AND t.awake_until <= now()
+    WHERE k.state = 'enabled')) asleep
+  WHERE has_due_job(asleep.kind);
+
+  -- Most kinds have nothing to send, and one statement says so for all of them.
   FOR v_kind IN
     SELECT * FROM job_kind k
-    WHERE (SELECT true FROM outbox WHERE kind = k.kind AND status = 'waiting'
-        ORDER BY yields, workspace_id, due_at LIMIT 1)
-      OR (SELECT true FROM outbox WHERE kind = k.kind AND status IN ('pending', 'dispatched')
-        ORDER BY due_at LIMIT 1)
-      OR (SELECT min(lease_until) FROM job WHERE kind = k.kind AND status = 'running') < now()
+    WHERE (SELECT min(due_at) FROM outbox WHERE kind = k.kind AND status IN ('pending', 'dispatched'))
+      <= now()
     ORDER BY kind
   LOOP
-    IF v_kind.state = 'enabled' THEN
-      -- A dead worker's message should have reappeared by now, so presume that it is lost too.
-      UPDATE outbox SET status = 'pending', due_at = now(), sends = 0
-      WHERE id = ANY (ARRAY(
-        SELECT o.id FROM job j JOIN outbox o ON o.id = j.event_id
-        WHERE j.kind = v_kind.kind AND j.status = 'running' AND o.status = 'done'
-          AND j.lease_until < now() - make_interval(secs => p_grace_seconds)
-        LIMIT p_limit FOR UPDATE OF o SKIP LOCKED));
-
-      PERFORM fill_window(v_kind);
-    END IF;
-
     RETURN QUERY
     UPDATE outbox o
     SET status = 'pending', claim_token = p_token, claim_until = v_until, due_at = v_until

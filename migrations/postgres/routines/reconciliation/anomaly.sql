@@ -11,19 +11,13 @@ FROM unsent_outbox WHERE claim_until IS NOT NULL
 UNION ALL
 -- While the kind's workers hold leases or finish jobs, a message only waits its turn.
 SELECT 'wake_up_unanswered', true, o.workspace_id, o.job_id, o.kind,
-  greatest(CASE WHEN o.sends > 1 AND o.admitted_at IS NOT NULL THEN o.admitted_at ELSE o.dispatched_at END,
+  greatest(CASE WHEN o.sends > 1 THEN o.created_at ELSE o.dispatched_at END,
     (SELECT max(lease_until) FROM job WHERE kind = k.kind AND status = 'running'),
     (SELECT max(finished_at) FROM job WHERE kind = k.kind AND finished_at IS NOT NULL))
 FROM job_kind k
 JOIN outbox o ON o.kind = k.kind AND o.status = 'dispatched'
 JOIN job j ON j.id = o.job_id AND j.status = 'queued'
 WHERE k.state = 'enabled'
-
-UNION ALL
-SELECT 'wake_up_missing', false, j.workspace_id, j.id, j.kind, j.created_at
-FROM job j
-WHERE j.status = 'queued'
-  AND coalesce((SELECT o.status FROM outbox o WHERE o.id = j.event_id), 'done') = 'done'
 
 UNION ALL
 SELECT 'lease_expired', true, j.workspace_id, j.id, j.kind, j.lease_until

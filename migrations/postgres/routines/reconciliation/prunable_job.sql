@@ -1,11 +1,10 @@
 -- Jobs that nothing needs any more. A feature that still needs an ended job says so here.
 CREATE OR REPLACE VIEW prunable_job AS
-SELECT j.id, j.kind, j.version_id, j.finished_at, coalesce(j.resolved_at, j.finished_at) AS settled_at
+SELECT j.id, j.kind, j.finished_at, coalesce(j.resolved_at, j.finished_at) AS settled_at
 FROM job j
-WHERE j.finished_at IS NOT NULL
+WHERE j.finished_at IS NOT NULL AND NOT j.pinned
   AND (j.status = 'succeeded' OR j.resolved_at IS NOT NULL
     OR (j.status = 'cancelled' AND j.effect_started_at IS NULL))
-  AND NOT EXISTS (SELECT FROM document_version v WHERE v.id = j.version_id AND v.job_id = j.id)
   -- An effect with no outcome is all that keeps a backfill from running its version again.
   AND (j.status = 'succeeded' OR j.effect_started_at IS NULL OR j.version_id IS NULL
     OR NOT EXISTS (SELECT FROM job_kind k WHERE k.kind = j.kind AND k.output IS NOT NULL))

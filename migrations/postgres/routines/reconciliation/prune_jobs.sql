@@ -7,24 +7,17 @@ DECLARE
 BEGIN
   PERFORM enter_all_workspaces();
 
-  -- Most old jobs are scans that their versions keep. The second branch never reads those.
   v_ids := ARRAY(
     SELECT old.id FROM job_kind k, LATERAL (
       SELECT id FROM prunable_job
       WHERE kind = k.kind AND finished_at < v_cutoff AND settled_at < v_cutoff
       ORDER BY finished_at LIMIT p_limit) old
-    WHERE k.kind <> 'scan'
-    UNION ALL (
-      SELECT id FROM prunable_job
-      WHERE kind = 'scan' AND version_id IS NULL AND finished_at < v_cutoff AND settled_at < v_cutoff
-      ORDER BY finished_at LIMIT p_limit)
     LIMIT p_limit);
 
   v_ids := ARRAY(SELECT id FROM job WHERE id = ANY (v_ids) FOR UPDATE SKIP LOCKED);
   -- A retry may have committed before the lock was taken.
   v_ids := ARRAY(SELECT id FROM prunable_job WHERE id = ANY (v_ids));
 
-  DELETE FROM outbox WHERE job_id = ANY (v_ids);
   DELETE FROM job WHERE id = ANY (v_ids);
   GET DIAGNOSTICS pruned = ROW_COUNT;
 END $$;

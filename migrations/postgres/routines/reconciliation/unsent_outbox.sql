@@ -4,17 +4,18 @@ SELECT o.kind, o.workspace_id, o.job_id, o.purpose, o.failures, o.claim_until,
   CASE
     WHEN o.purpose = 'needs_attention' THEN o.created_at
     -- Each failure moves due_at ahead.
-    WHEN o.failures > 0 THEN greatest(o.created_at, o.admitted_at, o.dispatched_at)
-    ELSE greatest(o.due_at, o.admitted_at)
+    WHEN o.failures > 0 THEN greatest(o.created_at, o.dispatched_at)
+    ELSE o.due_at
   END AS since
 FROM outbox o JOIN job_kind k ON k.kind = o.kind
 WHERE o.status = 'pending' AND (k.state = 'enabled' OR o.purpose = 'needs_attention')
 UNION ALL
--- A backlog is late only while no dispatcher serves it. One that lives beats every 5 seconds.
-SELECT o.kind, o.workspace_id, o.job_id, o.purpose, o.failures, o.claim_until,
-  greatest(o.due_at, d.seen_at)
+-- A backlog is late only while no worker takes it and no dispatcher serves it. One that lives beats
+-- every 5 seconds.
+SELECT j.kind, j.workspace_id, j.id, 'wake_up', 0, NULL, greatest(j.due_at, d.seen_at)
 FROM (SELECT max(seen_at) AS seen_at FROM heartbeat WHERE app = 'dispatcher') d
 JOIN job_kind k ON k.state = 'enabled'
-JOIN outbox o ON o.kind = k.kind AND o.status = 'waiting' AND o.due_at <= now()
-WHERE NOT EXISTS (
+JOIN dispatch_turn t ON t.kind = k.kind AND t.awake_until <= now()
+JOIN job j ON j.kind = k.kind AND j.status = 'queued' AND j.due_at <= now()
+WHERE NOT EXISTS (SELECT FROM outbox o WHERE o.id = j.event_id) AND NOT EXISTS (
   SELECT FROM heartbeat WHERE app = 'dispatcher' AND seen_at > now() - interval '10 seconds');

@@ -18,11 +18,11 @@ BEGIN
     PERFORM move_grant(v_grant.id, 'Claimed', 'Reconciling', p_job.last_error_category, NULL);
     -- A deleted document's purge settles it instead.
     IF EXISTS (SELECT FROM document WHERE id = p_job.document_id AND deleted_at IS NULL) THEN
-      PERFORM enqueue_job(p_job.workspace_id, v_check_id, 'report-check', 'report.reconcile',
-        p_job.document_id, NULL, p_job.correlation_id, NULL);
-      UPDATE report_execution SET check_job_id = v_check_id WHERE report_id = p_job.id;
       -- A cancelled job's worker may still be writing the artifact.
-      PERFORM postpone_job(v_check_id, (SELECT due_at FROM job WHERE id = p_job.id));
+      PERFORM enqueue_job(p_job.workspace_id, v_check_id, 'report-check', 'report.reconcile',
+        p_job.document_id, NULL, p_job.correlation_id, NULL,
+        p_not_before => (SELECT due_at FROM job WHERE id = p_job.id));
+      UPDATE report_execution SET check_job_id = v_check_id WHERE report_id = p_job.id;
     END IF;
   END IF;
 END $$;

@@ -26,9 +26,7 @@ BEGIN
   RETURN NEXT;
 
   -- Whatever the outbox says was sent has been consumed or lost.
-  UPDATE outbox o SET status = 'waiting', due_at = j.due_at, sends = 0, failures = 0,
-    claim_token = NULL, claim_until = NULL
-  FROM job j WHERE j.event_id = o.id AND j.status = 'queued' AND o.status <> 'waiting';
+  DELETE FROM outbox WHERE purpose = 'wake_up';
   GET DIAGNOSTICS total = ROW_COUNT;
   change := 'jobs_woken_again';
   RETURN NEXT;

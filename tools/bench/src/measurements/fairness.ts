@@ -22,11 +22,12 @@ const plantBacklog = (jobs: number): string => `${EVERY_WORKSPACE}
       RETURNING * INTO v_document;
       PERFORM add_pending_version(v_document, 'upload', v_blob.id, NULL, gen_random_uuid(), NULL);
     END LOOP;
+    -- As if each had a document of its own.
+    UPDATE job SET low_priority = false WHERE status = 'queued';
   END $$`;
 
 const DROP_BACKLOG = `${EVERY_WORKSPACE}
-  WITH dropped AS (UPDATE outbox SET status = 'done' WHERE status = 'waiting' RETURNING job_id)
-  UPDATE job SET status = 'cancelled', finished_at = now() WHERE id IN (SELECT job_id FROM dropped)`;
+  UPDATE job SET status = 'cancelled', finished_at = now() WHERE status = 'queued'`;
 
 export function measureFairness(plan: Plan, arena: Arena, note: Note): Promise<void> {
   return withContender('mailroom', arena, async (stack) => {
@@ -40,11 +41,11 @@ export function measureFairness(plan: Plan, arena: Arena, note: Note): Promise<v
         const samples = smallSamples(1, plan.fileBytes);
         const jobs = length === 'behindShort' ? SHORT : plan.backlogJobs;
         await owner.transaction((query) => query(plantBacklog(jobs)));
-        await until('a full window', async () => (await inWindow(owner)) > 0, arena.signal);
+        await until('running scans', async () => (await runningJobs(owner)) > 0, arena.signal);
         note(length, await timed(() => underLoad(other, samples, 1)));
 
         await owner.transaction((query) => query(DROP_BACKLOG));
-        await until('an empty window', async () => (await inWindow(owner)) === 0, arena.signal);
+        await until('an idle worker', async () => (await runningJobs(owner)) === 0, arena.signal);
       }
     } finally {
       other.close();
@@ -53,10 +54,9 @@ export function measureFairness(plan: Plan, arena: Arena, note: Note): Promise<v
   });
 }
 
-function inWindow(owner: Database): Promise<number> {
+function runningJobs(owner: Database): Promise<number> {
   return owner.transaction(async (query) => {
     await query('SELECT mailroom.enter_all_workspaces()');
-    const sent = `SELECT 1 FROM mailroom.outbox WHERE status IN ('pending', 'dispatched')`;
-    return (await query(sent)).length;
+    return (await query(`SELECT 1 FROM mailroom.job WHERE status = 'running'`)).length;
   });
 }

@@ -1,7 +1,7 @@
 // A job's way through SQL alone, with no document, queue or scanner.
 import { randomUUID } from 'node:crypto';
-import { defineRoutine } from '@mailroom/database';
-import { claimRoutine } from '@mailroom/job-truth';
+import { defineRoutine, type RowOf } from '@mailroom/database';
+import { NO_LANE, takeJob } from '@mailroom/job-truth';
 import { LEASE_KEY, type LeaseKey } from '@mailroom/lease';
 import { claimOutbox, finalizeOutbox, type OutboxRow } from '@mailroom/outbox';
 import type { BareDatabase } from '../contenders/bare-database';
@@ -30,6 +30,16 @@ const BARE_ROUTINES = `
 const enqueueJob = defineRoutine('enqueue_bare_job', { workspaceId: 'uuid' }, {});
 const finishJob = defineRoutine('finish_bare_job', LEASE_KEY, { held: 'boolean' });
 
+const TAKE: RowOf<typeof takeJob.parameters> = {
+  ...{ kind: 'scan', leaseSeconds: 30, lowPriority: 'last', skipped: [] },
+  ...{ afterWorkspaceId: NO_LANE, afterLane: NO_LANE, afterLowPriority: NO_LANE },
+};
+
+function leaseOf(row: RowOf<typeof takeJob.columns> | undefined): LeaseKey | undefined {
+  const { workspaceId, jobId, leaseToken: token } = row ?? {};
+  return workspaceId && jobId && token ? { workspaceId, jobId, token } : undefined;
+}
+
 export class JobCalls {
   private constructor(private readonly database: BareDatabase) {}
 
@@ -52,15 +62,18 @@ export class JobCalls {
     return rows;
   }
 
-  async claim(row: OutboxRow): Promise<LeaseKey> {
-    const request = { ...row, leaseSeconds: 30, alone: false };
-    const { outcome, leaseToken } = await this.database.scanner.callOne(claimRoutine, request);
-    if (leaseToken === null) throw new Error(`A claim answered ${outcome}.`);
-    return { workspaceId: row.workspaceId, jobId: row.jobId, token: leaseToken };
+  async take(): Promise<LeaseKey | undefined> {
+    return leaseOf(await this.database.scanner.callOne(takeJob, TAKE));
   }
 
   async finish(lease: LeaseKey): Promise<void> {
     const { held } = await this.database.scanner.callOne(finishJob, lease);
     if (!held) throw new Error('A job lost its lease.');
+  }
+
+  async finishAndTake(lease: LeaseKey): Promise<LeaseKey | undefined> {
+    const [ended, next] = await this.database.scanner.callPair([finishJob, lease], [takeJob, TAKE]);
+    if (!ended?.held) throw new Error('A job lost its lease.');
+    return leaseOf(next);
   }
 }

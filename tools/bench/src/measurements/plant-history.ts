@@ -3,7 +3,7 @@ import type { BareDatabase } from '../contenders/bare-database';
 /** The oldest documents, which a list by age reaches last. */
 export const MALICIOUS = 10;
 
-const PLANTED = `'document', 'blob', 'document_version', 'name_word', 'job', 'outbox'`;
+const PLANTED = `'document', 'blob', 'document_version', 'name_word', 'job'`;
 
 /**
  * Gives the one workspace a document for each of its scan jobs, a second apart. Every name has the
@@ -45,13 +45,10 @@ export async function plantHistory(
         CASE WHEN n <= ${MALICIOUS} THEN 'malware_found' END,
         CASE WHEN done THEN 'clamav' END, at, CASE WHEN done THEN at END FROM seed;
       INSERT INTO job (id, workspace_id, kind, document_id, version_id, event_id, event_type,
-        correlation_id, status, attempts, max_attempts, due_at, created_at, finished_at)
+        correlation_id, status, attempts, max_attempts, due_at, created_at, finished_at, pinned)
       SELECT job_id, w, 'scan', id, id, job_id, 'document_version.scan_requested', id,
         CASE WHEN done THEN 'succeeded' ELSE 'queued' END, done::integer, 5, at, at,
-        CASE WHEN done THEN at END FROM seed;
-      INSERT INTO outbox (id, workspace_id, job_id, kind, purpose, event_type, status, due_at)
-      SELECT job_id, w, job_id, 'scan', 'wake_up', 'document_version.scan_requested',
-        CASE WHEN done THEN 'done' ELSE 'waiting' END, at FROM seed;
+        CASE WHEN done THEN at END, true FROM seed;
 
       ${forEachDropped('definition')}`),
   );

@@ -1,5 +1,4 @@
 import { listDocuments, type DocumentFilter } from '@mailroom/documents';
-import type { OutboxRow } from '@mailroom/outbox';
 import { startBareDatabase, type BareDatabase } from '../contenders/bare-database';
 import type { Arena } from '../contenders/contender';
 import { withPlot, type Plot } from '../contenders/with-contender';
@@ -21,8 +20,6 @@ interface Side {
   finished: number;
   database: BareDatabase;
   calls: JobCalls;
-  /** Its window, which stays full. */
-  sent: OutboxRow[];
 }
 
 export function measureScale(plan: Plan, arena: Arena, note: Note): Promise<void> {
@@ -43,12 +40,11 @@ async function prepare(plot: Plot, size: Side['size'], finished: number): Promis
   const database = await startBareDatabase(plot);
   await plantHistory(database, finished, finished / 10);
   const calls = await JobCalls.on(database);
-  const sent = [...(await calls.dispatch()), ...(await calls.dispatch())];
-  return { size, finished, database, calls, sent };
+  return { size, finished, database, calls };
 }
 
 /** Each step runs a batch of jobs and adds as many, so that the backlog keeps its length. */
-async function timeCalls({ finished, database, calls, sent }: Side): Promise<Map<Call, number[]>> {
+async function timeCalls({ finished, database, calls }: Side): Promise<Map<Call, number[]>> {
   const times = new Map<Call, number[]>();
   const time = async <Result>(call: Call, work: () => Promise<Result>): Promise<Result> => {
     const start = performance.now();
@@ -62,11 +58,13 @@ async function timeCalls({ finished, database, calls, sent }: Side): Promise<Map
   };
 
   for (let step = 0; step < STEPS; step++) {
-    for (const row of sent.splice(0, BATCH)) {
-      await calls.finish(await time('claim', () => calls.claim(row)));
+    for (let job = 0; job < BATCH; job++) {
+      const lease = await time('claim', () => calls.take());
+      if (lease === undefined) throw new Error('The backlog ran out.');
+      await calls.finish(lease);
       await calls.enqueue();
     }
-    sent.push(...(await time('dispatch', () => calls.dispatch())));
+    await time('dispatch', () => calls.dispatch());
 
     const number = 10_000_001 + Math.floor(Math.random() * finished);
     await time('list', () => list({}, PAGE.limit));

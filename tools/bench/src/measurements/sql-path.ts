@@ -1,7 +1,9 @@
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { jobsChannel, pollJobs } from '@mailroom/job-truth';
+import type { LeaseKey } from '@mailroom/lease';
 import { startPostgres } from '@mailroom/local-services';
-import type { OutboxRow } from '@mailroom/outbox';
-import { Doorbell, HINT_GAP_MS, HINT_RECHECK_MS } from '@mailroom/runtime';
+import { WakeSignal, HINT_GAP_MS, HINT_RECHECK_MS } from '@mailroom/runtime';
 import { startBareDatabase } from '../contenders/bare-database';
 import type { Arena } from '../contenders/contender';
 import { withPlot, type Plot } from '../contenders/with-contender';
@@ -42,21 +44,28 @@ async function mailroomPath(
 ): Promise<Path> {
   const database = await startBareDatabase(plot, flushDelayMs);
   const calls = await JobCalls.on(database);
-  const doorbell = new Doorbell(HINT_GAP_MS, HINT_RECHECK_MS);
-  const { pollMs } = database.dispatcher.onHint('mailroom_outbox', doorbell.ring);
-  const run = async (row: OutboxRow): Promise<void> => calls.finish(await calls.claim(row));
+  const hint = new WakeSignal(HINT_GAP_MS, HINT_RECHECK_MS);
+  database.scanner.onHint(jobsChannel('scan'), hint.ring);
 
   async function consume(jobs: number): Promise<void> {
-    let running = Promise.resolve();
-    for (let left = jobs; left > 0;) {
+    const running = new Set<Promise<void>>();
+    let left = jobs;
+    const runOn = async (first: LeaseKey): Promise<void> => {
+      for (let lease: LeaseKey | undefined = first; lease; left -= 1) {
+        lease = await calls.finishAndTake(lease);
+      }
+    };
+    while (left > 0) {
       plot.signal.throwIfAborted();
-      // The next round is dispatched while the last one runs.
-      const [rows] = await Promise.all([calls.dispatch(), running]);
-      running = inParallel(rows, scanConcurrency, run);
-      left -= rows.length;
-      if (rows.length === 0) await doorbell.wait(pollMs, plot.signal);
+      await database.scanner.call(pollJobs, { kinds: ['scan'], awakeSeconds: 4 });
+      for (let lease; running.size < scanConcurrency && (lease = await calls.take());) {
+        const slot = runOn(lease).finally(() => running.delete(slot));
+        running.add(slot);
+      }
+      await (running.size > 0
+        ? Promise.race([...running, delay(HINT_GAP_MS)])
+        : hint.wait(1000, plot.signal));
     }
-    await running;
   }
   return (jobs) =>
     Promise.all([inParallel(Array(jobs), clients, () => calls.enqueue()), consume(jobs)]);

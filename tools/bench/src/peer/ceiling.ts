@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { Doorbell, HINT_GAP_MS } from '@mailroom/runtime';
+import { WakeSignal, HINT_GAP_MS } from '@mailroom/runtime';
 import type { Queue, ReceivedMessage } from '@mailroom/storage';
 import type { Intake } from './api';
 import type { Scanner } from './scanner';
@@ -10,7 +10,7 @@ const HIDE_SECONDS = 600;
 /** Mailroom's queue and scan calls with no database. It shares the API's process, so needs no hints. */
 export function startCeiling(queue: Queue, { concurrency, scan }: Scanner): Intake {
   const verdicts = new EventEmitter().setMaxListeners(0);
-  const [arrival, vacancy] = [new Doorbell(HINT_GAP_MS), new Doorbell()];
+  const [arrival, vacancy] = [new WakeSignal(HINT_GAP_MS), new WakeSignal()];
   const { signal } = new AbortController();
   let free = concurrency;
 

@@ -9,7 +9,7 @@ const CREATED = /^HTTP\/1.1 201/;
 
 export const LOST_REPLIES: Fault[] = [
   lostReply('upload-commit', 'database', /accept_upload/, COMMITTED),
-  lostReply('claim', 'database', /claim_job/, COMMITTED),
+  lostReply('claim', 'database', /claim_job|take_job/, COMMITTED),
   lostReply('verdict-commit', 'database', /record_verdict/, COMMITTED),
   lostReply('blob-write', 'blobs', /^PUT /, CREATED),
   lostReply('send', 'queues', /^POST /, CREATED),

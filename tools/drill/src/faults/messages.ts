@@ -17,7 +17,10 @@ export const MESSAGE_FAULTS: Fault[] = [
   }),
 ];
 
-/** Holds the scan-workers' receives back until messages are waiting, and tampers with those. */
+/**
+ * Holds the scan-workers' receives back until messages are waiting, and tampers with those. Their
+ * polls are held too, since no job is announced while a worker is awake.
+ */
 function onWaitingMessages(
   sort: string,
   tamper: (scene: Scene, bodies: string[]) => Promise<boolean>,
@@ -26,7 +29,10 @@ function onWaitingMessages(
     sort,
     lane: 'storage',
     inject(scene) {
-      const taps = scene.stack.scanners.map((replica) => replica.taps.queues);
+      const taps = scene.stack.scanners.flatMap((replica) => [
+        replica.taps.queues,
+        replica.taps.database,
+      ]);
       let bodies: string[] = [];
       const areWaiting = async (): Promise<boolean> => {
         const peeked = await scene.stack.queue('scan').peekMessages({ numberOfMessages: 4 });
@@ -35,7 +41,10 @@ function onWaitingMessages(
       };
       return withRule(
         taps,
-        (chunk) => (chunk.toString('latin1', 0, 4) === 'GET ' ? 'hold' : 'pass'),
+        (chunk) =>
+          chunk.toString('latin1', 0, 4) === 'GET ' || chunk.includes('poll_jobs')
+            ? 'hold'
+            : 'pass',
         async () => (await within(AMBUSH_MS, areWaiting, 100)) && tamper(scene, bodies),
       ).finally(() => taps.forEach((tap) => tap.release()));
     },

@@ -9,8 +9,8 @@ export const PLANTS: Record<string, { file: string; find: string; replacement: s
     replacement: 'true',
   },
   'no-ceiling': {
-    file: 'migrations/postgres/routines/jobs/claim_job.sql',
-    find: 'v_job.attempts >= v_job.max_attempts',
+    file: 'migrations/postgres/routines/jobs/claim_locked_job.sql',
+    find: 'p_job.attempts >= p_job.max_attempts',
     replacement: 'false',
   },
   'early-acknowledge': {

@@ -113,7 +113,14 @@ export class Stack {
     const port = await local.freePort();
     this.apiUrl = `http://127.0.0.1:${port}`;
     const JOB_LEASE_SECONDS = String(this.plan.leaseSeconds);
-    const shared = { ...SETTINGS, ...settings, JOB_LEASE_SECONDS, PORT: String(port) };
+    const WORKER_DIRECT_CLAIMS = String(!this.plan.queueOnly);
+    const shared = {
+      ...SETTINGS,
+      ...settings,
+      JOB_LEASE_SECONDS,
+      WORKER_DIRECT_CLAIMS,
+      PORT: String(port),
+    };
     for (const { app } of this.manifests) await this.launch(app, 1, shared);
     // A second one, to take over the first one's jobs.
     await this.launch('scan-worker', 2, shared);

@@ -10,6 +10,7 @@ const ONE_DIALECT = [
   'migrations/postgres/routines/processes/commit_lazily.sql',
   // SQL Server has no hints, and its apps poll.
   'migrations/postgres/routines/processes/send_hint.sql',
+  'migrations/postgres/routines/jobs/hint_work.sql',
   // PostgreSQL takes this lock in one line of find_earlier_request.
   'migrations/mssql/routines/documents/lock_request_key.sql',
 ];

@@ -8,7 +8,7 @@ const WORD = /^(?!mailroom\.)[a-z][a-z_.]+$/i;
 /** Functions whose string arguments are SQL Server's words, not Mailroom's. */
 const ENGINE_FUNCTION = /^(APPLOCK_\w+|FORMAT|HASHBYTES|IS_\w+|\w*PROPERTY\w*|STRING_ESCAPE)$/i;
 /** Whether to send a hint is a question for PostgreSQL alone. */
-const HINT = /\bIF [^;]+ THEN\s+PERFORM send_hint\('\w+'\);\s+END IF;/g;
+const HINT = /\bIF [^;]+ THEN\s+PERFORM (send_hint|hint_work)\([^;]+;\s+END IF;/g;
 
 /**
  * Twin routines use the same outcomes, statuses and reasons, counting those of what they call.

@@ -87,5 +87,6 @@ export const SYSTEM_PROCEDURES: Record<string, string | undefined> = {
   'sys.sp_getapplock': '@Resource @LockMode @LockOwner? @LockTimeout? @DbPrincipal?',
   'sys.sp_refreshview': '@viewname',
   'sys.sp_releaseapplock': '@Resource @LockOwner? @DbPrincipal?',
+  'sys.sp_rename': '@objname @newname @objtype',
   'sys.sp_set_session_context': '@key @value @read_only?',
 };

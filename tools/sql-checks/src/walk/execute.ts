@@ -4,6 +4,7 @@ import { SYSTEM_PROCEDURES, words } from './built-ins';
 import { checkExpression } from './expressions';
 import { checkArgument } from './functions';
 import { Batch, type Scope } from './scope';
+import { renameColumn } from './tables';
 
 const SOME_NAME = '[some name]';
 
@@ -30,6 +31,12 @@ export function checkExecute(scope: Scope, specification: Node): Routine | undef
     return undefined;
   }
 
+  if (name === 'sys.sp_rename')
+    renameColumn(
+      batch,
+      node,
+      values.map((value) => text(value)),
+    );
   const routine = batch.catalog.routines.get(name);
   const parameters = routine?.kind === 'procedure' ? routine.parameters : systemParameters(name);
   if (parameters) checkArguments(scope, node, name, parameters);

@@ -117,6 +117,26 @@ function alterColumn(batch: Batch, table: Relation, node: Node): void {
   Object.assign(column, { type, collation, nullable, at: batch.at(node) });
 }
 
+/** `sp_rename`, which a check on the column would refuse. */
+export function renameColumn(batch: Batch, node: Node, [path = '', to = '', type]: string[]): void {
+  if (type !== 'COLUMN') return batch.report(node, 'Only the renaming of a column is checked.');
+  const from = path.slice(path.lastIndexOf('.') + 1);
+  const table = existingTable(batch, node, path.slice(0, -from.length - 1));
+  const column = table && existingColumn(batch, table, node, from);
+  if (!column) return;
+  Object.assign(column, { name: to, addedBy: batch });
+  const renamed = (name: string): string => (name === from ? to : name);
+  for (const rule of table.rules ?? []) {
+    if (rule.kind === 'check' && rule.columns.includes(from)) {
+      batch.report(node, `The check ${rule.name} uses ${from}. Drop it first.`);
+    }
+    Object.assign(rule, {
+      columns: rule.columns.map(renamed),
+      alsoUses: rule.alsoUses?.map(renamed),
+    });
+  }
+}
+
 function dropColumn(batch: Batch, table: Relation, node: Node, name: string): void {
   if (!has(node, 'IsIfExists')) existingColumn(batch, table, node, name);
   checkUnused(batch, table, node, name, false);

@@ -1,7 +1,7 @@
 import driver from 'mssql';
 import type { QueryRunner } from 'typeorm';
 import { SCHEMA } from '../dialect';
-import type { Routine } from '../routine';
+import type { Call, Routine } from '../routine';
 import { sqlName, sqlType, type SqlType } from '../shape';
 
 type Row = Record<string, unknown>;
@@ -19,27 +19,48 @@ const TYPES: Record<SqlType, driver.ISqlType> = {
   timestamp: driver.NVarChar(30),
 };
 
-export function callStatement({ name, parameters }: Routine): string {
-  const values = Object.keys(parameters).map((name, index) => `@p_${sqlName(name)} = @${index}`);
+export function callStatement({ name, parameters }: Routine, valuesBefore = 0): string {
+  const values = Object.keys(parameters).map(
+    (name, index) => `@p_${sqlName(name)} = @${valuesBefore + index}`,
+  );
   return `EXEC ${SCHEMA}.${name} ${values.join(', ')}`.trim();
 }
 
-/** Goes to TypeORM's pool directly, as its runner would drop every result set but the first. */
 export async function runCall(
   runner: QueryRunner,
-  { parameters, columns }: Routine,
+  routine: Routine,
   statement: string,
   values: unknown[],
 ): Promise<Row[]> {
+  const sets = await send(runner, statement, [{ routine, values }]);
+  return sets.flat().map((row) => renamed(routine, row));
+}
+
+/** The second routine must answer with exactly one result set. */
+export async function runPair(
+  runner: QueryRunner,
+  first: Call,
+  second: Call,
+): Promise<(Row | undefined)[]> {
+  const batch = `${callStatement(first.routine)}; ${callStatement(second.routine, first.values.length)}`;
+  const sets = await send(runner, batch, [first, second]);
+  const other = sets.pop()?.[0];
+  const [one] = sets.flat();
+  return [one && renamed(first.routine, one), other && renamed(second.routine, other)];
+}
+
+/** Goes to TypeORM's pool directly, as its runner would drop every result set but the first. */
+async function send(runner: QueryRunner, statement: string, calls: Call[]): Promise<Row[][]> {
   const { master } = runner.dataSource.driver as unknown as { master: driver.ConnectionPool };
   const request = master.request();
-  for (const [index, field] of Object.values(parameters).entries()) {
+  const values = calls.flatMap((call) => call.values);
+  const fields = calls.flatMap(({ routine }) => Object.values(routine.parameters));
+  for (const [index, field] of fields.entries()) {
     request.input(String(index), TYPES[sqlType(field)], values[index]);
   }
-  const { recordsets } = await request.query<Row>(statement);
+  return (await request.query<Row>(statement)).recordsets;
+}
 
-  const names = Object.keys(columns).map((name) => [name, sqlName(name)] as const);
-  return (recordsets as Row[][])
-    .flat()
-    .map((row) => Object.fromEntries(names.map(([name, column]) => [name, row[column]])));
+function renamed({ columns }: Routine, row: Row): Row {
+  return Object.fromEntries(Object.keys(columns).map((name) => [name, row[sqlName(name)]]));
 }

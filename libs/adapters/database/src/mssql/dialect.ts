@@ -1,7 +1,7 @@
 import type { Dialect } from '../dialect';
 import { administration } from './administration';
 import { inspectAuthority } from './authority';
-import { callStatement, runCall } from './calls';
+import { callStatement, runCall, runPair } from './calls';
 import { connectionOptions } from './connection';
 import { classify } from './faults';
 import { migrating } from './migrating';
@@ -23,6 +23,7 @@ export const mssql: Dialect = {
   connectionOptions,
   callStatement,
   runCall,
+  runPair,
   async enterWorkspace(query, workspaceId) {
     await query(ENTER_WORKSPACE, [workspaceId]);
   },

@@ -20,20 +20,15 @@ const CHECKLIST: Record<string, Question> = {
     return { code: state, summary: `All ${kind} jobs are ${state}.` };
   },
 
-  outbox({ status, wakeUpStatus }) {
-    if (wakeUpStatus === null || (wakeUpStatus === 'done' && status === 'queued')) {
-      return { code: 'wake_up_lost', summary: 'The job is open, but nothing is set to wake it.' };
-    }
-    return `Its wake-up is ${wakeUpStatus}.`;
-  },
-
-  dispatcher(job, { dispatchers }) {
+  dispatcher(job, { dispatchers, awake }) {
     if (working(dispatchers).length > 0) return 'A dispatcher is running.';
+    if (awake) return 'None is running, but a worker is awake and needs none.';
     if (!needsSending(job)) return 'None is running, but this job has been sent.';
     return { code: 'dispatcher_down', summary: 'No dispatcher is running, so no work is sent.' };
   },
 
-  queue(job, { dispatchers }) {
+  queue(job, { dispatchers, awake }) {
+    if (awake) return 'A worker is awake, and needs no message.';
     // A job behind a full window has no failures of its own.
     const cutOff = dispatchers.length > 0 && dispatchers.every(waitsFor('storage'));
     if (!needsSending(job) || (!job.sendFailures && !cutOff)) return 'No send is failing.';
@@ -110,8 +105,7 @@ function findWait(job: JobTrace): Finding {
 }
 
 function needsSending({ wakeUpStatus, wakeUpDueAt, readAt }: JobTrace): boolean {
-  if (wakeUpStatus === 'dispatched') return wakeUpDueAt !== null && wakeUpDueAt <= readAt;
-  return wakeUpStatus === 'waiting' || wakeUpStatus === 'pending';
+  return wakeUpStatus !== 'dispatched' || (wakeUpDueAt !== null && wakeUpDueAt <= readAt);
 }
 
 function noWorker(kind: string): Finding {

@@ -4,7 +4,6 @@ export const DIAGNOSIS_CODES = [
   'queue_unreachable',
   'no_worker',
   'dependency_down',
-  'wake_up_lost',
   'paused',
   'disabled',
   'report_needs_review',

@@ -45,8 +45,6 @@ export function nextStep({ code, dependency }: Finding, job: JobTrace, audience:
       return repair(`Start the ${job.kind} worker. If it is started, read its log.`);
     case 'dependency_down':
       return repair(`Bring the ${dependency ?? 'dependency'} back. Waiting spends no attempts.`);
-    case 'wake_up_lost':
-      return repair('Run `mailroom reconcile --repair`.');
     case 'paused':
       return repair(`Run \`mailroom resume ${job.kind}\`.`);
     case 'disabled':

@@ -14,6 +14,8 @@ export interface LiveProcess {
 /** What stands between a kind's jobs and their outcomes. */
 export interface KindHealth {
   state: Beat['state'];
+  /** A worker takes its jobs straight from SQL, so they need no dispatcher and no queue. */
+  awake: boolean;
   dispatchers: LiveProcess[];
   workers: LiveProcess[];
   /** What its live workers run, or else what the last one ran. */
@@ -24,13 +26,13 @@ export type Pipeline = ReadonlyMap<string, KindHealth>;
 
 export async function readPipeline(database: Database): Promise<Pipeline> {
   const beats = await database.call(diagnosisRoutines.readPipeline, {});
-  const states = new Map(beats.map(({ kind, state }) => [kind, state]));
+  const states = new Map(beats.map(({ kind, state, awake }) => [kind, { state, awake }]));
   return new Map(
     [...states].map(([kind, state]) => {
       const dispatchers = beats.filter((beat) => beat.kind === kind && beat.isWorker === false);
       const workers = beats.filter((beat) => beat.kind === kind && beat.isWorker === true);
       const engines = enginesOf(workers);
-      return [kind, { state, dispatchers: live(dispatchers), workers: live(workers), engines }];
+      return [kind, { ...state, dispatchers: live(dispatchers), workers: live(workers), engines }];
     }),
   );
 }

@@ -68,6 +68,7 @@ export const diagnosisRoutines = {
     {
       kind: 'text',
       state: ['enabled', 'paused', 'disabled'],
+      awake: 'boolean',
       isWorker: 'boolean?',
       status: 'text?',
       waitingFor: 'text?',

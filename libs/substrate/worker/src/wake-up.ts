@@ -1,16 +1,17 @@
-import { claimJob } from '@mailroom/job-truth';
+import type { Claim, ClaimedJob } from '@mailroom/job-truth';
 import { moveToPoison, parseMessage, type Message } from '@mailroom/outbox';
 import { DependencyUnavailable } from '@mailroom/runtime';
 import { poisonQueueName, queueName, type ReceivedMessage } from '@mailroom/storage';
-import { runAttempt, type Attempt } from './attempt';
-import type { Kind, Workshop } from './workshop';
+import { runAttempt } from './attempt';
+import { claimAlone, claimNamed } from './claim';
+import type { Kind, WorkerContext } from './worker-context';
 
 type Settlement = 'acknowledge' | 'poison' | { showInSeconds: number };
 
 /** One received message, from its claim to its settlement. */
-export class Delivery {
+export class WakeUp {
   constructor(
-    private readonly shop: Workshop,
+    private readonly context: WorkerContext,
     private readonly kind: Kind,
     private readonly received: ReceivedMessage,
   ) {}
@@ -22,62 +23,55 @@ export class Delivery {
     } catch (error) {
       if (!(error instanceof DependencyUnavailable)) throw error;
       // The message comes back by itself, and SQL says then what is left to do.
-      this.shop.outages.suspect();
-      this.shop.log.warn({ messageId: this.received.id, error }, 'message left on the queue');
+      this.context.outages.suspect();
+      this.context.log.warn({ messageId: this.received.id, error }, 'message left on the queue');
     }
   }
 
   private async work(message: Message): Promise<Settlement> {
-    const { slots, outages } = this.shop;
-    const settlement = await slots.hold('one', () => this.claimAndRun(message, false));
+    const { context } = this;
+    const { slots, share, settings } = context;
+    const { backgroundJobId: jobId } = message;
+    const request = {
+      ...message,
+      kind: this.kind.kind,
+      jobId,
+      leaseSeconds: settings.leaseSeconds,
+    };
+    const claim = (hasRoom: boolean): Promise<Settlement | 'run_alone'> =>
+      claimNamed(context, { ...request, alone: false, hasRoom }).then(this.follow);
+
+    // A direct claim will come to the job in its turn, so a message need not wait for a slot.
+    const isFull = settings.directClaims && slots.free <= share.reserve;
+    const settlement = await (isFull ? claim(false) : slots.hold('one', () => claim(true)));
     if (settlement !== 'run_alone') return settlement;
 
-    const alone = await slots.hold('all', () => {
-      // Another replica may have met the outage. Without a probe, this one would spend an attempt too.
-      outages.suspect();
-      return this.claimAndRun(message, true);
-    });
+    const alone = await claimAlone(context, request, this.follow);
     return alone === 'run_alone' ? { showInSeconds: 0 } : alone;
   }
 
-  private async claimAndRun(message: Message, alone: boolean): Promise<Settlement | 'run_alone'> {
-    const { database, settings, outages, stopping, metrics } = this.shop;
-    await outages.allClear();
-    if (stopping.aborted) return { showInSeconds: 0 };
-
-    const [{ kind }, { backgroundJobId: jobId }] = [this.kind, message];
-    const { leaseSeconds } = settings;
-    const claim = await claimJob(database, { ...message, kind, jobId, leaseSeconds, alone });
-    metrics.claims.inc({ kind, outcome: claim.outcome });
-    if (claim.outcome === 'poison') return 'poison';
-
-    const log = this.shop.log.child({ correlationId: claim.correlationId, jobId, kind });
-    switch (claim.outcome) {
+  private readonly follow = async (claim: Claim | undefined): Promise<Settlement | 'run_alone'> => {
+    switch (claim?.outcome) {
+      case undefined:
+        return { showInSeconds: 0 };
+      case 'poison':
+      case 'run_alone':
+        return claim.outcome;
       case 'finished':
       case 'not_now':
+      case 'given_up':
         return 'acknowledge';
       case 'leased_elsewhere':
         return { showInSeconds: claim.waitSeconds };
-      case 'given_up':
-        log.error({}, 'job needs attention');
-        return 'acknowledge';
-      case 'run_alone':
-        log.info({}, 'the last attempt got no answer, so the job will run alone');
-        return 'run_alone';
       case 'claimed':
-        return this.run({
-          kind: this.kind,
-          message,
-          claim,
-          log: log.child({ attempt: claim.attempt }),
-        });
+        return this.run(claim);
     }
-  }
+  };
 
-  private async run(attempt: Attempt): Promise<Settlement> {
+  private async run(job: ClaimedJob): Promise<Settlement> {
     const hiding = this.keepHidden();
     try {
-      const ending = await runAttempt(this.shop, attempt);
+      const ending = await runAttempt(this.context, this.kind, job);
       return ending === 'lease_lost' ? { showInSeconds: 1 } : 'acknowledge';
     } finally {
       clearInterval(hiding);
@@ -86,7 +80,7 @@ export class Delivery {
 
   /** Best effort, and apart from the lease: if it fails, a duplicate finds the lease and backs off. */
   private keepHidden(): NodeJS.Timeout {
-    const { leaseSeconds } = this.shop.settings;
+    const { leaseSeconds } = this.context.settings;
     let renewal: Promise<unknown> | undefined;
     // One at a time. Behind a silent queue they would pile up, and the settlement waits for them all.
     return setInterval(() => {
@@ -98,7 +92,7 @@ export class Delivery {
   }
 
   private settle(settlement: Settlement): Promise<void> {
-    const { storage, log } = this.shop;
+    const { storage, log } = this.context;
     const { kind } = this.kind;
     // Only after the commit: a crash before this costs a duplicate, not a job.
     if (settlement === 'acknowledge') return this.received.delete();

@@ -1,5 +1,6 @@
 import type { KindManifest } from '@mailroom/manifest';
 import type { AppContext } from '@mailroom/startup';
+import type { FairShare } from './fair-share';
 import type { Handler } from './handler';
 import type { OutageWatch } from './outage-watch';
 import type { Slots } from './slots';
@@ -11,14 +12,17 @@ export interface Kind extends KindManifest {
   backoff: Backoff;
 }
 
-/** What all of a process's deliveries share. */
-export interface Workshop extends Pick<AppContext, 'database' | 'storage' | 'log' | 'tracer'> {
+/** What all of a process's jobs share. */
+export interface WorkerContext extends Pick<AppContext, 'database' | 'storage' | 'log' | 'tracer'> {
   settings: WorkerSettings;
   metrics: WorkerMetrics;
   slots: Slots;
+  share: FairShare;
   outages: OutageWatch;
   /** Aborts when the drain begins: nothing more is claimed. */
   stopping: AbortSignal;
   /** Aborts when the drain's time is up: running handlers are aborted. */
   interruption: AbortSignal;
+  /** Has the drain wait for a task. One that rejects ends the process. */
+  track: (task: Promise<void>) => void;
 }

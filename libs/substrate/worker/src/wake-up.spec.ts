@@ -3,11 +3,13 @@ import { LONG_AGO, latch, until, useSystems } from '@mailroom/testing';
 import { POISON_QUEUE, QUEUE, WordCountRig } from './fixtures/word-count-rig';
 
 const systems = useSystems();
+// Every job here needs its message.
+const rigOn = (options?) => WordCountRig.on(systems, options, { WORKER_DIRECT_CLAIMS: 'false' });
 const SHORT_LEASE = { JOB_LEASE_SECONDS: '3' };
 
 describe('a duplicate', () => {
   it('never runs a job a second time', async () => {
-    const rig = await WordCountRig.on(systems);
+    const rig = await rigOn();
     const id = await rig.enqueue();
     await Promise.all([rig.wake(id), rig.wake(id)]);
     const run = jest.fn(async () => 1);
@@ -20,7 +22,7 @@ describe('a duplicate', () => {
   });
 
   it('backs off while the final attempt holds its lease', async () => {
-    const rig = await WordCountRig.on(systems, { maxAttempts: 1 });
+    const rig = await rigOn({ maxAttempts: 1 });
     const id = await rig.enqueue();
     await rig.claim(id);
     const run = jest.fn();
@@ -42,7 +44,7 @@ describe('after a crash', () => {
   }
 
   it('of the last attempt, the next delivery touches no handler or blob', async () => {
-    const rig = await WordCountRig.on(systems, { maxAttempts: 2 });
+    const rig = await rigOn({ maxAttempts: 2 });
     const id = await rig.enqueue();
     await crash(rig, id);
     await crash(rig, id);
@@ -62,7 +64,7 @@ describe('after a crash', () => {
   });
 
   it('the job runs alone: after those in hand, and before those that follow', async () => {
-    const rig = await WordCountRig.on(systems);
+    const rig = await rigOn();
     const [before, suspect, after] = [
       await rig.enqueue(),
       await rig.publish(),
@@ -98,7 +100,7 @@ describe('after a crash', () => {
 
 describe('a message that no job answers for', () => {
   it('moves to the poison queue as it came, and spends no attempt', async () => {
-    const rig = await WordCountRig.on(systems);
+    const rig = await rigOn();
     const id = await rig.publish();
     const real = await rig.system.wakeUp(id);
     const scan = await rig.system.tables.row('job', { kind: 'scan' });
@@ -125,7 +127,7 @@ describe('a message that no job answers for', () => {
   });
 
   it('is kept while the poison queue is down, and holds up no job', async () => {
-    const rig = await WordCountRig.on(systems);
+    const rig = await rigOn();
     await rig.system.queue(POISON_QUEUE).delete();
     await rig.system.queue(QUEUE).sendMessage('the only evidence');
     const worker = await rig.start({ run: async () => 1 }, SHORT_LEASE);
@@ -147,7 +149,7 @@ describe('a long job', () => {
   }
 
   it('outlives several leases, and its message is deleted with the latest receipt', async () => {
-    const rig = await WordCountRig.on(systems);
+    const rig = await rigOn();
     const id = await rig.enqueue();
     // One slot, so that a message which was not deleted cannot be received and deleted again.
     const settings = { ...SHORT_LEASE, WORKER_CONCURRENCY: '1' };
@@ -168,7 +170,7 @@ describe('a long job', () => {
   });
 
   it.each(['cut', 'hold'])('succeeds though the queue fails its renewals (%s)', async (fault) => {
-    const rig = await WordCountRig.on(systems);
+    const rig = await rigOn();
     const id = await rig.enqueue();
     const [queues, settings] = await rig.proxy('queues');
     let renewalsSent = 0;

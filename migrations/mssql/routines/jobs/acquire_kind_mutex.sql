@@ -1,6 +1,6 @@
 -- Whether a locked job may have a lease now. In a kind that runs one job at a time, it may not while
 -- the job that was claimed last still has one. That job is looked up inside its own workspace.
-CREATE OR ALTER PROCEDURE mailroom.take_sole_lease
+CREATE OR ALTER PROCEDURE mailroom.acquire_kind_mutex
   @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_kind nvarchar(4000),
   @p_is_free bit OUTPUT
 AS
@@ -9,7 +9,7 @@ BEGIN
   SET @p_is_free = 1;
   SELECT @holder_workspace_id = COALESCE(holder_workspace_id, @p_workspace_id),
     @holder_job_id = holder_job_id
-  FROM mailroom.sole_lease WITH (UPDLOCK) WHERE kind = @p_kind;
+  FROM mailroom.kind_mutex WITH (UPDLOCK) WHERE kind = @p_kind;
   IF @holder_workspace_id IS NULL RETURN;
 
   EXEC mailroom.enter_workspace @holder_workspace_id;
@@ -17,6 +17,6 @@ BEGIN
     SET @p_is_free = 0;
   EXEC mailroom.enter_workspace @p_workspace_id;
 
-  UPDATE mailroom.sole_lease SET holder_workspace_id = @p_workspace_id, holder_job_id = @p_job_id
+  UPDATE mailroom.kind_mutex SET holder_workspace_id = @p_workspace_id, holder_job_id = @p_job_id
   WHERE kind = @p_kind AND @p_is_free = 1;
 END;

@@ -1,0 +1,48 @@
+import type { ClaimedJob } from '@mailroom/job-truth';
+
+export type RunningJob = Pick<ClaimedJob, 'kind' | 'workspaceId' | 'lane' | 'lowPriority'>;
+
+/** Whose jobs may not have the next slot. */
+export interface Restriction {
+  /** Ids of workspaces and lanes. */
+  skipped: string[];
+  mayRunLowPriority: boolean;
+}
+
+/**
+ * A running job cannot be stopped to make room, so the last quarter of the slots is kept for those who
+ * have none: for a lane with nothing running, and the last half of these for such a workspace.
+ */
+export class FairShare {
+  /** How many slots are kept. */
+  readonly reserve: number;
+  private readonly running = new Set<RunningJob>();
+
+  constructor(private readonly capacity: number) {
+    this.reserve = capacity === 1 ? 0 : Math.ceil(capacity / 4);
+  }
+
+  enter(job: RunningJob): void {
+    this.running.add(job);
+  }
+
+  leave(job: RunningJob): void {
+    this.running.delete(job);
+  }
+
+  /** Undefined while any job may start. `ending` is a job whose slot the next one would take over. */
+  restrictionOn(kind: string, ending?: RunningJob): Restriction | undefined {
+    const others = [...this.running].filter((job) => job !== ending);
+    const free = this.capacity - others.length;
+    if (free > this.reserve) return undefined;
+
+    // A backfill must not keep its own workspace's uploads out.
+    const usual = others.filter(({ lowPriority }) => !lowPriority);
+    const lanes = usual.filter((job) => job.kind === kind).map(({ lane }) => lane);
+    const workspaces = free > this.reserve / 2 ? [] : usual.map(({ workspaceId }) => workspaceId);
+    return {
+      skipped: [...new Set([...lanes, ...workspaces])],
+      mayRunLowPriority: usual.length === others.length,
+    };
+  }
+}
