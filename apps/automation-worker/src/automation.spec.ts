@@ -59,12 +59,6 @@ test('a plan that an edit overtakes is made afresh by the next attempt', async (
   system.onClose(await startWorker(context, RulesAlone));
   const ended = await until(async () => {
     const job = await system.tables.row('job', { kind: 'automation' });
-    // In place of the dispatcher.
-    if (job.status === 'queued' && (await system.depth('mailroom-automation')) === 0) {
-      await system
-        .queue('mailroom-automation')
-        .sendMessage(JSON.stringify(await system.wakeUp(job.id)));
-    }
     return job.finished_at && job;
   });
 

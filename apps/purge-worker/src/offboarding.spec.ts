@@ -62,7 +62,6 @@ async function plantDocuments(system, workspace_id, length) {
     correlation_id: id,
     max_attempts: 2,
   }));
-  await plant('outbox', (id) => ({ ...scan, job_id: id, purpose: 'wake_up', status: 'waiting' }));
 }
 
 /** A scanned document with a file output and a report, and a scan that is running. */
@@ -141,7 +140,6 @@ test('of 1,000 documents, reports and running jobs only a tombstone is left, and
     lease.callForRows(offboardingRoutines.beginPurge, { limit: 100 }),
   );
   await tables.update('job', { lease_until: LONG_AGO }, { id: jobId });
-  await tables.update('outbox', { status: 'waiting' }, { job_id: jobId });
   const stopping = new AbortController();
   const dispatching = new Dispatcher(await system.context('dispatcher')).run(stopping.signal);
   system.onClose(() => (stopping.abort(), dispatching));

@@ -28,6 +28,8 @@ const EVERY_WORKER = [
   ...EVERY_APP,
   'list_job_kinds',
   'claim_job',
+  'poll_jobs',
+  'take_job',
   'renew_lease',
   'begin_effect',
   'fail_job',
@@ -180,7 +182,7 @@ const SHARED_TABLES = [
   'job_kind',
   'schema_script',
   'shielded_blob',
-  'sole_lease',
+  'kind_mutex',
   'subscription',
   'workspace_tombstone',
 ];
@@ -319,7 +321,9 @@ eachDialect((install) => {
           ...defaults,
         });
         uploads.push(upload);
+        await system.upload('announced', workspaceId);
       }
+      await calls.dispatch();
       return { ...installed, ours: uploads[0], theirs: uploads[1] };
     }
 

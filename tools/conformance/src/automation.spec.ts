@@ -308,7 +308,7 @@ eachDialect((install) => {
     await addRule();
     await addRule({ trigger: TEXT });
     await calls.scan(upload.jobId);
-    await tables.update('job', { fires_rules: false });
+    await tables.update('job', { is_live: false });
 
     await outputs.extract('No 17');
 

@@ -100,10 +100,6 @@ eachDialect((install) => {
         attempts: 1,
         last_error_category: 'test_error',
       });
-      expect(await tables.row('outbox', { job_id: jobId })).toMatchObject({
-        status: 'waiting',
-        due_at: job.due_at,
-      });
       expect(await calls.dispatch()).toEqual([]);
     });
 

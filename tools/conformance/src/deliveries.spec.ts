@@ -114,7 +114,7 @@ eachDialect((install) => {
       );
       const copies = await Promise.all([1, 2, 3].map(() => act.receipt(held, 'delivered')));
       expect(copies.sort()).toEqual(['accepted', 'duplicate', 'duplicate']);
-      expect(await tables.rows('outbox', { kind: 'listen' })).toHaveLength(1);
+      expect(await tables.rows('job', { kind: 'listen' })).toHaveLength(1);
       expect(await act.receipt(held, 'failed', 'msg_2')).toBe('accepted');
       expect(await act.read(held)).toMatchObject({ status: 'delivered', settledBy: 'receipt' });
       expect((await job(held)).resolved_at).not.toBeNull();

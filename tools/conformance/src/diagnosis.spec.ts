@@ -90,8 +90,6 @@ eachDialect((install) => {
       expect([await code(), await calls.dispatch()]).toEqual(['paused', []]);
       await pause(false);
       expect(await calls.dispatch()).toMatchObject([{ jobId: upload.jobId }]);
-      await tables.update('outbox', { status: 'done' });
-      expect(await code()).toBe('wake_up_lost');
       await system.provision({ disable: ['scan'] });
       expect([await pause(false), await code()]).toEqual([{ state: 'disabled' }, 'disabled']);
     });

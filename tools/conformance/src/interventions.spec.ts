@@ -29,7 +29,7 @@ eachDialect((install) => {
         security_status: 'failed',
         reason: 'cancelled',
       });
-      expect(await tables.rows('outbox')).toMatchObject([{ purpose: 'wake_up', status: 'done' }]);
+      expect(await tables.rows('outbox')).toEqual([]);
       expect(await ask(cancelJob, upload)).toEqual({ outcome: 'already_ended' });
     });
 

@@ -5,9 +5,9 @@ import { deletionRoutines } from '@mailroom/documents';
 import { withCapabilities } from '@mailroom/manifest';
 import { reconciliationRoutines as routines } from '@mailroom/reconciliation';
 import { Storage } from '@mailroom/storage';
-import { RecordedLog } from '@mailroom/testing';
+import { LONG_AGO, RecordedLog } from '@mailroom/testing';
 import { eachDialect } from './each-dialect';
-import { POLICY, codes, reconcileAs, removeRows } from './reconciling';
+import { POLICY, codes, reconcileAs } from './reconciling';
 import { placeholderArguments } from './routine-catalog';
 
 const UPLOADS = 'mailroom-uploads';
@@ -131,8 +131,9 @@ eachDialect((install) => {
   });
 
   test('storage that cannot be used does not block repair', async () => {
-    const { system } = await withBlobs({ grant: ['repair'] });
-    await removeRows(system, 'outbox');
+    const { system, calls } = await withBlobs({ grant: ['repair'] });
+    await calls.dispatch();
+    await system.tables.update('outbox', { dispatched_at: LONG_AGO });
     const storage = new Storage(system.settings('api'));
 
     const report = await reconcileAs(system, { storage, capabilities: ['repair'] });

@@ -46,6 +46,7 @@ eachDialect((install) => {
           ...message,
           jobId,
           kind: 'scan',
+          hasRoom: true,
           leaseSeconds: 600,
           alone: true,
         });
@@ -169,7 +170,7 @@ eachDialect((install) => {
       await system.provision({ enable: ['word-count'] });
       const { started } = await system.owner.callOne(backfillRoutines.batch, {
         ...{ kind: 'word-count', workspaceId: null, revision: null, after: null, limit: 10 },
-        ...{ firesRules: true, dryRun: false, correlationId: randomUUID() },
+        ...{ isLive: true, dryRun: false, correlationId: randomUUID() },
       });
       await calls.scan(rescan);
       await calls.scan(fresh.jobId);
@@ -217,7 +218,7 @@ eachDialect((install) => {
 
       expect(await allow({ backlog: 5 })).toMatchObject({ outcome: 'allowed', uploads: 2 });
       expect(await allow({ backlog: 3 })).toMatchObject({ outcome: 'backlog', uploads: 0 });
-      await calls.lease(first.jobId);
+      await calls.scan(first.jobId);
       expect((await allow({ backlog: 3 })).outcome).toBe('allowed');
     });
 

@@ -29,7 +29,12 @@ eachDialect((install) => {
     await expect(system.upload()).rejects.toThrow('deleted');
 
     await purge.finish();
-    const claim = await scanner.callOne(claimRoutine, { ...late, leaseSeconds: 60, alone: true });
+    const claim = await scanner.callOne(claimRoutine, {
+      ...late,
+      leaseSeconds: 60,
+      alone: true,
+      hasRoom: true,
+    });
     expect(claim.outcome).toBe('finished');
     await expect(system.upload()).rejects.toThrow('deleted');
   });

@@ -64,7 +64,7 @@ eachDialect((install) => {
     expect(JSON.parse((await read(upload)).body)).toEqual({
       pages: [{ number: 1, text: 'Überweisung 4711 請求書', source: 'ocr' }],
     });
-    expect(await tables.row('job', { kind: 'summary' })).toMatchObject({ fires_rules: true });
+    expect(await tables.row('job', { kind: 'summary' })).toMatchObject({ is_live: true });
     for (const q of ['uberw', 'file 4711', '請求'])
       expect(await search(upload, q)).toEqual([upload.documentId]);
     expect(await search(upload, '4711 duplicate')).toEqual([]);
@@ -179,7 +179,7 @@ eachDialect((install) => {
     });
 
     expect(await reserve()).toEqual({ blobId: null });
-    expect((await tables.row('outbox', { job_id: jobId })).due_at).toEqual(leaseEnd);
+    expect((await tables.row('job', { id: jobId })).due_at).toEqual(leaseEnd);
     expect((await calls.claim(jobId, { kind: 'purge' })).outcome).toBe('not_now');
     await tables.update('job', { due_at: LONG_AGO }, { id: jobId });
     const [purger, lease] = [await system.as('purge-worker'), await calls.lease(jobId, 'purge')];
@@ -250,9 +250,7 @@ eachDialect((install) => {
       expect(await fill('extract', { outdated: true, firesRules: true })).toMatchObject({
         started: 1,
       });
-      expect((await tables.row('job', { kind: 'extract', status: 'queued' })).fires_rules).toBe(
-        true,
-      );
+      expect((await tables.row('job', { kind: 'extract', status: 'queued' })).is_live).toBe(true);
       expect((await read(upload)).outcome).toBe('json');
 
       const skip = { body: null, skipReason: 'encrypted', handlerRevision: 2 };
@@ -280,7 +278,7 @@ eachDialect((install) => {
       await api.call(retryJob, { ...lease, correlationId: randomUUID() });
       await outputs.extract('text');
 
-      expect(await tables.row('job', { kind: 'summary' })).toMatchObject({ fires_rules: false });
+      expect(await tables.row('job', { kind: 'summary' })).toMatchObject({ is_live: false });
     });
   });
 });

@@ -38,7 +38,7 @@ eachDialect((install) => {
     ];
 
     await expect(createKey(api, { role: 'platform' })).rejects.toThrow(/Permission denied/);
-    expect(await revokeKey(api, id)).toBe(false);
+    await expect(revokeKey(api, id)).rejects.toThrow(/Permission denied/);
   });
 
   async function withWebhook(options = { workers: [DELIVERY_WORKER] }) {

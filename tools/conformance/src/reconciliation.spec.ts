@@ -28,7 +28,7 @@ eachDialect((install) => {
       giveUp: async () => calls.fail(await calls.lease(jobId), { retryInMs: null }),
     };
   }
-  const AGED = { created_at: LONG_AGO, admitted_at: LONG_AGO };
+  const AGED = { created_at: LONG_AGO };
 
   const FAULTS = [
     [
@@ -42,9 +42,9 @@ eachDialect((install) => {
     [
       'outbox_stalled',
       'a backlog with no dispatcher',
-      async ({ tables, outbox }) => {
+      async ({ tables, job }) => {
         await tables.update('heartbeat', { seen_at: LONG_AGO });
-        await outbox({ due_at: LONG_AGO });
+        await job({ due_at: LONG_AGO });
       },
     ],
     [
@@ -71,7 +71,6 @@ eachDialect((install) => {
         await outbox({ ...AGED, sends: 2 });
       },
     ],
-    ['wake_up_missing', 'a lost outbox row', ({ system }) => removeRows(system, 'outbox')],
     ['lease_expired', 'a dead worker', ({ calls, jobId }) => calls.crash(jobId)],
     [
       'attempts_spent',
@@ -90,10 +89,9 @@ eachDialect((install) => {
     [
       'job_version_mismatch',
       'a verdict with an open job',
-      async ({ calls, jobId, job, outbox }) => {
+      async ({ calls, jobId, job }) => {
         await calls.scan(jobId);
         await job({ status: 'queued' });
-        await outbox({ status: 'waiting' });
       },
     ],
     ['needs_attention', 'a job that was given up', ({ giveUp }) => giveUp()],
@@ -171,7 +169,6 @@ eachDialect((install) => {
     await job({ attempts: 1 });
     await calls.lease(jobId);
     await tables.update('job', { due_at: LONG_AGO });
-    await tables.update('outbox', { created_at: LONG_AGO, due_at: LONG_AGO });
     const token = randomUUID();
     await calls.finalize(token, await calls.claimRows(token, 2));
     await tables.update('outbox', { ...AGED, dispatched_at: LONG_AGO }, { status: 'dispatched' });
@@ -186,6 +183,15 @@ eachDialect((install) => {
     await tables.update('job_kind', { state: 'paused' });
     await tables.update('heartbeat', { seen_at: LONG_AGO });
     await calls.expire(jobId);
+    expect(await codes(system)).toEqual([]);
+  });
+
+  test('a backlog that an awake worker serves is no finding, even with no dispatcher', async () => {
+    const { system, tables, calls, job } = await oneJob();
+    await tables.update('heartbeat', { seen_at: LONG_AGO });
+    await job({ due_at: LONG_AGO });
+    await calls.poll();
+
     expect(await codes(system)).toEqual([]);
   });
 
@@ -205,28 +211,9 @@ eachDialect((install) => {
       expect(await repair(system)).toBe(1);
       expect(await calls.dispatch()).toMatchObject([{ jobId }]);
     });
-
-    test('restores each missing wake-up once among replicas, and changes no job', async () => {
-      const { system, tables, calls, jobId } = await oneJob({ grant: ['repair'] });
-      const [crashed, working] = [await system.upload(), await system.upload()];
-      await removeRows(system, 'outbox', `job_id = '${jobId}'`);
-      await calls.crash(crashed.jobId);
-      await calls.lease(working.jobId);
-      const before = await tables.rows('job');
-
-      const counts = await Promise.all([repair(system), repair(system), repair(system)]);
-
-      expect(counts.reduce((sum, count) => sum + count)).toBe(2);
-      expect(await tables.rows('job')).toEqual(before);
-      const sent = await calls.dispatch();
-      expect(sent.map((row) => row.jobId).sort()).toEqual([jobId, crashed.jobId].sort());
-      expect(sent.find((row) => row.jobId === jobId).eventId).toBe(
-        (await system.wakeUp(jobId)).eventId,
-      );
-    });
   });
 
-  test('retention removes old, settled jobs with their outbox rows, and nothing else', async () => {
+  test('retention removes old, settled jobs, and nothing else', async () => {
     const { system, tables, calls } = await install({
       workers: [WORD_COUNT_WORKER],
       grant: ['retention'],
@@ -269,10 +256,10 @@ eachDialect((install) => {
       errors: [],
     });
 
-    expect([await ids('job', 'id'), await ids('outbox', 'job_id')]).toEqual([kept, kept]);
+    expect(await ids('job', 'id')).toEqual(kept);
     expect(await tables.rows('job_output')).toHaveLength(1);
 
-    await tables.update('job', { version_id: null }, { kind: 'scan' });
+    await tables.update('job', { pinned: false }, { kind: 'scan' });
     expect((await reconcileAs(system, { capabilities: ['retention'] })).pruned).toBe(6);
   });
 });

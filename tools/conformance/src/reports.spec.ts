@@ -223,7 +223,7 @@ eachDialect((install) => {
       const { lease_until: leaseEnd } = await tables.row('job', { id: report.jobId });
       return { upload, report, leaseEnd };
     };
-    const dueAt = async (jobId) => (await tables.row('outbox', { job_id: jobId })).due_at;
+    const dueAt = async (jobId) => (await tables.row('job', { id: jobId })).due_at;
     const purgeDueAt = async ({ upload }) =>
       dueAt((await ask(deletionRoutines.deleteDocument, upload)).jobId);
     const [running, cancelled] = [await writing(), await writing()];

@@ -27,7 +27,7 @@ eachDialect((install) => {
         { change: 'grants_ended', total: 0 },
         { change: 'kinds_paused', total: 0 },
         { change: 'leases_ended', total: 2 },
-        { change: 'jobs_woken_again', total: 3 },
+        { change: 'jobs_woken_again', total: 1 },
       ]);
 
       expect(await scanner.call(beginScan, lease)).toEqual([]);

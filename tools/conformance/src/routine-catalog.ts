@@ -22,7 +22,6 @@ import {
   diagnosisRoutines,
   failJob,
   findJobs,
-  listJobKinds,
   pauseJobKind,
   pollJobs,
   retryJob,
@@ -35,7 +34,7 @@ import { reconciliationRoutines } from '@mailroom/reconciliation';
 import { executionRoutines, requestRoutines, reviewRoutines } from '@mailroom/reports';
 import { restoreRoutines } from '@mailroom/restore';
 import { beginScan, recordVerdict, rescanRoutines } from '@mailroom/scanning';
-import { recordHeartbeat } from '@mailroom/startup';
+import { listJobKinds, recordHeartbeat } from '@mailroom/startup';
 import { openCleanContent, outputRoutines } from '@mailroom/worker';
 import {
   keyRoutines,

@@ -69,7 +69,9 @@ test("metrics time a verdict from SQL's record, and show an outage; a silent col
 
 test("one trace follows an upload through three processes, and holds none of the tenant's text", async () => {
   await stack.dispatcher.kill();
-  const apps = ['api', 'dispatcher', 'scan-worker'].map((app) => stack.launch(app, tracing));
+  const apps = ['api', 'dispatcher', 'scan-worker'].map((app) =>
+    stack.launch(app, { ...tracing, WORKER_DIRECT_CLAIMS: 'false' }),
+  );
   const [api, , worker] = apps;
   const { port } = await api.logged('listening');
   const headers = { Authorization: `Bearer ${stack.client.key}` };

@@ -95,11 +95,11 @@ it('an emptied queue loses no work', async () => {
   const { client, system } = stack;
   const upload = await client.upload('forgotten');
   const wakeUp = { job_id: upload.jobId };
-  await until(async () => (await system.tables.row('outbox', wakeUp)).status === 'dispatched');
+  await until(async () => (await system.tables.rows('outbox', wakeUp))[0]?.status === 'dispatched');
 
   await system.queue('mailroom-scan').clearMessages();
   await system.tables.update('outbox', { due_at: LONG_AGO }, wakeUp);
-  await stack.startWorker();
+  await stack.startWorker({ WORKER_DIRECT_CLAIMS: 'false' });
 
   expect(await client.verdict(upload)).toMatchObject({ securityStatus: 'clean' });
 });

@@ -80,7 +80,11 @@ describe('a verdict', () => {
 describe('every app', () => {
   it('logs one correlation id for a file, and no name, content, key or signature', async () => {
     const { client, api, dispatcher, system } = stack;
-    const apps = [api, dispatcher, await stack.startWorker({ LOG_LEVEL: 'debug' })];
+    const apps = [
+      api,
+      dispatcher,
+      await stack.startWorker({ LOG_LEVEL: 'debug', WORKER_DIRECT_CLAIMS: 'false' }),
+    ];
     const upload = await client.upload('private-words', 'private-name.txt');
     await client.verdict(upload);
     await (await client.content(upload)).text();

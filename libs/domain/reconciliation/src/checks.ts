@@ -19,7 +19,7 @@ export const SQL_CHECKS = {
   },
   lease_expired: {
     summary: 'Running jobs have lost their worker, and no other has taken them over.',
-    action: 'Check that the worker and the dispatcher run, then run `mailroom reconcile --repair`.',
+    action: 'Start a worker of the kind, or check its /readyz.',
   },
   attempts_spent: {
     summary: 'Open jobs have no attempt left.',

@@ -11,7 +11,6 @@ export * from './diagnosis/routines';
 export * from './diagnosis/timeline';
 export * from './direct-claim';
 export * from './interventions';
-export * from './job-kinds';
 export * from './job-reads';
 export * from './job-search';
 export * from './outcomes';

@@ -172,7 +172,7 @@ test('a poison queue outage cannot undo the decision, and the alert follows it',
 test('a kind whose queue it has no credential for does not stop the others', async () => {
   const system = await systems.install({ workers: [WORD_COUNT_WORKER] });
   const [{ jobId }] = [await system.upload(), await system.upload()];
-  await system.tables.update('outbox', { kind: 'word-count' }, { job_id: jobId });
+  await system.tables.update('job', { kind: 'word-count' }, { id: jobId });
 
   await (await dispatcherOf(system, { QUEUE_WORD_COUNT_URL: '' })).dispatchDue();
 

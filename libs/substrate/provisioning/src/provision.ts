@@ -1,5 +1,5 @@
 import { requireSchema, type Database } from '@mailroom/database';
-import { listJobKinds } from '@mailroom/job-truth';
+import { listJobKinds } from '@mailroom/startup';
 import {
   checkCapabilityNames,
   containersOf,

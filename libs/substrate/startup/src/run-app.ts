@@ -1,7 +1,6 @@
 import 'reflect-metadata';
 import { RotationReport, StorageUrls, certifyDatabase, certifyStorage } from '@mailroom/capability';
 import { Database, type DatabaseOptions } from '@mailroom/database';
-import { listJobKinds } from '@mailroom/job-truth';
 import {
   grantedCapabilities,
   parseManifest,
@@ -27,6 +26,7 @@ import {
 } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { keepHeartbeat } from './heartbeat';
+import { listJobKinds } from './job-kinds';
 
 const DATABASE_TIMEOUT_MS = 8000;
 

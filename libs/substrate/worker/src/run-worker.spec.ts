@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
-import { WORD_COUNT_WORKER, until, useSystems } from '@mailroom/testing';
+import { LONG_AGO, WORD_COUNT_WORKER, until, useSystems } from '@mailroom/testing';
 import { Injectable } from '@nestjs/common';
 import { WordCountRig } from './fixtures/word-count-rig';
 import { JobHandler, type CleanContentJob } from './handler';
@@ -100,8 +100,10 @@ describe('a kind', () => {
     const setState = (to) =>
       rig.system.tables.update('job_kind', { state: to }, { kind: 'word-count' });
     const id = await rig.publish();
+    await rig.system.tables.update('job', { due_at: '2999-01-01' }, { id });
     await rig.start(WordCount);
     await setState(state);
+    await rig.system.tables.update('job', { due_at: LONG_AGO }, { id });
 
     await rig.wake(id);
     await rig.queueEmptied();

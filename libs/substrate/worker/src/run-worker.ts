@@ -1,6 +1,5 @@
-import { listJobKinds } from '@mailroom/job-truth';
 import { ConfigurationError, type Stop } from '@mailroom/runtime';
-import { runApp, startModules, type AppContext } from '@mailroom/startup';
+import { listJobKinds, runApp, startModules, type AppContext } from '@mailroom/startup';
 import type { Type } from '@nestjs/common';
 import { DiscoveryModule, DiscoveryService } from '@nestjs/core';
 import { HANDLED_KIND, type Handler } from './handler';

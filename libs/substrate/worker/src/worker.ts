@@ -1,8 +1,7 @@
 import { setMaxListeners } from 'node:events';
-import { listJobKinds } from '@mailroom/job-truth';
 import { storageScopesOf } from '@mailroom/manifest';
 import { WakeSignal } from '@mailroom/runtime';
-import type { AppContext } from '@mailroom/startup';
+import { listJobKinds, type AppContext } from '@mailroom/startup';
 import { DirectClaims } from './direct-claims';
 import { FairShare } from './fair-share';
 import { OutageWatch, type Probe } from './outage-watch';

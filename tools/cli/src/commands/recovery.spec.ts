@@ -48,7 +48,6 @@ it('an older database on a copied container serves its documents and finishes it
   await old.tables.update('job', { status: 'succeeded' }, { id: kept.jobId });
   const lease = { status: 'running', lease_token: kept.jobId, lease_until: '2999-01-01' };
   await old.tables.update('job', lease, { id: waiting.jobId });
-  await old.tables.update('outbox', { status: 'done' });
 
   // As docs/reference/backup.md says to.
   const [programs, dump] = [findPostgres().folder, sandbox.path('mailroom.dump')];

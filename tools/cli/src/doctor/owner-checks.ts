@@ -1,5 +1,5 @@
 import { Database, requireSchema, type RowOf } from '@mailroom/database';
-import { listJobKinds } from '@mailroom/job-truth';
+import { listJobKinds } from '@mailroom/startup';
 import type { Manifest } from '@mailroom/manifest';
 import { errorCode } from '@mailroom/runtime';
 import { poisonQueueName, queueName, type StorageScope } from '@mailroom/storage';
