@@ -12,7 +12,7 @@ import { DeliveriesModule } from './deliveries/deliveries.module';
 import { ContentController } from './documents/content.controller';
 import { DocumentsController } from './documents/documents.controller';
 import { HealthController } from './health.controller';
-import { QueryPipe } from './http/input';
+import { InputPipe } from './http/input';
 import { ProblemFilter } from './http/problem.filter';
 import { DiagnosisController } from './jobs/diagnosis.controller';
 import { JobsController } from './jobs/jobs.controller';
@@ -50,7 +50,7 @@ import { UploadsController } from './uploads/uploads.controller';
       inject: [Database],
     },
     { provide: APP_GUARD, useClass: AccessGuard },
-    { provide: APP_PIPE, useClass: QueryPipe },
+    { provide: APP_PIPE, useClass: InputPipe },
     { provide: APP_FILTER, useClass: ProblemFilter },
   ],
 })

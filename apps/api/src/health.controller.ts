@@ -8,7 +8,7 @@ import {
   ApiServiceUnavailableResponse,
 } from '@nestjs/swagger';
 import type { Response } from 'express';
-import { NeedsNoKey } from './access/access';
+import { OpenTo } from './access/access';
 
 @ApiSchema({ name: 'Liveness' })
 class LivenessJson {
@@ -22,11 +22,11 @@ class ReadinessJson {
 }
 
 @Controller()
-@NeedsNoKey()
 export class HealthController {
   constructor(private readonly health: Health) {}
 
   @Get('healthz')
+  @OpenTo('anyone')
   @ApiOperation({ summary: 'Ask whether the process lives' })
   @ApiOkResponse({ type: LivenessJson, description: 'The process is alive.' })
   checkLiveness(): LivenessJson {
@@ -34,6 +34,7 @@ export class HealthController {
   }
 
   @Get('readyz')
+  @OpenTo('anyone')
   @ApiOperation({ summary: 'Ask whether the database and storage are in reach' })
   @ApiOkResponse({ type: ReadinessJson, description: 'It can take uploads.' })
   @ApiServiceUnavailableResponse({

@@ -4,7 +4,7 @@ import { listen, type Stop } from '@mailroom/runtime';
 import { NEST_OPTIONS, rootModule, type AppContext } from '@mailroom/startup';
 import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter } from '@nestjs/platform-express';
-import express, { type Express } from 'express';
+import express, { type Express, type Request } from 'express';
 import { ApiModule } from './api.module';
 import { serveConsole } from './console/serve-console';
 import { BodyLimits } from './http/body-limits';
@@ -25,7 +25,7 @@ export async function startApi(context: AppContext): Promise<Stop> {
     .use(LINKS_PATH, browserHeaders(context.settings));
   const app = await NestFactory.create(rootModule(context, ApiModule), new ExpressAdapter(routes), {
     ...NEST_OPTIONS,
-    // Each route reads its own body, as a stream, after the caller's key has been checked.
+    // Its parsers would read a body before the guard has checked the caller.
     bodyParser: false,
   });
   let description: object | undefined;
@@ -55,5 +55,11 @@ function createExpress(): Express {
   const routes = express().disable('x-powered-by').disable('etag').set('query parser', parseQuery);
   // A verdict changes a document but not its ETag, so Express must never answer 304.
   Object.defineProperty(routes.request, 'fresh', { value: false });
+  // So `@Body()` hands InputPipe the request itself, still unread.
+  Object.defineProperty(routes.request, 'body', {
+    get(this: Request) {
+      return this;
+    },
+  });
   return routes;
 }

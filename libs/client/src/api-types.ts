@@ -861,7 +861,7 @@ export interface UploadLinkRequest {
   expiresIn: number;
   /** The API's own limit applies too. */
   maxBytes?: number;
-  /** The document's. The link's holder can read it. */
+  /** The document's. */
   externalId?: string;
 }
 

@@ -1,58 +1,98 @@
 import { Database } from '@mailroom/database';
 import { KeyAuthenticator, findWorkspace } from '@mailroom/workspaces';
-import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
-import { Reflector } from '@nestjs/core';
+import {
+  Injectable,
+  type CanActivate,
+  type ExecutionContext,
+  type OnModuleInit,
+} from '@nestjs/common';
+import { ModulesContainer } from '@nestjs/core';
+import { DECORATORS, type ApiOperationOptions } from '@nestjs/swagger';
 import type { Response } from 'express';
+import { SignatureVerifier } from '../deliveries/signature-verifier';
 import { Problem } from '../http/problem';
+import { LinkSigner } from '../links/link-signer';
 import { UploadAdmission } from '../uploads/admission';
-import { NO_KEY, PLATFORM_KEY, type Caller } from './access';
+import { adminRequired, audienceOf, type Caller } from './access';
 import { workspaceUnknown } from './oidc/claims';
 import { TokenVerifier } from './oidc/token-verifier';
+import { undeclaredError, undeclaredRoutes } from './undeclared-routes';
 import { requireActive, workspaceInactive } from './workspace-state';
 
 type Identity = Caller | { role: 'platform'; principal: string; keyId?: string };
 
+/** Lets in only the audience that a route declares with `@OpenTo`. */
 @Injectable()
-export class AccessGuard implements CanActivate {
+export class AccessGuard implements CanActivate, OnModuleInit {
   private readonly keys: KeyAuthenticator;
 
   constructor(
     private readonly database: Database,
     private readonly tokens: TokenVerifier,
     private readonly admission: UploadAdmission,
-    private readonly reflector: Reflector,
+    private readonly links: LinkSigner,
+    private readonly signatures: SignatureVerifier,
+    private readonly modules: ModulesContainer,
   ) {
     this.keys = new KeyAuthenticator(database);
   }
 
+  onModuleInit(): void {
+    const undeclared = undeclaredRoutes(this.modules);
+    if (undeclared.length > 0) throw undeclaredError(undeclared.join(', '));
+  }
+
   async canActivate(context: ExecutionContext): Promise<boolean> {
-    if (this.reflector.get<true | undefined>(NO_KEY, context.getClass())) return true;
     const response = context.switchToHttp().getResponse<Response>();
+    const { locals, req: request } = response;
+    const handler = context.getHandler();
+    const audience = audienceOf(handler);
+    switch (audience) {
+      case undefined:
+        throw undeclaredError(`${context.getClass().name}.${handler.name}`);
+      case 'anyone':
+        return true;
+      case 'upload link holder':
+        locals.link = this.links.verify('upload', String(request.params.token));
+        return true;
+      case 'download link holder':
+        locals.link = this.links.verify('download', String(request.params.token));
+        return true;
+      case 'signature holder':
+        locals.signedMessage = await this.signatures.verify(request);
+        return true;
+      case 'member':
+      case 'admin': {
+        const identity = await this.identify(response);
+        if (identity.role === 'platform') {
+          throw new Problem(
+            'workspace_key_required',
+            "This route needs a workspace's key, not the platform's.",
+          );
+        }
+        if (audience === 'admin' && identity.role !== 'admin')
+          throw adminRequired(actionOf(handler));
+        locals.caller = identity;
+        return true;
+      }
+      case 'platform': {
+        const identity = await this.identify(response);
+        if (identity.role !== 'platform') {
+          throw new Problem(
+            'platform_key_required',
+            'This route needs a platform key. `mailroom key create --platform` makes one.',
+          );
+        }
+        locals.platformPrincipal = identity.principal;
+        return true;
+      }
+    }
+  }
+
+  private identify(response: Response): Promise<Identity> {
     const bearer = /^Bearer +(\S+)$/i.exec(response.req.headers.authorization ?? '')?.[1];
     if (bearer === undefined)
       throw new Problem('key_missing', 'Send the header `Authorization: Bearer KEY`.');
-    const identity = await this.identify(bearer, response);
-
-    if (this.reflector.get<true | undefined>(PLATFORM_KEY, context.getClass())) {
-      if (identity.role !== 'platform') {
-        throw new Problem(
-          'platform_key_required',
-          'This route needs a platform key. `mailroom key create --platform` makes one.',
-        );
-      }
-      response.locals.platformPrincipal = identity.principal;
-    } else if (identity.role === 'platform') {
-      throw new Problem(
-        'workspace_key_required',
-        "This route needs a workspace's key, not the platform's.",
-      );
-    } else {
-      response.locals.caller = identity;
-    }
-    return true;
-  }
-
-  private identify(bearer: string, response: Response): Promise<Identity> {
     // A JWT always has dots, and a key never.
     if (bearer.includes('.')) return this.byToken(bearer, response);
 
@@ -63,7 +103,7 @@ export class AccessGuard implements CanActivate {
   }
 
   private async byToken(token: string, response: Response): Promise<Caller> {
-    // The signature first, so that a made-up token takes neither a place nor a connection.
+    // The signature first, so that a made-up token takes neither a slot nor a connection.
     const caller = await this.tokens.verify(token);
     const workspace = await this.admission.check(caller.workspaceId.toLowerCase(), response, () =>
       findWorkspace(this.database, caller.workspaceId),
@@ -90,4 +130,11 @@ export class AccessGuard implements CanActivate {
       }
     }
   }
+}
+
+/** A route's summary is an imperative, such as "Add a rule". */
+function actionOf(handler: object): string {
+  const operation = Reflect.getMetadata(DECORATORS.API_OPERATION, handler) as
+    ApiOperationOptions | undefined;
+  return operation?.summary?.replace(/^./, (first) => first.toLowerCase()) ?? 'call this route';
 }

@@ -2,10 +2,9 @@ import {
   SetMetadata,
   applyDecorators,
   createParamDecorator,
-  type CustomDecorator,
   type ExecutionContext,
 } from '@nestjs/common';
-import { ApiBearerAuth } from '@nestjs/swagger';
+import { ApiBearerAuth, ApiExtension, ApiParam } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { Problem } from '../http/problem';
 
@@ -18,29 +17,48 @@ export interface Caller {
   role: 'admin' | 'member';
 }
 
-export const NO_KEY = Symbol('needs no key');
+const LINK_TOKEN = ApiParam({ name: 'token', type: String });
 
-/** Every other route needs a workspace's key, or a token. */
-export const NeedsNoKey = (): CustomDecorator<symbol> => SetMetadata(NO_KEY, true);
+/** Who may call a route, and what OpenAPI says that they must show. */
+const CREDENTIALS = {
+  anyone: () => [],
+  'upload link holder': () => [LINK_TOKEN],
+  'download link holder': () => [LINK_TOKEN],
+  'signature holder': () => [],
+  /** An admin too. */
+  member: () => [ApiBearerAuth()],
+  admin: () => [ApiBearerAuth()],
+  /** No other audience takes in a platform key. */
+  platform: () => [ApiBearerAuth('platform')],
+} satisfies Record<string, () => MethodDecorator[]>;
 
-export const PLATFORM_KEY = Symbol('needs a platform key');
+export type Audience = keyof typeof CREDENTIALS;
 
-/** Its routes take a platform key, and nothing else. No other route takes one. */
-export const NeedsPlatformKey = (): ClassDecorator =>
-  applyDecorators(SetMetadata(PLATFORM_KEY, true), ApiBearerAuth('platform'));
+const AUDIENCE = Symbol('audience');
+export const AUDIENCE_EXTENSION = 'x-open-to';
 
-/** The principal of the platform key that AccessGuard accepted. */
-export const PlatformPrincipal = createParamDecorator(
-  (_: unknown, context: ExecutionContext) =>
-    context.switchToHttp().getResponse<Response>().locals.platformPrincipal as string,
-);
+/** Every route needs one. A controller cannot have it, so that no new route inherits a right. */
+export const OpenTo = (audience: Audience): MethodDecorator =>
+  applyDecorators(
+    SetMetadata(AUDIENCE, audience),
+    ApiExtension(AUDIENCE_EXTENSION, audience),
+    ...CREDENTIALS[audience](),
+  );
 
-/** The holder of the key or token that AccessGuard accepted. */
-export const KeyHolder = createParamDecorator(
-  (_: unknown, context: ExecutionContext) =>
-    context.switchToHttp().getResponse<Response>().locals.caller as Caller,
-);
+export const audienceOf = (handler: object): Audience | undefined =>
+  Reflect.getMetadata(AUDIENCE, handler) as Audience | undefined;
 
-export function requireAdmin({ role }: Caller, action: string): void {
-  if (role !== 'admin') throw new Problem('admin_required', `Only an admin may ${action}.`);
-}
+/** What AccessGuard accepted, as a handler's parameter. */
+const accepted = (name: string): (() => ParameterDecorator) =>
+  createParamDecorator(
+    (_: unknown, context: ExecutionContext): unknown =>
+      context.switchToHttp().getResponse<Response>().locals[name],
+  );
+
+export const KeyHolder = accepted('caller');
+export const PlatformPrincipal = accepted('platformPrincipal');
+export const LinkTerms = accepted('link');
+export const Signer = accepted('signedMessage');
+
+export const adminRequired = (action: string): Problem =>
+  new Problem('admin_required', `Only an admin may ${action}.`);

@@ -1,14 +1,8 @@
 import { Database } from '@mailroom/database';
 import { Controller, Get } from '@nestjs/common';
-import {
-  ApiBearerAuth,
-  ApiOkResponse,
-  ApiOperation,
-  ApiProperty,
-  ApiSchema,
-} from '@nestjs/swagger';
+import { ApiOkResponse, ApiOperation, ApiProperty, ApiSchema } from '@nestjs/swagger';
 import { readWorkspace } from '../platform/read-workspace';
-import { KeyHolder, type Caller } from './access';
+import { KeyHolder, OpenTo, type Caller } from './access';
 
 @ApiSchema({ name: 'CallerWorkspace' })
 class CallerWorkspaceJson {
@@ -23,11 +17,11 @@ class CallerJson {
 }
 
 @Controller('v1/me')
-@ApiBearerAuth()
 export class MeController {
   constructor(private readonly database: Database) {}
 
   @Get()
+  @OpenTo('member')
   @ApiOperation({ summary: "Read the key's workspace and role" })
   @ApiOkResponse({ type: CallerJson, description: 'Who is calling.' })
   async getCaller(@KeyHolder() { workspaceId, role }: Caller): Promise<CallerJson> {

@@ -10,6 +10,7 @@ import {
 import { Database } from '@mailroom/database';
 import { mergePatch } from '@mailroom/documents';
 import {
+  Body,
   Controller,
   Delete,
   Get,
@@ -22,7 +23,6 @@ import {
   Res,
 } from '@nestjs/common';
 import {
-  ApiBearerAuth,
   ApiBody,
   ApiCreatedResponse,
   ApiExtraModels,
@@ -32,11 +32,9 @@ import {
   ApiOperation,
 } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
-import { KeyHolder, requireAdmin, type Caller } from '../access/access';
-import { BodyLimits } from '../http/body-limits';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { ifMatch } from '../http/if-match';
-import { IdPipe } from '../http/input';
-import { readJsonObject } from '../http/json';
+import { IdPipe, MergePatch, validated } from '../http/input';
 import { closeSignalOf } from '../http/observe-requests';
 import { ApiPageResponse, BY_CREATION, PageQuery, pageOf, type PageJson } from '../http/paging';
 import { Problem, notFound } from '../http/problem';
@@ -46,39 +44,33 @@ import { RuleBody, RulePatchBody, parseRule } from './rule-inputs';
 import { STEP_MODELS } from './step-inputs';
 
 @Controller('v1/automations')
-@ApiBearerAuth()
 @ApiExtraModels(...STEP_MODELS)
 export class AutomationsController {
-  constructor(
-    private readonly database: Database,
-    private readonly limits: BodyLimits,
-  ) {}
+  constructor(private readonly database: Database) {}
 
   @Post()
-  @ApiOperation({ summary: 'Add a rule (admin)' })
-  @ApiBody({ type: RuleBody })
+  @OpenTo('admin')
+  @ApiOperation({ summary: 'Add a rule' })
   @ApiCreatedResponse({ type: AutomationJson, description: 'The rule.' })
   async createAutomation(
     @KeyHolder() caller: Caller,
-    @Req() request: Request,
+    @Body() body: RuleBody,
     @Res({ passthrough: true }) response: Response,
   ): Promise<AutomationJson> {
-    requireAdmin(caller, 'add a rule');
     const id = randomUUID();
-    const given = await readJsonObject(request, this.limits);
-    const rule = await parseRule(given, caller.workspaceId, closeSignalOf(response));
+    const rule = await parseRule(body, caller.workspaceId, closeSignalOf(response));
     await this.save(caller, id, null, rule);
     return this.getAutomation(caller, id, response.location(`/v1/automations/${id}`));
   }
 
   @Get()
-  @ApiOperation({ summary: 'List rules (admin)' })
+  @OpenTo('admin')
+  @ApiOperation({ summary: 'List rules' })
   @ApiPageResponse(AutomationJson)
   listAutomations(
     @KeyHolder() caller: Caller,
     @Query() query: PageQuery,
   ): Promise<PageJson<AutomationJson>> {
-    requireAdmin(caller, 'read rules');
     return pageOf(
       query,
       BY_CREATION,
@@ -88,32 +80,32 @@ export class AutomationsController {
   }
 
   @Get(':id')
-  @ApiOperation({ summary: 'Read a rule (admin)' })
+  @OpenTo('admin')
+  @ApiOperation({ summary: 'Read a rule' })
   @ApiOkResponse({ type: AutomationJson, description: 'The rule.' })
   async getAutomation(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) id: string,
     @Res({ passthrough: true }) response: Response,
   ): Promise<AutomationJson> {
-    requireAdmin(caller, 'read rules');
     const stored = await findRule(this.database, caller, id);
     response.setHeader('ETag', `"${stored.revision}"`);
     return automationJson(stored);
   }
 
   @Patch(':id')
-  @ApiOperation({ summary: 'Edit, disable or enable a rule, with a merge patch (admin)' })
+  @OpenTo('admin')
+  @ApiOperation({ summary: 'Edit, disable or enable a rule, with a merge patch' })
   @ApiBody({ type: RulePatchBody })
   @ApiHeader({ name: 'If-Match', required: false, description: 'The ETag that was last read.' })
   @ApiOkResponse({ type: AutomationJson, description: 'The rule after the edit.' })
   async editAutomation(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) id: string,
+    @Body() patch: MergePatch,
     @Req() request: Request,
     @Res({ passthrough: true }) response: Response,
   ): Promise<AutomationJson> {
-    requireAdmin(caller, 'edit a rule');
-    const patch = await readJsonObject(request, this.limits);
     const stored = await findRule(this.database, caller, id);
     if (!ifMatch(request)(stored.revision)) {
       throw new Problem(
@@ -122,7 +114,7 @@ export class AutomationsController {
       );
     }
     const before = ruleOf(stored);
-    const merged = mergePatch(before, patch) as object;
+    const merged = validated(RuleBody, mergePatch(before, patch.changes) as object, 'A rule');
     const after = await parseRule(merged, caller.workspaceId, closeSignalOf(response));
     if (JSON.stringify(after) !== JSON.stringify(before)) {
       await this.save(caller, id, stored.revision, after);
@@ -131,14 +123,14 @@ export class AutomationsController {
   }
 
   @Delete(':id')
+  @OpenTo('admin')
   @HttpCode(204)
-  @ApiOperation({ summary: 'Delete a rule (admin)' })
+  @ApiOperation({ summary: 'Delete a rule' })
   @ApiNoContentResponse({ description: 'Gone. Its runs stay.' })
   async deleteAutomation(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) automationId: string,
   ): Promise<void> {
-    requireAdmin(caller, 'delete a rule');
     const key = { workspaceId: caller.workspaceId, automationId };
     const { deleted } = await this.database.callOne(automationRoutines.delete, key);
     if (!deleted) throw notFound('rule');

@@ -17,9 +17,9 @@ import {
 } from '@nestjs/swagger';
 import { IsBoolean, IsIn, IsObject, IsOptional } from 'class-validator';
 import { canonical, canonicalTag, tagRule, textRule } from '../documents/rules';
-import { Follows, validated } from '../http/input';
+import { Follows, IfGiven, validated } from '../http/input';
 import { Problem } from '../http/problem';
-import { IfGiven, IsId, STEP_SCHEMA, parseStep, within } from './step-inputs';
+import { IsId, STEP_SCHEMA, parseStep, within } from './step-inputs';
 
 const MEDIA_TYPE = /^[\w.+*-]{1,63}\/[\w.+*-]{1,127}$/;
 const CONDITIONS: (keyof Conditions)[] = ['nameMatches', 'contentType', 'textContains', 'hasTag'];
@@ -112,11 +112,10 @@ export class UnsavedTrialBody extends TrialBody {
 }
 
 export async function parseRule(
-  given: object,
+  body: RuleBody,
   workspaceId: string,
   signal: AbortSignal,
 ): Promise<Rule> {
-  const body = validated(RuleBody, given, 'A rule');
   const steps = body.steps.map(parseStep);
   const rule = {
     name: canonical(body.name),

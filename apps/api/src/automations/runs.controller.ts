@@ -1,9 +1,9 @@
 import { RUN_STATUSES, findRun, listRuns, type RunSummary } from '@mailroom/automation';
 import { Database } from '@mailroom/database';
 import { Controller, Get, Param, Query } from '@nestjs/common';
-import { ApiBearerAuth, ApiOkResponse, ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
+import { ApiOkResponse, ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsIn, IsOptional } from 'class-validator';
-import { KeyHolder, requireAdmin, type Caller } from '../access/access';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { IdPipe } from '../http/input';
 import { ApiPageResponse, BY_CREATION, PageQuery, pageOf, type PageJson } from '../http/paging';
 import { notFound } from '../http/problem';
@@ -21,18 +21,17 @@ class RunListQuery extends PageQuery {
 }
 
 @Controller('v1/automation-runs')
-@ApiBearerAuth()
 export class RunsController {
   constructor(private readonly database: Database) {}
 
   @Get()
-  @ApiOperation({ summary: 'List what rules did (admin)' })
+  @OpenTo('admin')
+  @ApiOperation({ summary: 'List what rules did' })
   @ApiPageResponse(RunJson)
   listAutomationRuns(
     @KeyHolder() caller: Caller,
     @Query() query: RunListQuery,
   ): Promise<PageJson<RunJson>> {
-    requireAdmin(caller, 'read runs');
     return pageOf(
       query,
       BY_CREATION,
@@ -42,13 +41,13 @@ export class RunsController {
   }
 
   @Get(':id')
-  @ApiOperation({ summary: 'Read a run (admin)' })
+  @OpenTo('admin')
+  @ApiOperation({ summary: 'Read a run' })
   @ApiOkResponse({ type: RunJson, description: 'The run.' })
   async getAutomationRun(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) id: string,
   ): Promise<RunJson> {
-    requireAdmin(caller, 'read runs');
     const run = await findRun(this.database, caller.workspaceId, id);
     if (run === null) throw notFound('run');
     return runJson(run);

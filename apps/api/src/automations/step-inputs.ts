@@ -3,13 +3,10 @@ import { isUuid } from '@mailroom/database';
 import { CLASSIFICATIONS, isObject, type Classification } from '@mailroom/documents';
 import type { Type } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional, ApiSchema, getSchemaPath } from '@nestjs/swagger';
-import { Allow, IsIn, ValidateIf } from 'class-validator';
+import { Allow, IsIn } from 'class-validator';
 import { canonical, canonicalTag, fieldsRule, tagRule, textRule } from '../documents/rules';
-import { Follows, validated } from '../http/input';
+import { Follows, IfGiven, validated } from '../http/input';
 import { Problem } from '../http/problem';
-
-/** Unlike IsOptional, it lets no null through. */
-export const IfGiven = (): PropertyDecorator => ValidateIf((_, value) => value !== undefined);
 
 @ApiSchema({ name: 'AddTagStep' })
 class AddTag {

@@ -1,56 +1,46 @@
 import { ruleOf, tryRule, type Rule } from '@mailroom/automation';
 import { Database } from '@mailroom/database';
-import { Controller, HttpCode, Param, Post, Req, Res } from '@nestjs/common';
-import { ApiBearerAuth, ApiBody, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
-import type { Request, Response } from 'express';
-import { KeyHolder, requireAdmin, type Caller } from '../access/access';
-import { BodyLimits } from '../http/body-limits';
+import { Body, Controller, HttpCode, Param, Post, Res } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import type { Response } from 'express';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { IdPipe, validated } from '../http/input';
-import { readJsonObject } from '../http/json';
 import { closeSignalOf } from '../http/observe-requests';
 import { notFound } from '../http/problem';
 import { TrialJson } from './automation-json';
 import { findRule } from './find-rule';
-import { TrialBody, UnsavedTrialBody, parseRule } from './rule-inputs';
+import { RuleBody, TrialBody, UnsavedTrialBody, parseRule } from './rule-inputs';
 
 @Controller('v1/automations')
-@ApiBearerAuth()
 export class TrialsController {
-  constructor(
-    private readonly database: Database,
-    private readonly limits: BodyLimits,
-  ) {}
+  constructor(private readonly database: Database) {}
 
   @Post('try')
+  @OpenTo('admin')
   @HttpCode(200)
-  @ApiOperation({ summary: 'Try an unsaved rule on a document, with no effect (admin)' })
-  @ApiBody({ type: UnsavedTrialBody })
+  @ApiOperation({ summary: 'Try an unsaved rule on a document, with no effect' })
   @ApiOkResponse({ type: TrialJson, description: 'What the rule would do.' })
   async tryUnsavedAutomation(
     @KeyHolder() caller: Caller,
-    @Req() request: Request,
+    @Body() body: UnsavedTrialBody,
     @Res({ passthrough: true }) response: Response,
   ): Promise<TrialJson> {
-    requireAdmin(caller, 'try a rule');
-    const body = validated(UnsavedTrialBody, await readJsonObject(request, this.limits), 'A trial');
-    const given = { name: 'Unsaved', ...body.automation };
+    const given = validated(RuleBody, { name: 'Unsaved', ...body.automation }, 'A rule');
     const rule = await parseRule(given, caller.workspaceId, closeSignalOf(response));
     return this.try(caller, body, rule, response);
   }
 
   @Post(':id/try')
+  @OpenTo('admin')
   @HttpCode(200)
-  @ApiOperation({ summary: 'Try a rule on a document, with no effect (admin)' })
-  @ApiBody({ type: TrialBody })
+  @ApiOperation({ summary: 'Try a rule on a document, with no effect' })
   @ApiOkResponse({ type: TrialJson, description: 'What the rule would do.' })
   async tryAutomation(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) id: string,
-    @Req() request: Request,
+    @Body() body: TrialBody,
     @Res({ passthrough: true }) response: Response,
   ): Promise<TrialJson> {
-    requireAdmin(caller, 'try a rule');
-    const body = validated(TrialBody, await readJsonObject(request, this.limits), 'A trial');
     return this.try(caller, body, ruleOf(await findRule(this.database, caller, id)), response);
   }
 

@@ -1,22 +1,18 @@
 import { Database } from '@mailroom/database';
 import { checkRoutines } from '@mailroom/deliveries';
 import { Log, pause } from '@mailroom/runtime';
-import { Controller, HttpCode, Param, Post, Put, Req, Res } from '@nestjs/common';
+import { Body, Controller, HttpCode, Param, Post, Put, Res } from '@nestjs/common';
 import {
   ApiAcceptedResponse,
-  ApiBearerAuth,
-  ApiBody,
   ApiOkResponse,
   ApiOperation,
   ApiProperty,
   ApiSchema,
 } from '@nestjs/swagger';
 import { IsBoolean } from 'class-validator';
-import type { Request, Response } from 'express';
-import { KeyHolder, requireAdmin, type Caller } from '../access/access';
-import { BodyLimits } from '../http/body-limits';
-import { IdPipe, validated } from '../http/input';
-import { readJsonObject } from '../http/json';
+import type { Response } from 'express';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
+import { IdPipe } from '../http/input';
 import { correlationIdOf } from '../http/observe-requests';
 import { Problem, notFound } from '../http/problem';
 import { DeliveryJson } from './delivery-json';
@@ -41,17 +37,16 @@ class BackgroundCheckBody {
 }
 
 @Controller('v1/deliveries/:id')
-@ApiBearerAuth()
 export class ChecksController {
   constructor(
     private readonly database: Database,
-    private readonly limits: BodyLimits,
     private readonly log: Log,
   ) {}
 
   @Post('check')
+  @OpenTo('admin')
   @HttpCode(200)
-  @ApiOperation({ summary: 'Ask its destination about an unknown delivery, once (admin)' })
+  @ApiOperation({ summary: 'Ask its destination about an unknown delivery, once' })
   @ApiOkResponse({ type: DeliveryJson, description: '`check.observation` says what was seen.' })
   @ApiAcceptedResponse({ type: DeliveryJson, description: 'The check is still under way.' })
   async checkDelivery(
@@ -59,7 +54,6 @@ export class ChecksController {
     @Param('id', IdPipe) deliveryId: string,
     @Res() response: Response,
   ): Promise<void> {
-    requireAdmin(caller, 'check a delivery');
     const asked = {
       workspaceId: caller.workspaceId,
       deliveryId,
@@ -90,20 +84,14 @@ export class ChecksController {
   }
 
   @Put('background-check')
-  @ApiOperation({ summary: 'Turn background checks of an unknown delivery on or off (admin)' })
-  @ApiBody({ type: BackgroundCheckBody })
+  @OpenTo('admin')
+  @ApiOperation({ summary: 'Turn background checks of an unknown delivery on or off' })
   @ApiOkResponse({ type: DeliveryJson, description: 'The delivery.' })
   async setBackgroundCheck(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) deliveryId: string,
-    @Req() request: Request,
+    @Body() { enabled }: BackgroundCheckBody,
   ): Promise<DeliveryJson> {
-    requireAdmin(caller, 'set background checks');
-    const { enabled } = validated(
-      BackgroundCheckBody,
-      await readJsonObject(request, this.limits),
-      'The body',
-    );
     const choice = { workspaceId: caller.workspaceId, deliveryId, enabled };
     const { outcome } = await this.database.callOne(checkRoutines.setBackground, choice);
     if (outcome !== 'set') throw refusal(outcome);

@@ -6,10 +6,12 @@ import { ChecksController } from './checks.controller';
 import { DeliveriesController } from './deliveries.controller';
 import { DestinationsController } from './destinations.controller';
 import { InboundController } from './inbound.controller';
+import { SignatureVerifier } from './signature-verifier';
 
 @Module({
   controllers: [DestinationsController, DeliveriesController, ChecksController, InboundController],
   providers: [
+    SignatureVerifier,
     BodyLimits,
     ...[AddressGuard, SecretBox].map((type) => ({
       provide: type,
@@ -17,6 +19,6 @@ import { InboundController } from './inbound.controller';
       inject: [Settings],
     })),
   ],
-  exports: [BodyLimits, AddressGuard, SecretBox],
+  exports: [BodyLimits, AddressGuard, SecretBox, SignatureVerifier],
 })
 export class DeliveriesModule {}

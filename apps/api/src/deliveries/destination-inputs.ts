@@ -7,9 +7,9 @@ import {
 } from '@mailroom/deliveries';
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
-import { IsBoolean, IsIn, IsOptional, ValidateIf } from 'class-validator';
+import { IsBoolean, IsIn, IsOptional } from 'class-validator';
 import { canonical, textRule } from '../documents/rules';
-import { Follows, type Rule } from '../http/input';
+import { Follows, IfGiven, type Rule } from '../http/input';
 import { Problem } from '../http/problem';
 
 const MAX_URL_LENGTH = 2000;
@@ -24,9 +24,6 @@ export const urlRule: Rule = (value) => {
     ? `must have at most ${MAX_URL_LENGTH} characters`
     : undefined;
 };
-
-/** Unlike IsOptional, it lets no null through. */
-export const IfGiven = (): PropertyDecorator => ValidateIf((_, value) => value !== undefined);
 
 const overlapRule: Rule = (value) =>
   Number.isInteger(value) && Number(value) >= 0 && Number(value) <= LONGEST_OVERLAP_SECONDS

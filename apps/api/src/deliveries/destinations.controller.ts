@@ -12,6 +12,7 @@ import {
 } from '@mailroom/deliveries';
 import { Log } from '@mailroom/runtime';
 import {
+  Body,
   Controller,
   Delete,
   Get,
@@ -24,8 +25,6 @@ import {
   Res,
 } from '@nestjs/common';
 import {
-  ApiBearerAuth,
-  ApiBody,
   ApiCreatedResponse,
   ApiHeader,
   ApiNoContentResponse,
@@ -33,11 +32,9 @@ import {
   ApiOperation,
 } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
-import { KeyHolder, requireAdmin, type Caller } from '../access/access';
-import { BodyLimits } from '../http/body-limits';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { ifMatch } from '../http/if-match';
-import { IdPipe, validated } from '../http/input';
-import { readJsonObject } from '../http/json';
+import { IdPipe } from '../http/input';
 import { ApiPageResponse, BY_CREATION, PageQuery, pageOf, type PageJson } from '../http/paging';
 import { Problem, notFound } from '../http/problem';
 import {
@@ -50,34 +47,26 @@ import {
 import { DestinationJson, destinationJson } from './destination-json';
 
 @Controller('v1/destinations')
-@ApiBearerAuth()
 export class DestinationsController {
   constructor(
     private readonly database: Database,
-    private readonly limits: BodyLimits,
     private readonly secrets: SecretBox,
     private readonly guard: AddressGuard,
     private readonly log: Log,
   ) {}
 
   @Post()
-  @ApiOperation({ summary: 'Add a destination (admin)' })
-  @ApiBody({ type: DestinationBody })
+  @OpenTo('admin')
+  @ApiOperation({ summary: 'Add a destination' })
   @ApiCreatedResponse({
     type: DestinationJson,
     description: "It holds a webhook's secret, this once.",
   })
   async createDestination(
     @KeyHolder() caller: Caller,
-    @Req() request: Request,
+    @Body() body: DestinationBody,
     @Res({ passthrough: true }) response: Response,
   ): Promise<DestinationJson> {
-    requireAdmin(caller, 'add a destination');
-    const body = validated(
-      DestinationBody,
-      await readJsonObject(request, this.limits),
-      'A destination',
-    );
     const fields = applyFields(body.type, NO_FIELDS, body);
     checkAddresses(this.guard, body);
 
@@ -96,13 +85,13 @@ export class DestinationsController {
   }
 
   @Get()
-  @ApiOperation({ summary: 'List destinations (admin)' })
+  @OpenTo('admin')
+  @ApiOperation({ summary: 'List destinations' })
   @ApiPageResponse(DestinationJson)
   listDestinations(
     @KeyHolder() caller: Caller,
     @Query() query: PageQuery,
   ): Promise<PageJson<DestinationJson>> {
-    requireAdmin(caller, 'read destinations');
     return pageOf(
       query,
       BY_CREATION,
@@ -112,7 +101,8 @@ export class DestinationsController {
   }
 
   @Get(':id')
-  @ApiOperation({ summary: 'Read a destination (admin)' })
+  @OpenTo('admin')
+  @ApiOperation({ summary: 'Read a destination' })
   @ApiOkResponse({
     type: DestinationJson,
     description: 'The destination. Its ETag is its revision.',
@@ -122,7 +112,6 @@ export class DestinationsController {
     @Param('id', IdPipe) id: string,
     @Res({ passthrough: true }) response: Response,
   ): Promise<DestinationJson> {
-    requireAdmin(caller, 'read destinations');
     const destination = await findDestination(this.database, caller.workspaceId, id);
     if (destination === null) throw notFound('destination');
     response.setHeader('ETag', `"${destination.revision}"`);
@@ -130,22 +119,17 @@ export class DestinationsController {
   }
 
   @Patch(':id')
-  @ApiOperation({ summary: 'Edit a destination, or replace its secret (admin)' })
-  @ApiBody({ type: DestinationPatchBody })
+  @OpenTo('admin')
+  @ApiOperation({ summary: 'Edit a destination, or replace its secret' })
   @ApiHeader({ name: 'If-Match', required: false, description: 'The ETag that was last read.' })
   @ApiOkResponse({ type: DestinationJson, description: 'The destination after the edit.' })
   async editDestination(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) id: string,
+    @Body() patch: DestinationPatchBody,
     @Req() request: Request,
     @Res({ passthrough: true }) response: Response,
   ): Promise<DestinationJson> {
-    requireAdmin(caller, 'edit a destination');
-    const patch = validated(
-      DestinationPatchBody,
-      await readJsonObject(request, this.limits),
-      'A patch',
-    );
     const before = await findDestination(this.database, caller.workspaceId, id);
     if (before === null) throw notFound('destination');
     if (!ifMatch(request)(before.revision)) {
@@ -183,14 +167,14 @@ export class DestinationsController {
   }
 
   @Delete(':id')
+  @OpenTo('admin')
   @HttpCode(204)
-  @ApiOperation({ summary: 'Delete a destination that no rule names (admin)' })
+  @ApiOperation({ summary: 'Delete a destination that no rule names' })
   @ApiNoContentResponse({ description: 'Its waiting deliveries are given up.' })
   async deleteDestination(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) id: string,
   ): Promise<void> {
-    requireAdmin(caller, 'delete a destination');
     const key = { workspaceId: caller.workspaceId, id };
     const { outcome, ruleName } = await this.database.callOne(destinationRoutines.delete, key);
     if (outcome === 'not_found') throw notFound('destination');

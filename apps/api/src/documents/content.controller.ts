@@ -2,9 +2,9 @@ import { Database } from '@mailroom/database';
 import { passGate, type DocumentKey } from '@mailroom/documents';
 import { Storage } from '@mailroom/storage';
 import { Controller, Get, Param, Res, applyDecorators } from '@nestjs/common';
-import { ApiBearerAuth, ApiHeaders, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import { ApiHeaders, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
-import { KeyHolder, type Caller } from '../access/access';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { IdPipe, VersionNumberPipe } from '../http/input';
 import { sendAttachment } from './attachment';
 import { gateProblem } from './gate-problem';
@@ -23,7 +23,6 @@ export function ApiDownload(
 }
 
 @Controller('v1/documents/:id')
-@ApiBearerAuth()
 export class ContentController {
   constructor(
     private readonly database: Database,
@@ -31,6 +30,7 @@ export class ContentController {
   ) {}
 
   @Get('content')
+  @OpenTo('member')
   @ApiDownload('Download the current version')
   downloadDocument(
     @KeyHolder() { workspaceId }: Caller,
@@ -41,6 +41,7 @@ export class ContentController {
   }
 
   @Get('versions/:number/content')
+  @OpenTo('member')
   @ApiDownload('Download a version')
   downloadVersion(
     @KeyHolder() { workspaceId }: Caller,

@@ -11,22 +11,24 @@ import {
   versionJson,
 } from '@mailroom/documents';
 import { Log } from '@mailroom/runtime';
-import { Controller, Delete, Get, HttpCode, Param, Patch, Query, Req, Res } from '@nestjs/common';
 import {
-  ApiBearerAuth,
-  ApiBody,
-  ApiConsumes,
-  ApiHeader,
-  ApiNoContentResponse,
-  ApiOkResponse,
-  ApiOperation,
-} from '@nestjs/swagger';
+  Body,
+  Controller,
+  Delete,
+  Get,
+  HttpCode,
+  Param,
+  Patch,
+  Query,
+  Req,
+  Res,
+} from '@nestjs/common';
+import { ApiHeader, ApiNoContentResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
-import { KeyHolder, requireAdmin, type Caller } from '../access/access';
-import { BodyLimits } from '../http/body-limits';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { ifMatch } from '../http/if-match';
-import { IdPipe, VersionNumberPipe, validated } from '../http/input';
-import { parseJsonObject, readJsonText } from '../http/json';
+import { IdPipe, VersionNumberPipe } from '../http/input';
+import { SentOnlyAs } from '../http/json';
 import { closeSignalOf, correlationIdOf } from '../http/observe-requests';
 import {
   ApiPageResponse,
@@ -37,23 +39,19 @@ import {
   type PageJson,
 } from '../http/paging';
 import { Problem, notFound } from '../http/problem';
-import { bodyOf } from '../http/request-body';
 import { DocumentJson, VersionJson, documentJson, sendDocument } from './document-json';
 import { DocumentListQuery, DocumentPatchBody, WaitQuery } from './inputs';
 
-const PATCH_TYPES = ['application/merge-patch+json', 'application/json'];
-
 @Controller('v1/documents')
-@ApiBearerAuth()
 export class DocumentsController {
   constructor(
     private readonly database: Database,
     private readonly verdicts: VerdictWatch,
-    private readonly limits: BodyLimits,
     private readonly log: Log,
   ) {}
 
   @Get()
+  @OpenTo('member')
   @ApiOperation({ summary: 'List documents' })
   @ApiPageResponse(DocumentJson)
   listDocuments(
@@ -69,6 +67,7 @@ export class DocumentsController {
   }
 
   @Get(':id')
+  @OpenTo('member')
   @ApiOperation({ summary: 'Read a document, or wait for its verdict' })
   @ApiOkResponse({ type: DocumentJson, description: 'The document.' })
   async getDocument(
@@ -82,27 +81,19 @@ export class DocumentsController {
   }
 
   @Patch(':id')
+  @OpenTo('member')
   @ApiOperation({ summary: 'Edit a document with a merge patch (RFC 7396)' })
-  @ApiConsumes(...PATCH_TYPES)
-  @ApiBody({ type: DocumentPatchBody })
+  @SentOnlyAs('application/merge-patch+json', 'application/json')
   @ApiHeader({ name: 'If-Match', required: false, description: 'The ETag that was last read.' })
   @ApiOkResponse({ type: DocumentJson, description: 'The document after the edit.' })
   async editDocument(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) id: string,
+    @Body() body: DocumentPatchBody,
     @Req() request: Request,
     @Res() response: Response,
   ): Promise<void> {
-    if (request.is(PATCH_TYPES) === false) {
-      throw new Problem('unsupported_media_type', `Send the patch as ${PATCH_TYPES.join(' or ')}.`);
-    }
-    const text = await readJsonText(bodyOf(request, this.limits), 'The body', this.limits);
-    const patch = validated(
-      DocumentPatchBody,
-      parseJsonObject(text, 'The body'),
-      'A patch',
-    ).patch();
-    if (patch.classification !== undefined) requireAdmin(caller, 'classify a document');
+    const patch = body.patchBy(caller);
 
     const key = { workspaceId: caller.workspaceId, id };
     switch (await editDocument(this.database, key, patch, ifMatch(request))) {
@@ -130,15 +121,15 @@ export class DocumentsController {
   }
 
   @Delete(':id')
+  @OpenTo('admin')
   @HttpCode(204)
-  @ApiOperation({ summary: 'Delete a document, and purge its bytes and derived data (admin)' })
+  @ApiOperation({ summary: 'Delete a document, and purge its bytes and derived data' })
   @ApiNoContentResponse({ description: 'Gone, and certain to be purged.' })
   async deleteDocument(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) documentId: string,
     @Res({ passthrough: true }) response: Response,
   ): Promise<void> {
-    requireAdmin(caller, 'delete a document');
     const { workspaceId } = caller;
     const request = { workspaceId, documentId, correlationId: correlationIdOf(response) };
     const [purge] = await this.database.call(deletionRoutines.deleteDocument, request);
@@ -147,6 +138,7 @@ export class DocumentsController {
   }
 
   @Get(':id/versions')
+  @OpenTo('member')
   @ApiOperation({ summary: "List a document's versions" })
   @ApiPageResponse(VersionJson)
   async listVersions(
@@ -160,6 +152,7 @@ export class DocumentsController {
   }
 
   @Get(':id/versions/:number')
+  @OpenTo('member')
   @ApiOperation({ summary: 'Read a version' })
   @ApiOkResponse({ type: VersionJson, description: 'The version.' })
   async getVersion(

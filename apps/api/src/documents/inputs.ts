@@ -8,8 +8,9 @@ import {
   type SecurityStatus,
 } from '@mailroom/documents';
 import { ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
-import { IsIn, IsOptional, Matches, MaxLength, ValidateIf } from 'class-validator';
-import { Follows } from '../http/input';
+import { IsIn, IsOptional, Matches, MaxLength } from 'class-validator';
+import { adminRequired, type Caller } from '../access/access';
+import { Follows, IfGiven } from '../http/input';
 import { PageQuery } from '../http/paging';
 import {
   canonical,
@@ -101,7 +102,7 @@ export class Labels {
 @ApiSchema({ name: 'DocumentPatch' })
 export class DocumentPatchBody extends Labels {
   @ApiPropertyOptional()
-  @ValidateIf((_, name) => name !== undefined)
+  @IfGiven()
   @Follows(nameRule, 'invalid_name')
   name?: string;
 
@@ -115,8 +116,11 @@ export class DocumentPatchBody extends Labels {
   @IsIn(CLASSIFICATIONS)
   classification?: Classification | null;
 
-  patch(): DocumentPatch {
+  /** A member may edit a document, but only an admin may classify it. */
+  patchBy({ role }: Caller): DocumentPatch {
     const { name, classification } = this;
+    if (classification !== undefined && role !== 'admin')
+      throw adminRequired('classify a document');
     return { ...this.labels(), name: name && canonical(name), classification };
   }
 }

@@ -1,6 +1,9 @@
 import { isUuid } from '@mailroom/database';
 import { Injectable, type ArgumentMetadata, type PipeTransform, type Type } from '@nestjs/common';
-import { ValidateBy, getMetadataStorage, validateSync } from 'class-validator';
+import { ValidateBy, ValidateIf, getMetadataStorage, validateSync } from 'class-validator';
+import type { Request } from 'express';
+import { BodyLimits } from './body-limits';
+import { readJsonObject } from './json';
 import { Problem, type ProblemCode } from './problem';
 
 /** Says what is wrong with a value, worded to follow its name, or nothing if it is fine. */
@@ -20,14 +23,28 @@ export function Follows(rule: Rule, code: ProblemCode = 'invalid_request'): Prop
   );
 }
 
+/** Unlike IsOptional, it lets no null through. */
+export const IfGiven = (): PropertyDecorator => ValidateIf((_, value) => value !== undefined);
+
+const FIELDS = new Map<Type, string[]>();
+
+function fieldsOf(type: Type): string[] {
+  let fields = FIELDS.get(type);
+  if (fields === undefined) {
+    const rules = getMetadataStorage().getTargetValidationMetadatas(type, '', true, false);
+    fields = [...new Set(rules.map(({ propertyName }) => propertyName))].sort();
+    FIELDS.set(type, fields);
+  }
+  return fields;
+}
+
 /** Checks a client's object against a decorated class, and returns it as an instance. */
 export function validated<Input extends object>(
   type: Type<Input>,
   given: object,
   place: string,
 ): Input {
-  const rules = getMetadataStorage().getTargetValidationMetadatas(type, '', true, false);
-  const known = [...new Set(rules.map(({ propertyName }) => propertyName))].sort();
+  const known = fieldsOf(type);
   // Before any is copied, since a key such as __proto__ would change the instance itself.
   const unknown = Object.keys(given).find((name) => !known.includes(name));
   if (unknown !== undefined) {
@@ -48,15 +65,33 @@ export function validated<Input extends object>(
   );
 }
 
-/** Validates every `@Query()` class. A mistyped filter is refused: ignored, it would list everything. */
+/** A body that can be validated only once it is merged with what is stored. */
+export class MergePatch {
+  constructor(readonly changes: Record<string, unknown>) {}
+}
+
+/**
+ * Validates every `@Query()` and `@Body()` against its class. An unknown field is refused: ignored,
+ * a mistyped filter would list everything. Nest's ValidationPipe would drop keys such as
+ * `constructor` from a user's own fields.
+ */
 @Injectable()
-export class QueryPipe implements PipeTransform {
-  transform(value: object, { type, metatype }: ArgumentMetadata): object {
-    if (type !== 'query' || metatype === undefined) return value;
+export class InputPipe implements PipeTransform {
+  constructor(private readonly limits: BodyLimits) {}
+
+  transform(value: object, { type, metatype = Object }: ArgumentMetadata): object {
+    if (type === 'body') return this.body(value as Request, metatype as Type<object>);
+    if (type !== 'query') return value;
     if (Object.values(value).some(Array.isArray)) {
       throw new Problem('invalid_request', 'Give each query parameter only once.');
     }
     return validated(metatype as Type<object>, value, 'The query');
+  }
+
+  /** Pipes run after guards, so no body is invited or read for a caller who is refused. */
+  private async body(unread: Request, type: Type<object>): Promise<object> {
+    const given = await readJsonObject(unread, this.limits);
+    return type === MergePatch ? new MergePatch(given) : validated(type, given, 'The body');
   }
 }
 

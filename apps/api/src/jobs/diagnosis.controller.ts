@@ -9,9 +9,9 @@ import {
   type OverviewRange,
 } from '@mailroom/job-truth';
 import { Controller, Get, Param, Query } from '@nestjs/common';
-import { ApiBearerAuth, ApiOkResponse, ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
+import { ApiOkResponse, ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsIn, IsOptional } from 'class-validator';
-import { KeyHolder, requireAdmin, type Caller } from '../access/access';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { IdPipe } from '../http/input';
 import { notFound } from '../http/problem';
 import { ExplanationJson, diagnosedJobJson, explanationJson } from './explanation-json';
@@ -25,18 +25,17 @@ class OverviewQuery {
 }
 
 @Controller('v1')
-@ApiBearerAuth()
 export class DiagnosisController {
   constructor(private readonly database: Database) {}
 
   @Get('documents/:id/explain')
-  @ApiOperation({ summary: "Read a document's timeline, and why it is where it is (admin)" })
+  @OpenTo('admin')
+  @ApiOperation({ summary: "Read a document's timeline, and why it is where it is" })
   @ApiOkResponse({ type: ExplanationJson, description: 'The explanation.' })
   async explainDocument(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) documentId: string,
   ): Promise<ExplanationJson> {
-    requireAdmin(caller, 'have a document explained');
     const traces = await this.database.call(diagnosisRoutines.traceDocument, {
       workspaceId: caller.workspaceId,
       documentId,
@@ -49,13 +48,13 @@ export class DiagnosisController {
   }
 
   @Get('overview')
-  @ApiOperation({ summary: "Read the workspace's throughput, backlog and alerts (admin)" })
+  @OpenTo('admin')
+  @ApiOperation({ summary: "Read the workspace's throughput, backlog and alerts" })
   @ApiOkResponse({ type: OverviewJson, description: 'The overview.' })
   async getOverview(
     @KeyHolder() caller: Caller,
     @Query() { range = '24h' }: OverviewQuery,
   ): Promise<OverviewJson> {
-    requireAdmin(caller, 'read the overview');
     const overview = await readOverview(this.database, caller.workspaceId, range);
     const { total, newest } = overview.needsAttention;
     return {
@@ -68,6 +67,7 @@ export class DiagnosisController {
   }
 
   @Get('engine')
+  @OpenTo('member')
   @ApiOperation({ summary: 'Read which scan engine is in use' })
   @ApiOkResponse({ type: EngineInUseJson, description: 'The engine.' })
   async getEngine(): Promise<EngineInUseJson> {

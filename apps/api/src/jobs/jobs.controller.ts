@@ -12,14 +12,13 @@ import { Log } from '@mailroom/runtime';
 import { Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
 import {
   ApiAcceptedResponse,
-  ApiBearerAuth,
   ApiOkResponse,
   ApiOperation,
   ApiPropertyOptional,
 } from '@nestjs/swagger';
 import { IsIn, IsOptional, Matches } from 'class-validator';
 import type { Response } from 'express';
-import { KeyHolder, requireAdmin, type Caller } from '../access/access';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { Follows, IdPipe } from '../http/input';
 import { correlationIdOf } from '../http/observe-requests';
 import { ApiPageResponse, BY_CREATION, PageQuery, pageOf, type PageJson } from '../http/paging';
@@ -44,7 +43,6 @@ class JobListQuery extends PageQuery {
 }
 
 @Controller('v1/jobs')
-@ApiBearerAuth()
 export class JobsController {
   constructor(
     private readonly database: Database,
@@ -52,6 +50,7 @@ export class JobsController {
   ) {}
 
   @Get()
+  @OpenTo('member')
   @ApiOperation({ summary: 'List jobs' })
   @ApiPageResponse(JobJson)
   listJobs(
@@ -67,6 +66,7 @@ export class JobsController {
   }
 
   @Get(':id')
+  @OpenTo('member')
   @ApiOperation({ summary: 'Read a job' })
   @ApiOkResponse({ type: JobJson, description: 'The job.' })
   async getJob(
@@ -79,15 +79,15 @@ export class JobsController {
   }
 
   @Post(':id/retry')
+  @OpenTo('admin')
   @HttpCode(202)
-  @ApiOperation({ summary: 'Retry a job that needs attention or was cancelled (admin)' })
+  @ApiOperation({ summary: 'Retry a job that needs attention or was cancelled' })
   @ApiAcceptedResponse({ type: JobJson, description: 'The new job. Asking again gives the same.' })
   async retryJob(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) jobId: string,
     @Res({ passthrough: true }) response: Response,
   ): Promise<JobJson> {
-    requireAdmin(caller, 'retry a job');
     const { workspaceId } = caller;
     const request = { workspaceId, jobId, correlationId: correlationIdOf(response) };
     const { outcome, jobId: successor } = await this.database.callOne(retryJob, request);
@@ -98,15 +98,15 @@ export class JobsController {
   }
 
   @Post(':id/cancel')
+  @OpenTo('admin')
   @HttpCode(200)
-  @ApiOperation({ summary: 'Cancel an open job, or dismiss the alert of a failed one (admin)' })
+  @ApiOperation({ summary: 'Cancel an open job, or dismiss the alert of a failed one' })
   @ApiOkResponse({ type: JobJson, description: 'The job. Asking again gives the same.' })
   async cancelJob(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) jobId: string,
     @Res({ passthrough: true }) response: Response,
   ): Promise<JobJson> {
-    requireAdmin(caller, 'cancel a job');
     const key = { workspaceId: caller.workspaceId, jobId };
     const { outcome } = await this.database.callOne(cancelJob, key);
     const job = await this.getJob(caller, jobId);

@@ -8,10 +8,10 @@ import {
 } from '@mailroom/documents';
 import { Log } from '@mailroom/runtime';
 import { Storage } from '@mailroom/storage';
-import { Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
+import { Controller, Get, Post, Query, Res } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiOperation } from '@nestjs/swagger';
 import type { Response } from 'express';
-import { NeedsNoKey } from '../access/access';
+import { LinkTerms, OpenTo } from '../access/access';
 import { workspaceInactive } from '../access/workspace-state';
 import { sendAttachment } from '../documents/attachment';
 import { ApiDownload } from '../documents/content.controller';
@@ -25,7 +25,7 @@ import { fileBody } from '../uploads/file-body';
 import { nameMissing, readUpload } from '../uploads/upload-request';
 import { LinkedUploadQuery } from './link-inputs';
 import { LinkedUploadJson } from './link-json';
-import { LinkSigner } from './link-signer';
+import type { Links } from './link-signer';
 import { sendOutputPreview, sendPreview } from './preview';
 import { LINKS_PATH } from './public-url';
 
@@ -33,35 +33,28 @@ type Stored = Awaited<ReturnType<typeof acceptLinkedUpload>> & { name: string };
 
 /** What a link's URL leads to. */
 @Controller(LINKS_PATH)
-@NeedsNoKey()
 export class LinkHolderController {
   constructor(
     private readonly database: Database,
     private readonly storage: Storage,
     private readonly admission: UploadAdmission,
     private readonly limits: BodyLimits,
-    private readonly signer: LinkSigner,
     private readonly log: Log,
   ) {}
 
   @Post('upload/:token')
+  @OpenTo('upload link holder')
   @ApiOperation({ summary: "Send an upload link's one file", requestBody: fileBody() })
   @ApiAcceptedResponse({
     type: LinkedUploadJson,
     description: 'Stored, and certain to be scanned.',
   })
   async uploadByLink(
-    @Param('token') token: string,
+    @LinkTerms() link: Links['upload'],
     @Query() query: LinkedUploadQuery,
     @Res() response: Response,
   ): Promise<void> {
-    const {
-      workspaceId,
-      documentId,
-      maxBytes,
-      keyId,
-      externalId = null,
-    } = this.signer.verify('upload', token);
+    const { workspaceId, documentId, maxBytes, keyId, externalId = null } = link;
     const ids = { correlationId: correlationIdOf(response), workspaceId, documentId };
 
     const store = async (): Promise<Stored> => {
@@ -94,12 +87,13 @@ export class LinkHolderController {
   }
 
   @Get('download/:token')
+  @OpenTo('download link holder')
   @ApiDownload("Read a download link's file, or show it if the link is inline")
-  async downloadByLink(@Param('token') token: string, @Res() response: Response): Promise<void> {
-    const { workspaceId, documentId, version, output, inline, keyId } = this.signer.verify(
-      'download',
-      token,
-    );
+  async downloadByLink(
+    @LinkTerms() link: Links['download'],
+    @Res() response: Response,
+  ): Promise<void> {
+    const { workspaceId, documentId, version, output, inline, keyId } = link;
     await this.check(workspaceId, null, keyId);
     const key = { workspaceId, id: documentId };
 

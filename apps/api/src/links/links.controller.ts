@@ -1,14 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { Database } from '@mailroom/database';
 import { findDocument, findOutput, findVersion } from '@mailroom/documents';
-import { Controller, Param, Post, Req } from '@nestjs/common';
-import { ApiBearerAuth, ApiBody, ApiCreatedResponse, ApiOperation } from '@nestjs/swagger';
+import { Body, Controller, Param, Post, Req } from '@nestjs/common';
+import { ApiCreatedResponse, ApiOperation } from '@nestjs/swagger';
 import type { Request } from 'express';
-import { KeyHolder, type Caller } from '../access/access';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { canonical } from '../documents/rules';
 import { BodyLimits } from '../http/body-limits';
-import { IdPipe, validated } from '../http/input';
-import { readJsonObject } from '../http/json';
+import { IdPipe } from '../http/input';
 import { notFound } from '../http/problem';
 import { unknownKind } from '../outputs/send-output';
 import { DownloadLinkBody, UploadLinkBody } from './link-inputs';
@@ -18,7 +17,6 @@ import { PublicUrl } from './public-url';
 
 /** Where a key's holder makes links. */
 @Controller('v1')
-@ApiBearerAuth()
 export class LinksController {
   constructor(
     private readonly database: Database,
@@ -28,14 +26,14 @@ export class LinksController {
   ) {}
 
   @Post('upload-links')
+  @OpenTo('member')
   @ApiOperation({ summary: 'Make a link that takes one upload, with no key' })
-  @ApiBody({ type: UploadLinkBody })
   @ApiCreatedResponse({ type: UploadLinkJson, description: 'POST the file to its `url`.' })
   async createUploadLink(
     @KeyHolder() { workspaceId, keyId }: Caller,
+    @Body() body: UploadLinkBody,
     @Req() request: Request,
   ): Promise<UploadLinkJson> {
-    const body = validated(UploadLinkBody, await readJsonObject(request, this.limits), 'A link');
     const documentId = randomUUID();
     const maxBytes = Math.min(body.maxBytes ?? Infinity, this.limits.uploadBytes);
     const link = this.issue(request, 'upload', {
@@ -48,18 +46,18 @@ export class LinksController {
   }
 
   @Post('documents/:id/links')
+  @OpenTo('member')
   @ApiOperation({
     summary: 'Make a link that downloads one version, or its output, with no key',
     description: 'It can be made before the verdict, since each use passes the gate.',
   })
-  @ApiBody({ type: DownloadLinkBody })
   @ApiCreatedResponse({ type: DownloadLinkJson, description: 'GET its `url`.' })
   async createDownloadLink(
     @KeyHolder() { workspaceId, keyId }: Caller,
     @Param('id', IdPipe) id: string,
+    @Body() body: DownloadLinkBody,
     @Req() request: Request,
   ): Promise<DownloadLinkJson> {
-    const body = validated(DownloadLinkBody, await readJsonObject(request, this.limits), 'A link');
     const key = { workspaceId, id };
     const document = await findDocument(this.database, key);
     if (document === undefined) throw notFound('document');

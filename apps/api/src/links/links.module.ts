@@ -9,5 +9,6 @@ import { PublicUrl } from './public-url';
   imports: [AdmissionModule],
   controllers: [LinksController, LinkHolderController],
   providers: [LinkSigner, PublicUrl],
+  exports: [LinkSigner],
 })
 export class LinksModule {}

@@ -2,9 +2,9 @@ import { Database } from '@mailroom/database';
 import { findOutput, type DocumentKey } from '@mailroom/documents';
 import { Storage } from '@mailroom/storage';
 import { Controller, Get, Param, Res, applyDecorators, type PipeTransform } from '@nestjs/common';
-import { ApiBearerAuth, ApiHeader, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import { ApiHeader, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
-import { KeyHolder, type Caller } from '../access/access';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { IdPipe, VersionNumberPipe } from '../http/input';
 import { sendOutput, unknownKind } from './send-output';
 import { TextJson } from './text-json';
@@ -43,7 +43,6 @@ const KindPipe: PipeTransform<string, string> = {
 };
 
 @Controller('v1/documents/:id')
-@ApiBearerAuth()
 export class OutputsController {
   constructor(
     private readonly database: Database,
@@ -51,6 +50,7 @@ export class OutputsController {
   ) {}
 
   @Get('text')
+  @OpenTo('member')
   @ApiText("Read the current version's text")
   readText(
     @KeyHolder() { workspaceId }: Caller,
@@ -61,6 +61,7 @@ export class OutputsController {
   }
 
   @Get('versions/:number/text')
+  @OpenTo('member')
   @ApiText("Read a version's text")
   readVersionText(
     @KeyHolder() { workspaceId }: Caller,
@@ -72,6 +73,7 @@ export class OutputsController {
   }
 
   @Get('outputs/:kind')
+  @OpenTo('member')
   @ApiOutput('Read what a worker made of the current version')
   readOutput(
     @KeyHolder() { workspaceId }: Caller,
@@ -83,6 +85,7 @@ export class OutputsController {
   }
 
   @Get('versions/:number/outputs/:kind')
+  @OpenTo('member')
   @ApiOutput('Read what a worker made of a version')
   readVersionOutput(
     @KeyHolder() { workspaceId }: Caller,

@@ -1,9 +1,18 @@
 import { Database } from '@mailroom/database';
 import { Log } from '@mailroom/runtime';
 import { createKey, listKeys, revokeKey } from '@mailroom/workspaces';
-import { Controller, Delete, Get, Header, HttpCode, Param, Post, Query, Req } from '@nestjs/common';
 import {
-  ApiBody,
+  Body,
+  Controller,
+  Delete,
+  Get,
+  Header,
+  HttpCode,
+  Param,
+  Post,
+  Query,
+} from '@nestjs/common';
+import {
   ApiCreatedResponse,
   ApiNoContentResponse,
   ApiOperation,
@@ -11,11 +20,8 @@ import {
   ApiSchema,
 } from '@nestjs/swagger';
 import { IsIn } from 'class-validator';
-import type { Request } from 'express';
-import { NeedsPlatformKey, PlatformPrincipal } from '../access/access';
-import { BodyLimits } from '../http/body-limits';
-import { IdPipe, validated } from '../http/input';
-import { readJsonObject } from '../http/json';
+import { OpenTo, PlatformPrincipal } from '../access/access';
+import { IdPipe } from '../http/input';
 import { ApiPageResponse, BY_CREATION, PageQuery, pageOf, type PageJson } from '../http/paging';
 import { notFound } from '../http/problem';
 import { readUndeletedWorkspace, readWorkspace } from './read-workspace';
@@ -42,25 +48,22 @@ class IssuedKeyJson extends KeyJson {
 }
 
 @Controller('v1/workspaces/:id/keys')
-@NeedsPlatformKey()
 export class KeysController {
   constructor(
     private readonly database: Database,
-    private readonly limits: BodyLimits,
     private readonly log: Log,
   ) {}
 
   @Post()
+  @OpenTo('platform')
   @Header('Cache-Control', 'no-store')
-  @ApiOperation({ summary: 'Issue a key for a workspace (platform)' })
-  @ApiBody({ type: KeyBody })
+  @ApiOperation({ summary: 'Issue a key for a workspace' })
   @ApiCreatedResponse({ type: IssuedKeyJson, description: 'It holds the key, this once.' })
   async createKey(
     @PlatformPrincipal() by: string,
     @Param('id', IdPipe) workspaceId: string,
-    @Req() request: Request,
+    @Body() { role }: KeyBody,
   ): Promise<IssuedKeyJson> {
-    const { role } = validated(KeyBody, await readJsonObject(request, this.limits), 'A key');
     const issued = await createKey(this.database, { workspaceId, role }).catch(
       async (error: unknown) => {
         // An unknown or deleted workspace has a refusal of its own.
@@ -73,7 +76,8 @@ export class KeysController {
   }
 
   @Get()
-  @ApiOperation({ summary: "List a workspace's keys, without the keys themselves (platform)" })
+  @OpenTo('platform')
+  @ApiOperation({ summary: "List a workspace's keys, without the keys themselves" })
   @ApiPageResponse(KeyJson)
   async listKeys(
     @Param('id', IdPipe) id: string,
@@ -89,8 +93,9 @@ export class KeysController {
   }
 
   @Delete(':keyId')
+  @OpenTo('platform')
   @HttpCode(204)
-  @ApiOperation({ summary: 'Revoke a key (platform)' })
+  @ApiOperation({ summary: 'Revoke a key' })
   @ApiNoContentResponse({ description: 'The key is refused from now on.' })
   async revokeKey(
     @PlatformPrincipal() by: string,

@@ -1,19 +1,17 @@
 import { Database } from '@mailroom/database';
 import { deliveryRoutines, listPlatformDeliveries } from '@mailroom/deliveries';
 import { Log } from '@mailroom/runtime';
-import { Controller, Get, HttpCode, Param, Post, Query, Req, Res } from '@nestjs/common';
-import { ApiBody, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
-import type { Request, Response } from 'express';
-import { NeedsPlatformKey, PlatformPrincipal } from '../access/access';
+import { Body, Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import type { Response } from 'express';
+import { OpenTo, PlatformPrincipal } from '../access/access';
 import {
   DecisionBody,
   DeliveryQuery,
   IdFilter,
   notResolvable,
 } from '../deliveries/delivery-inputs';
-import { BodyLimits } from '../http/body-limits';
-import { IdPipe, validated } from '../http/input';
-import { readJsonObject } from '../http/json';
+import { IdPipe } from '../http/input';
 import { correlationIdOf } from '../http/observe-requests';
 import { ApiPageResponse, BY_CREATION, pageOf, type PageJson } from '../http/paging';
 import { Problem } from '../http/problem';
@@ -24,16 +22,15 @@ class PlatformDeliveryQuery extends DeliveryQuery {
 }
 
 @Controller('v1/platform/deliveries')
-@NeedsPlatformKey()
 export class PlatformDeliveriesController {
   constructor(
     private readonly database: Database,
-    private readonly limits: BodyLimits,
     private readonly log: Log,
   ) {}
 
   @Get()
-  @ApiOperation({ summary: "List the deliveries to the platform's webhook (platform)" })
+  @OpenTo('platform')
+  @ApiOperation({ summary: "List the deliveries to the platform's webhook" })
   @ApiPageResponse(PlatformDeliveryJson)
   listPlatformDeliveries(
     @Query() query: PlatformDeliveryQuery,
@@ -47,7 +44,8 @@ export class PlatformDeliveriesController {
   }
 
   @Get(':id')
-  @ApiOperation({ summary: "Read a delivery to the platform's webhook (platform)" })
+  @OpenTo('platform')
+  @ApiOperation({ summary: "Read a delivery to the platform's webhook" })
   @ApiOkResponse({ type: PlatformDeliveryJson, description: 'The delivery.' })
   async getPlatformDelivery(@Param('id', IdPipe) id: string): Promise<PlatformDeliveryJson> {
     const [delivery] = (await listPlatformDeliveries(this.database, { id }, { limit: 1 })).rows;
@@ -56,19 +54,18 @@ export class PlatformDeliveriesController {
   }
 
   @Post(':id/resolve')
+  @OpenTo('platform')
   @HttpCode(200)
   @ApiOperation({
-    summary: 'Settle or resend an unknown delivery, or resend a failed one (platform)',
+    summary: 'Settle or resend an unknown delivery, or resend a failed one',
   })
-  @ApiBody({ type: DecisionBody })
   @ApiOkResponse({ type: PlatformDeliveryJson, description: 'The delivery after the decision.' })
   async resolvePlatformDelivery(
     @PlatformPrincipal() by: string,
     @Param('id', IdPipe) deliveryId: string,
-    @Req() request: Request,
+    @Body() body: DecisionBody,
     @Res({ passthrough: true }) response: Response,
   ): Promise<PlatformDeliveryJson> {
-    const body = validated(DecisionBody, await readJsonObject(request, this.limits), 'A decision');
     const key = {
       workspaceId: (await this.getPlatformDelivery(deliveryId)).workspaceId,
       deliveryId,

@@ -7,9 +7,8 @@ import {
   withdrawDeliveries,
 } from '@mailroom/deliveries';
 import { Log } from '@mailroom/runtime';
-import { Controller, Delete, Get, Header, HttpCode, Put, Req } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Header, HttpCode, Put } from '@nestjs/common';
 import {
-  ApiBody,
   ApiNoContentResponse,
   ApiOkResponse,
   ApiOperation,
@@ -18,12 +17,9 @@ import {
   ApiSchema,
 } from '@nestjs/swagger';
 import { IsBoolean } from 'class-validator';
-import type { Request } from 'express';
-import { NeedsPlatformKey, PlatformPrincipal } from '../access/access';
-import { IfGiven, KeepOldSecret, checkAddresses, urlRule } from '../deliveries/destination-inputs';
-import { BodyLimits } from '../http/body-limits';
-import { Follows, validated } from '../http/input';
-import { readJsonObject } from '../http/json';
+import { OpenTo, PlatformPrincipal } from '../access/access';
+import { KeepOldSecret, checkAddresses, urlRule } from '../deliveries/destination-inputs';
+import { Follows, IfGiven } from '../http/input';
 import { Problem } from '../http/problem';
 
 @ApiSchema({ name: 'NewPlatformWebhook' })
@@ -58,26 +54,23 @@ class WebhookJson {
 }
 
 @Controller('v1/platform/webhook')
-@NeedsPlatformKey()
 export class WebhookController {
   constructor(
     private readonly database: Database,
-    private readonly limits: BodyLimits,
     private readonly secrets: SecretBox,
     private readonly guard: AddressGuard,
     private readonly log: Log,
   ) {}
 
   @Put()
+  @OpenTo('platform')
   @Header('Cache-Control', 'no-store')
-  @ApiOperation({ summary: "Set the webhook for every workspace's verdicts (platform)" })
-  @ApiBody({ type: WebhookBody })
+  @ApiOperation({ summary: "Set the webhook for every workspace's verdicts" })
   @ApiOkResponse({ type: WebhookJson, description: 'A new one comes with its secret, this once.' })
   async setPlatformWebhook(
     @PlatformPrincipal() by: string,
-    @Req() request: Request,
+    @Body() body: WebhookBody,
   ): Promise<WebhookJson> {
-    const body = validated(WebhookBody, await readJsonObject(request, this.limits), 'The webhook');
     checkAddresses(this.guard, body);
     const { idempotent = true, rotateSecret = false, keepOldSecretSeconds } = body;
     const webhook = { url: new URL(body.url).href, idempotent, rotateSecret, keepOldSecretSeconds };
@@ -87,7 +80,8 @@ export class WebhookController {
   }
 
   @Get()
-  @ApiOperation({ summary: "Read the platform's webhook (platform)" })
+  @OpenTo('platform')
+  @ApiOperation({ summary: "Read the platform's webhook" })
   @ApiOkResponse({ type: WebhookJson, description: 'The webhook, without its secret.' })
   async getPlatformWebhook(): Promise<WebhookJson> {
     const [webhook] = await this.database.call(platformWebhookRoutines.read, {});
@@ -96,8 +90,9 @@ export class WebhookController {
   }
 
   @Delete()
+  @OpenTo('platform')
   @HttpCode(204)
-  @ApiOperation({ summary: "Remove the platform's webhook (platform)" })
+  @ApiOperation({ summary: "Remove the platform's webhook" })
   @ApiNoContentResponse({ description: 'Nothing more is sent to it.' })
   async removePlatformWebhook(@PlatformPrincipal() by: string): Promise<void> {
     await this.database.call(platformWebhookRoutines.remove, {});

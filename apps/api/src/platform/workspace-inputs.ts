@@ -1,8 +1,7 @@
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsBoolean, IsOptional } from 'class-validator';
-import { IfGiven } from '../deliveries/destination-inputs';
 import { externalIdRule, textRule } from '../documents/rules';
-import { Follows } from '../http/input';
+import { Follows, IfGiven } from '../http/input';
 import { PageQuery } from '../http/paging';
 
 @ApiSchema({ name: 'NewWorkspace' })

@@ -7,6 +7,7 @@ import {
   workspaceRoutines,
 } from '@mailroom/workspaces';
 import {
+  Body,
   Controller,
   Delete,
   Get,
@@ -15,22 +16,18 @@ import {
   Patch,
   Post,
   Query,
-  Req,
   Res,
 } from '@nestjs/common';
 import {
   ApiAcceptedResponse,
-  ApiBody,
   ApiCreatedResponse,
   ApiOkResponse,
   ApiOperation,
 } from '@nestjs/swagger';
-import type { Request, Response } from 'express';
-import { NeedsPlatformKey, PlatformPrincipal } from '../access/access';
+import type { Response } from 'express';
+import { OpenTo, PlatformPrincipal } from '../access/access';
 import { canonical } from '../documents/rules';
-import { BodyLimits } from '../http/body-limits';
-import { IdPipe, validated } from '../http/input';
-import { readJsonObject } from '../http/json';
+import { IdPipe } from '../http/input';
 import { correlationIdOf } from '../http/observe-requests';
 import { ApiPageResponse, BY_CREATION, pageOf, type PageJson } from '../http/paging';
 import { readUndeletedWorkspace, readWorkspace } from './read-workspace';
@@ -38,29 +35,22 @@ import { WorkspaceBody, WorkspaceListQuery, WorkspacePatchBody } from './workspa
 import { WorkspaceJson, workspaceJson } from './workspace-json';
 
 @Controller('v1/workspaces')
-@NeedsPlatformKey()
 export class WorkspacesController {
   constructor(
     private readonly database: Database,
-    private readonly limits: BodyLimits,
     private readonly log: Log,
   ) {}
 
   @Post()
-  @ApiOperation({ summary: 'Create a workspace (platform)' })
-  @ApiBody({ type: WorkspaceBody })
+  @OpenTo('platform')
+  @ApiOperation({ summary: 'Create a workspace' })
   @ApiCreatedResponse({ type: WorkspaceJson, description: 'The new workspace.' })
   @ApiOkResponse({ type: WorkspaceJson, description: 'The one that has this `externalId`.' })
   async createWorkspace(
     @PlatformPrincipal() by: string,
-    @Req() request: Request,
+    @Body() body: WorkspaceBody,
     @Res({ passthrough: true }) response: Response,
   ): Promise<WorkspaceJson> {
-    const body = validated(
-      WorkspaceBody,
-      await readJsonObject(request, this.limits),
-      'A workspace',
-    );
     const externalId = body.externalId ? canonical(body.externalId) : null;
     const workspace = await createWorkspace(this.database, body.name, externalId);
     if (workspace.created) this.log.info({ workspaceId: workspace.id, by }, 'workspace created');
@@ -69,7 +59,8 @@ export class WorkspacesController {
   }
 
   @Get()
-  @ApiOperation({ summary: 'List workspaces, or find one by its `externalId` (platform)' })
+  @OpenTo('platform')
+  @ApiOperation({ summary: 'List workspaces, or find one by its `externalId`' })
   @ApiPageResponse(WorkspaceJson)
   listWorkspaces(@Query() query: WorkspaceListQuery): Promise<PageJson<WorkspaceJson>> {
     const externalId = query.externalId ? canonical(query.externalId) : null;
@@ -82,7 +73,8 @@ export class WorkspacesController {
   }
 
   @Get(':id')
-  @ApiOperation({ summary: 'Read a workspace (platform)' })
+  @OpenTo('platform')
+  @ApiOperation({ summary: 'Read a workspace' })
   @ApiOkResponse({ type: WorkspaceJson, description: 'The workspace, or its tombstone.' })
   async getWorkspace(@Param('id', IdPipe) id: string): Promise<WorkspaceJson> {
     const workspace = await readWorkspace(this.database, id);
@@ -95,19 +87,14 @@ export class WorkspacesController {
   }
 
   @Patch(':id')
-  @ApiOperation({ summary: 'Suspend, resume or rename a workspace (platform)' })
-  @ApiBody({ type: WorkspacePatchBody })
+  @OpenTo('platform')
+  @ApiOperation({ summary: 'Suspend, resume or rename a workspace' })
   @ApiOkResponse({ type: WorkspaceJson, description: 'The workspace after the edit.' })
   async editWorkspace(
     @PlatformPrincipal() by: string,
     @Param('id', IdPipe) workspaceId: string,
-    @Req() request: Request,
+    @Body() patch: WorkspacePatchBody,
   ): Promise<WorkspaceJson> {
-    const patch = validated(
-      WorkspacePatchBody,
-      await readJsonObject(request, this.limits),
-      'A patch',
-    );
     const name = patch.name ? canonical(patch.name).trim() : null;
     const { suspended = null } = patch;
     await this.database.call(workspaceRoutines.update, { workspaceId, name, suspended });
@@ -117,8 +104,9 @@ export class WorkspacesController {
   }
 
   @Delete(':id')
+  @OpenTo('platform')
   @HttpCode(202)
-  @ApiOperation({ summary: 'Delete a workspace, and purge all that it holds (platform)' })
+  @ApiOperation({ summary: 'Delete a workspace, and purge all that it holds' })
   @ApiAcceptedResponse({
     type: WorkspaceJson,
     description: 'It is closed. Read it for `purgedAt`.',

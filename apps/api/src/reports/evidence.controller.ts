@@ -1,8 +1,8 @@
 import { Database } from '@mailroom/database';
 import { listDecisions, listDecisionsOf, listGrantEvents } from '@mailroom/reports';
 import { Controller, Get, Param, Query } from '@nestjs/common';
-import { ApiBearerAuth, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
-import { KeyHolder, requireAdmin, type Caller } from '../access/access';
+import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { IdPipe } from '../http/input';
 import { ApiPageResponse, BY_CREATION, pageOf, type PageJson } from '../http/paging';
 import { DecisionJson, decisionJson } from './decision-json';
@@ -11,31 +11,30 @@ import { DecisionListQuery } from './report-inputs';
 import { visibleReport } from './visible-report';
 
 @Controller('v1')
-@ApiBearerAuth()
 export class EvidenceController {
   constructor(private readonly database: Database) {}
 
   @Get('reports/:jobId/evidence')
-  @ApiOperation({ summary: 'Read how a report was decided, granted and executed (admin)' })
+  @OpenTo('admin')
+  @ApiOperation({ summary: 'Read how a report was decided, granted and executed' })
   @ApiOkResponse({ type: EvidenceJson, description: 'The evidence.' })
   async getReportEvidence(
     @KeyHolder() caller: Caller,
     @Param('jobId', IdPipe) jobId: string,
   ): Promise<EvidenceJson> {
-    requireAdmin(caller, "read a report's evidence");
     const report = await visibleReport(this.database, caller, jobId);
     const decisions = await listDecisionsOf(this.database, report);
     return evidenceJson(report, decisions, await listGrantEvents(this.database, report));
   }
 
   @Get('report-decisions')
-  @ApiOperation({ summary: 'List decisions on reports, the refusals too (admin)' })
+  @OpenTo('admin')
+  @ApiOperation({ summary: 'List decisions on reports, the refusals too' })
   @ApiPageResponse(DecisionJson)
   listReportDecisions(
     @KeyHolder() caller: Caller,
     @Query() query: DecisionListQuery,
   ): Promise<PageJson<DecisionJson>> {
-    requireAdmin(caller, 'read decisions');
     return pageOf(
       query,
       BY_CREATION,

@@ -1,40 +1,34 @@
 import { ReportRequests, continuationOf, type Decision } from '@mailroom/reports';
 import { Log } from '@mailroom/runtime';
-import { Controller, HttpCode, Post, Req, Res } from '@nestjs/common';
-import { ApiAcceptedResponse, ApiBearerAuth, ApiBody, ApiOperation } from '@nestjs/swagger';
-import type { Request, Response } from 'express';
-import { KeyHolder, type Caller } from '../access/access';
-import { BodyLimits } from '../http/body-limits';
-import { validated } from '../http/input';
-import { readJsonObject } from '../http/json';
+import { Body, Controller, HttpCode, Post, Res } from '@nestjs/common';
+import { ApiAcceptedResponse, ApiOperation } from '@nestjs/swagger';
+import type { Response } from 'express';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { correlationIdOf } from '../http/observe-requests';
 import { Problem, notFound } from '../http/problem';
 import { IntentBody } from './report-inputs';
 import { AcceptedReportJson } from './report-json';
 
 @Controller('v1/reports')
-@ApiBearerAuth()
 export class GenerateController {
   constructor(
     private readonly requests: ReportRequests,
-    private readonly limits: BodyLimits,
     private readonly log: Log,
   ) {}
 
   @Post('generate')
+  @OpenTo('member')
   @HttpCode(202)
   @ApiOperation({
     summary: 'Ask for a report on a document',
     description: 'Denied is 403 and Deferred is 409, each with its reason as `code`.',
   })
-  @ApiBody({ type: IntentBody })
   @ApiAcceptedResponse({ type: AcceptedReportJson, description: 'It is allowed, and queued.' })
   async generateReport(
     @KeyHolder() { workspaceId, principal: actor }: Caller,
-    @Req() request: Request,
+    @Body() intent: IntentBody,
     @Res({ passthrough: true }) response: Response,
   ): Promise<AcceptedReportJson> {
-    const intent = validated(IntentBody, await readJsonObject(request, this.limits), 'A request');
     const correlationId = correlationIdOf(response);
     const asked = { workspaceId, actor, correlationId, intent };
     const { decision, jobId } = await this.requests.submit(asked);

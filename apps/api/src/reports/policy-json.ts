@@ -2,12 +2,11 @@ import { isUuid } from '@mailroom/database';
 import { CLASSIFICATIONS, isObject } from '@mailroom/documents';
 import { POLICY_ID, policyOf, type PolicyChange, type PolicySummary } from '@mailroom/reports';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
-import { IsArray, IsBoolean, IsIn, IsOptional, ValidateIf } from 'class-validator';
-import { Follows, type Rule } from '../http/input';
+import { IsArray, IsBoolean, IsIn, IsOptional } from 'class-validator';
+import { Follows, IfGiven, type Rule } from '../http/input';
 
 const MAX_SNAPSHOTS = 100;
 const DENIED = { type: String, isArray: true, enum: CLASSIFICATIONS };
-const IfGiven = (): PropertyDecorator => ValidateIf((_, value) => value !== undefined);
 
 @ApiSchema({ name: 'PolicySnapshot' })
 class PolicySnapshot {

@@ -1,8 +1,8 @@
 import { Database } from '@mailroom/database';
 import { DESTINATION_TYPES, listDestinations } from '@mailroom/deliveries';
 import { Controller, Get, Query } from '@nestjs/common';
-import { ApiBearerAuth, ApiOperation, ApiProperty, ApiSchema } from '@nestjs/swagger';
-import { KeyHolder, type Caller } from '../access/access';
+import { ApiOperation, ApiProperty, ApiSchema } from '@nestjs/swagger';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { ApiPageResponse, BY_CREATION, PageQuery, pageOf, type PageJson } from '../http/paging';
 
 @ApiSchema({ name: 'ReportDestination' })
@@ -15,11 +15,11 @@ class ReportDestinationJson {
 
 /** A member must name a destination to ask for a report, and may not read its addresses. */
 @Controller('v1/report-destinations')
-@ApiBearerAuth()
 export class ReportDestinationsController {
   constructor(private readonly database: Database) {}
 
   @Get()
+  @OpenTo('member')
   @ApiOperation({ summary: 'List destinations by name, to choose one for a report' })
   @ApiPageResponse(ReportDestinationJson)
   listReportDestinations(

@@ -3,9 +3,9 @@ import type { Download } from '@mailroom/documents';
 import { ArtifactStore, listReports, requestRoutines, type ReportSummary } from '@mailroom/reports';
 import { Storage } from '@mailroom/storage';
 import { Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
-import { ApiBearerAuth, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import type { Response } from 'express';
-import { KeyHolder, type Caller } from '../access/access';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { sendAttachment } from '../documents/attachment';
 import { ApiDownload } from '../documents/content.controller';
 import { IdPipe } from '../http/input';
@@ -16,7 +16,6 @@ import { ReportJson, reportJson } from './report-json';
 import { visibleReport } from './visible-report';
 
 @Controller('v1/reports')
-@ApiBearerAuth()
 export class ReportsController {
   constructor(
     private readonly database: Database,
@@ -24,6 +23,7 @@ export class ReportsController {
   ) {}
 
   @Get()
+  @OpenTo('member')
   @ApiOperation({ summary: 'List your reports, or as an admin all of them' })
   @ApiPageResponse(ReportJson)
   listReports(
@@ -41,6 +41,7 @@ export class ReportsController {
   }
 
   @Get(':jobId')
+  @OpenTo('member')
   @ApiOperation({ summary: "Read a report's status" })
   @ApiOkResponse({ type: ReportJson, description: 'The report.' })
   async getReport(
@@ -51,6 +52,7 @@ export class ReportsController {
   }
 
   @Get(':jobId/content')
+  @OpenTo('member')
   @ApiDownload(
     'Download a report',
     '409 `report_pending` or 422 `report_unavailable` unless it is `Completed`. 403 `content_blocked` if the text that it quotes has been blocked since.',
@@ -65,6 +67,7 @@ export class ReportsController {
   }
 
   @Post(':jobId/revoke')
+  @OpenTo('member')
   @HttpCode(200)
   @ApiOperation({
     summary: "Revoke a report's grant",

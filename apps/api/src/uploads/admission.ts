@@ -5,7 +5,7 @@ import { Injectable } from '@nestjs/common';
 import type { Response } from 'express';
 import { BodyLimits } from '../http/body-limits';
 import { Problem, type ProblemCode } from '../http/problem';
-import { Places } from './places';
+import { ConcurrencyLimit } from './concurrency-limit';
 
 type Limit = LimitReached['limit'] | 'concurrency';
 
@@ -50,10 +50,10 @@ interface Applicant {
 export class UploadAdmission {
   private readonly allowances: UploadAllowances;
   private readonly refusals: Counter<'limit'>;
-  private readonly checks: Places;
-  private readonly unfamiliarChecks: Places;
-  private readonly uploads: Places;
-  private readonly links = new Places(Infinity, UPLOADS_PER_LINK);
+  private readonly checks: ConcurrencyLimit;
+  private readonly unfamiliarChecks: ConcurrencyLimit;
+  private readonly uploads: ConcurrencyLimit;
+  private readonly links = new ConcurrencyLimit(Infinity, UPLOADS_PER_LINK);
 
   constructor(
     private readonly limits: BodyLimits,
@@ -62,10 +62,10 @@ export class UploadAdmission {
     metrics: Metrics,
   ) {
     this.allowances = new UploadAllowances(database, settings);
-    const places = settings.integer('UPLOAD_CONCURRENCY', { default: 512, min: 1, max: 100_000 });
-    this.checks = new Places(places);
-    this.unfamiliarChecks = new Places(places + UNFAMILIAR_CHECKS, Math.ceil(places / 2));
-    this.uploads = new Places(places);
+    const slots = settings.integer('UPLOAD_CONCURRENCY', { default: 512, min: 1, max: 100_000 });
+    this.checks = new ConcurrencyLimit(slots);
+    this.unfamiliarChecks = new ConcurrencyLimit(slots + UNFAMILIAR_CHECKS, Math.ceil(slots / 2));
+    this.uploads = new ConcurrencyLimit(slots);
     this.refusals = metrics.counter('uploads_refused_total', 'Uploads refused with 429.', [
       'limit',
     ]);
@@ -85,7 +85,7 @@ export class UploadAdmission {
     return this.checks.hold(workspaceId, this.tooMany(response), identify);
   }
 
-  /** The same for a key that may be made up. It takes none of the places of those that are not. */
+  /** The same for a key that may be made up. It takes none of the slots of those that are not. */
   checkUnfamiliar<Result>(
     key: string,
     response: Response,

@@ -12,14 +12,13 @@ import { Storage } from '@mailroom/storage';
 import { Controller, Param, Post, Query, Res, applyDecorators } from '@nestjs/common';
 import {
   ApiAcceptedResponse,
-  ApiBearerAuth,
   ApiExtraModels,
   ApiHeader,
   ApiOperation,
   getSchemaPath,
 } from '@nestjs/swagger';
 import type { Response } from 'express';
-import { KeyHolder, requireAdmin, type Caller } from '../access/access';
+import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { workspaceInactive } from '../access/workspace-state';
 import { DocumentJson, sendDocument } from '../documents/document-json';
 import { WaitQuery } from '../documents/inputs';
@@ -47,7 +46,6 @@ function ApiAdmission(summary: string, requestBody?: typeof FILE_BODY): MethodDe
 
 /** The routes that make a new version, and with it a scan job. */
 @Controller('v1/documents')
-@ApiBearerAuth()
 @ApiExtraModels(UploadMetadata)
 export class UploadsController {
   constructor(
@@ -60,6 +58,7 @@ export class UploadsController {
   ) {}
 
   @Post()
+  @OpenTo('member')
   @ApiAdmission('Upload a document', FILE_BODY)
   uploadDocument(
     @KeyHolder() caller: Caller,
@@ -70,6 +69,7 @@ export class UploadsController {
   }
 
   @Post(':id/versions')
+  @OpenTo('member')
   @ApiAdmission('Upload a new version', FILE_BODY)
   async uploadVersion(
     @KeyHolder() caller: Caller,
@@ -84,14 +84,14 @@ export class UploadsController {
   }
 
   @Post(':id/rescan')
-  @ApiAdmission('Scan the same bytes again, as a new version (admin)')
+  @OpenTo('admin')
+  @ApiAdmission('Scan the same bytes again, as a new version')
   async rescanDocument(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) id: string,
     @Query() query: WaitQuery,
     @Res() response: Response,
   ): Promise<void> {
-    requireAdmin(caller, 'rescan a document');
     const key = { workspaceId: caller.workspaceId, id };
     return this.answer(
       caller,

@@ -1,5 +1,5 @@
-/** A fixed number of places. No holder takes more than it leaves, so there is room for the next. */
-export class Places {
+/** Shares out a number of slots. No holder takes more than it leaves, so there is room for the next. */
+export class ConcurrencyLimit {
   private readonly held = new Map<string, number>();
 
   constructor(
@@ -7,7 +7,7 @@ export class Places {
     private readonly mostEach = Infinity,
   ) {}
 
-  /** Holds a place while `work` runs, or throws the refusal. */
+  /** Holds a slot while `work` runs, or throws the refusal. */
   async hold<Result>(
     holder: string,
     refusal: () => Error,
@@ -23,9 +23,9 @@ export class Places {
   }
 
   private count(holder: string, change: 1 | -1): void {
-    const places = (this.held.get(holder) ?? 0) + change;
-    if (places === 0) this.held.delete(holder);
-    else this.held.set(holder, places);
+    const slots = (this.held.get(holder) ?? 0) + change;
+    if (slots === 0) this.held.delete(holder);
+    else this.held.set(holder, slots);
     this.free -= change;
   }
 }
