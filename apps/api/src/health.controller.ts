@@ -2,7 +2,6 @@ import { Health } from '@mailroom/runtime';
 import { Controller, Get, Res } from '@nestjs/common';
 import {
   ApiOkResponse,
-  ApiOperation,
   ApiProperty,
   ApiSchema,
   ApiServiceUnavailableResponse,
@@ -26,16 +25,14 @@ export class HealthController {
   constructor(private readonly health: Health) {}
 
   @Get('healthz')
-  @OpenTo('anyone')
-  @ApiOperation({ summary: 'Ask whether the process lives' })
+  @OpenTo('anyone', 'Ask whether the process lives')
   @ApiOkResponse({ type: LivenessJson, description: 'The process is alive.' })
   checkLiveness(): LivenessJson {
     return { status: 'alive' };
   }
 
   @Get('readyz')
-  @OpenTo('anyone')
-  @ApiOperation({ summary: 'Ask whether the database and storage are in reach' })
+  @OpenTo('anyone', 'Ask whether the database and storage are in reach')
   @ApiOkResponse({ type: ReadinessJson, description: 'It can take uploads.' })
   @ApiServiceUnavailableResponse({
     type: ReadinessJson,

@@ -1,12 +1,9 @@
 import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
-import { AUDIENCE_EXTENSION, type Audience } from './access/access';
 import { WebhookBodyJson } from './deliveries/webhook-json';
 import { ProblemJson } from './http/problem';
 
 interface Operation {
-  summary: string;
-  [AUDIENCE_EXTENSION]: Audience;
   parameters: { name: string }[];
   responses: Record<string, { headers?: object }>;
 }
@@ -37,11 +34,7 @@ export function describeApi(app: INestApplication): OpenAPIObject {
   });
   // The copy also parts the objects that Nest shares between routes.
   const copy = JSON.parse(JSON.stringify(document), listNull) as OpenAPIObject;
-  for (const path of Object.values(copy.paths)) {
-    const operations = Object.values(path) as Operation[];
-    addHeaders(operations);
-    operations.forEach(noteAudience);
-  }
+  for (const path of Object.values(copy.paths)) addHeaders(Object.values(path) as Operation[]);
   return copy;
 }
 
@@ -50,11 +43,6 @@ function listNull(_: string, value: unknown): unknown {
   const schema = value as { nullable?: unknown; enum?: unknown[] } | null;
   if (schema?.nullable === true && schema.enum) schema.enum = [...new Set([...schema.enum, null])];
   return value;
-}
-
-function noteAudience(operation: Operation): void {
-  const audience = operation[AUDIENCE_EXTENSION];
-  if (audience === 'admin' || audience === 'platform') operation.summary += ` (${audience})`;
 }
 
 function addHeaders(operations: Operation[]): void {

@@ -7,13 +7,12 @@ import {
   type OnModuleInit,
 } from '@nestjs/common';
 import { ModulesContainer } from '@nestjs/core';
-import { DECORATORS, type ApiOperationOptions } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { SignatureVerifier } from '../deliveries/signature-verifier';
 import { Problem } from '../http/problem';
 import { LinkSigner } from '../links/link-signer';
 import { UploadAdmission } from '../uploads/admission';
-import { adminRequired, audienceOf, type Caller } from './access';
+import { adminRequired, declarationOf, type Caller } from './access';
 import { workspaceUnknown } from './oidc/claims';
 import { TokenVerifier } from './oidc/token-verifier';
 import { undeclaredError, undeclaredRoutes } from './undeclared-routes';
@@ -46,10 +45,10 @@ export class AccessGuard implements CanActivate, OnModuleInit {
     const response = context.switchToHttp().getResponse<Response>();
     const { locals, req: request } = response;
     const handler = context.getHandler();
-    const audience = audienceOf(handler);
+    const declared = declarationOf(handler);
+    if (!declared) throw undeclaredError(`${context.getClass().name}.${handler.name}`);
+    const { audience, action } = declared;
     switch (audience) {
-      case undefined:
-        throw undeclaredError(`${context.getClass().name}.${handler.name}`);
       case 'anyone':
         return true;
       case 'upload link holder':
@@ -70,8 +69,7 @@ export class AccessGuard implements CanActivate, OnModuleInit {
             "This route needs a workspace's key, not the platform's.",
           );
         }
-        if (audience === 'admin' && identity.role !== 'admin')
-          throw adminRequired(actionOf(handler));
+        if (audience === 'admin' && identity.role !== 'admin') throw adminRequired(action);
         locals.caller = identity;
         return true;
       }
@@ -130,11 +128,4 @@ export class AccessGuard implements CanActivate, OnModuleInit {
       }
     }
   }
-}
-
-/** A route's summary is an imperative, such as "Add a rule". */
-function actionOf(handler: object): string {
-  const operation = Reflect.getMetadata(DECORATORS.API_OPERATION, handler) as
-    ApiOperationOptions | undefined;
-  return operation?.summary?.replace(/^./, (first) => first.toLowerCase()) ?? 'call this route';
 }

@@ -4,7 +4,7 @@ import {
   createParamDecorator,
   type ExecutionContext,
 } from '@nestjs/common';
-import { ApiBearerAuth, ApiExtension, ApiParam } from '@nestjs/swagger';
+import { ApiBearerAuth, ApiOperation, ApiParam } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { Problem } from '../http/problem';
 
@@ -34,19 +34,29 @@ const CREDENTIALS = {
 
 export type Audience = keyof typeof CREDENTIALS;
 
-const AUDIENCE = Symbol('audience');
-export const AUDIENCE_EXTENSION = 'x-open-to';
+interface Declaration {
+  audience: Audience;
+  /** An imperative, such as "Add a rule". */
+  action: string;
+}
 
-/** Every route needs one. A controller cannot have it, so that no new route inherits a right. */
-export const OpenTo = (audience: Audience): MethodDecorator =>
-  applyDecorators(
-    SetMetadata(AUDIENCE, audience),
-    ApiExtension(AUDIENCE_EXTENSION, audience),
+const DECLARATION = Symbol('who may call it');
+
+/**
+ * Says who may do what. Every route needs one, above any `@ApiOperation`. A controller cannot have
+ * it, so that no new route inherits a right.
+ */
+export function OpenTo(audience: Audience, action: string): MethodDecorator {
+  const note = audience === 'admin' || audience === 'platform' ? ` (${audience})` : '';
+  return applyDecorators(
+    SetMetadata(DECLARATION, { audience, action }),
+    ApiOperation({ summary: action + note }),
     ...CREDENTIALS[audience](),
   );
+}
 
-export const audienceOf = (handler: object): Audience | undefined =>
-  Reflect.getMetadata(AUDIENCE, handler) as Audience | undefined;
+export const declarationOf = (handler: object): Declaration | undefined =>
+  Reflect.getMetadata(DECLARATION, handler) as Declaration | undefined;
 
 /** What AccessGuard accepted, as a handler's parameter. */
 const accepted = (name: string): (() => ParameterDecorator) =>
@@ -61,4 +71,7 @@ export const LinkTerms = accepted('link');
 export const Signer = accepted('signedMessage');
 
 export const adminRequired = (action: string): Problem =>
-  new Problem('admin_required', `Only an admin may ${action}.`);
+  new Problem(
+    'admin_required',
+    `Only an admin may ${action.replace(/^./, (first) => first.toLowerCase())}.`,
+  );

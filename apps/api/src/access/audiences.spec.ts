@@ -134,17 +134,15 @@ test.each(Object.keys(ROUTES))(
   'routes open to "%s" refuse others, and say so',
   async (audience) => {
     for (const route of ROUTES[audience]) {
-      const { security, summary, 'x-open-to': openTo } = operations[route];
+      const { security, summary } = operations[route];
       expect({
         route,
         refusals: await Promise.all(keys.map((key) => refusalOf(route, key))),
-        openTo,
         security,
         note: /\((admin|platform)\)$/.exec(summary)?.[1],
       }).toEqual({
         route,
         refusals: REFUSALS[audience],
-        openTo: audience,
         security: SCHEMES[audience] && [{ [SCHEMES[audience]]: [] }],
         note: ['admin', 'platform'].find((noted) => noted === audience),
       });

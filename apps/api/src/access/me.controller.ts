@@ -1,6 +1,6 @@
 import { Database } from '@mailroom/database';
 import { Controller, Get } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation, ApiProperty, ApiSchema } from '@nestjs/swagger';
+import { ApiOkResponse, ApiProperty, ApiSchema } from '@nestjs/swagger';
 import { readWorkspace } from '../platform/read-workspace';
 import { KeyHolder, OpenTo, type Caller } from './access';
 
@@ -21,8 +21,7 @@ export class MeController {
   constructor(private readonly database: Database) {}
 
   @Get()
-  @OpenTo('member')
-  @ApiOperation({ summary: "Read the key's workspace and role" })
+  @OpenTo('member', "Read the key's workspace and role")
   @ApiOkResponse({ type: CallerJson, description: 'Who is calling.' })
   async getCaller(@KeyHolder() { workspaceId, role }: Caller): Promise<CallerJson> {
     const { id, name } = await readWorkspace(this.database, workspaceId);

@@ -6,7 +6,7 @@ import { AccessGuard } from './access.guard';
 @Controller()
 class ForgetfulController {
   @Get('declared')
-  @OpenTo('anyone')
+  @OpenTo('anyone', 'Read the secret')
   declared() {
     return this.secret();
   }

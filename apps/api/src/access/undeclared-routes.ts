@@ -1,11 +1,11 @@
 import { METHOD_METADATA } from '@nestjs/common/constants';
 import { MetadataScanner, type ModulesContainer } from '@nestjs/core';
-import { audienceOf } from './access';
+import { declarationOf } from './access';
 
 /** The routes that do not say who may call them, each as `Controller.method`. */
 export function undeclaredRoutes(modules: ModulesContainer): string[] {
   const isUndeclared = (method: object): boolean =>
-    Reflect.hasMetadata(METHOD_METADATA, method) && audienceOf(method) === undefined;
+    Reflect.hasMetadata(METHOD_METADATA, method) && declarationOf(method) === undefined;
   return [...modules.values()]
     .flatMap(({ controllers }) => [...controllers.values()])
     .flatMap(({ instance, name }) =>

@@ -29,7 +29,6 @@ import {
   ApiHeader,
   ApiNoContentResponse,
   ApiOkResponse,
-  ApiOperation,
 } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
@@ -49,8 +48,7 @@ export class AutomationsController {
   constructor(private readonly database: Database) {}
 
   @Post()
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'Add a rule' })
+  @OpenTo('admin', 'Add a rule')
   @ApiCreatedResponse({ type: AutomationJson, description: 'The rule.' })
   async createAutomation(
     @KeyHolder() caller: Caller,
@@ -64,8 +62,7 @@ export class AutomationsController {
   }
 
   @Get()
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'List rules' })
+  @OpenTo('admin', 'List rules')
   @ApiPageResponse(AutomationJson)
   listAutomations(
     @KeyHolder() caller: Caller,
@@ -80,8 +77,7 @@ export class AutomationsController {
   }
 
   @Get(':id')
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'Read a rule' })
+  @OpenTo('admin', 'Read a rule')
   @ApiOkResponse({ type: AutomationJson, description: 'The rule.' })
   async getAutomation(
     @KeyHolder() caller: Caller,
@@ -94,8 +90,7 @@ export class AutomationsController {
   }
 
   @Patch(':id')
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'Edit, disable or enable a rule, with a merge patch' })
+  @OpenTo('admin', 'Edit, disable or enable a rule, with a merge patch')
   @ApiBody({ type: RulePatchBody })
   @ApiHeader({ name: 'If-Match', required: false, description: 'The ETag that was last read.' })
   @ApiOkResponse({ type: AutomationJson, description: 'The rule after the edit.' })
@@ -123,9 +118,8 @@ export class AutomationsController {
   }
 
   @Delete(':id')
-  @OpenTo('admin')
+  @OpenTo('admin', 'Delete a rule')
   @HttpCode(204)
-  @ApiOperation({ summary: 'Delete a rule' })
   @ApiNoContentResponse({ description: 'Gone. Its runs stay.' })
   async deleteAutomation(
     @KeyHolder() caller: Caller,

@@ -17,9 +17,9 @@ import {
 } from '@nestjs/swagger';
 import { IsBoolean, IsIn, IsObject, IsOptional } from 'class-validator';
 import { canonical, canonicalTag, tagRule, textRule } from '../documents/rules';
-import { Follows, IfGiven, validated } from '../http/input';
+import { Follows, IfGiven, IsId, validated } from '../http/input';
 import { Problem } from '../http/problem';
-import { IsId, STEP_SCHEMA, parseStep, within } from './step-inputs';
+import { STEP_SCHEMA, parseStep, within } from './step-inputs';
 
 const MEDIA_TYPE = /^[\w.+*-]{1,63}\/[\w.+*-]{1,127}$/;
 const CONDITIONS: (keyof Conditions)[] = ['nameMatches', 'contentType', 'textContains', 'hasTag'];
@@ -101,7 +101,7 @@ export class RulePatchBody extends PartialType(OmitType(RuleBody, ['when'] as co
 
 @ApiSchema({ name: 'TrialRequest' })
 export class TrialBody {
-  @ApiProperty({ format: 'uuid' }) @IsId() documentId!: string;
+  @ApiProperty({ format: 'uuid' }) @IsId('invalid_request') documentId!: string;
 }
 
 @ApiSchema({ name: 'UnsavedTrialRequest' })

@@ -1,18 +1,23 @@
 import { RUN_STATUSES, findRun, listRuns, type RunSummary } from '@mailroom/automation';
 import { Database } from '@mailroom/database';
 import { Controller, Get, Param, Query } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
+import { ApiOkResponse, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsIn, IsOptional } from 'class-validator';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
-import { IdPipe } from '../http/input';
+import { IdPipe, IsId } from '../http/input';
 import { ApiPageResponse, BY_CREATION, PageQuery, pageOf, type PageJson } from '../http/paging';
 import { notFound } from '../http/problem';
 import { RunJson, runJson } from './automation-json';
-import { IsId } from './step-inputs';
 
 class RunListQuery extends PageQuery {
-  @ApiPropertyOptional({ format: 'uuid' }) @IsOptional() @IsId() automationId?: string;
-  @ApiPropertyOptional({ format: 'uuid' }) @IsOptional() @IsId() documentId?: string;
+  @ApiPropertyOptional({ format: 'uuid' })
+  @IsOptional()
+  @IsId('invalid_request')
+  automationId?: string;
+  @ApiPropertyOptional({ format: 'uuid' })
+  @IsOptional()
+  @IsId('invalid_request')
+  documentId?: string;
 
   @ApiPropertyOptional({ type: String, enum: RUN_STATUSES })
   @IsOptional()
@@ -25,8 +30,7 @@ export class RunsController {
   constructor(private readonly database: Database) {}
 
   @Get()
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'List what rules did' })
+  @OpenTo('admin', 'List what rules did')
   @ApiPageResponse(RunJson)
   listAutomationRuns(
     @KeyHolder() caller: Caller,
@@ -41,8 +45,7 @@ export class RunsController {
   }
 
   @Get(':id')
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'Read a run' })
+  @OpenTo('admin', 'Read a run')
   @ApiOkResponse({ type: RunJson, description: 'The run.' })
   async getAutomationRun(
     @KeyHolder() caller: Caller,

@@ -1,11 +1,10 @@
 import type { Step } from '@mailroom/automation';
-import { isUuid } from '@mailroom/database';
 import { CLASSIFICATIONS, isObject, type Classification } from '@mailroom/documents';
 import type { Type } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional, ApiSchema, getSchemaPath } from '@nestjs/swagger';
 import { Allow, IsIn } from 'class-validator';
 import { canonical, canonicalTag, fieldsRule, tagRule, textRule } from '../documents/rules';
-import { Follows, IfGiven, validated } from '../http/input';
+import { Follows, IfGiven, IsId, validated } from '../http/input';
 import { Problem } from '../http/problem';
 
 @ApiSchema({ name: 'AddTagStep' })
@@ -62,13 +61,12 @@ class Classify {
   }
 }
 
-export const IsId = (): PropertyDecorator =>
-  Follows((value) => (isUuid(value) ? undefined : 'must be a UUID'));
-
 @ApiSchema({ name: 'DeliverStep' })
 class Deliver {
   @ApiProperty({ type: String, enum: ['deliver'] }) @Allow() type!: 'deliver';
-  @ApiProperty({ format: 'uuid', description: 'A webhook.' }) @IsId() destinationId!: string;
+  @ApiProperty({ format: 'uuid', description: 'A webhook.' })
+  @IsId('invalid_request')
+  destinationId!: string;
 
   step(): Step {
     return { type: this.type, destinationId: this.destinationId.toLowerCase() };

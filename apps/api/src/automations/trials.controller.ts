@@ -1,7 +1,7 @@
 import { ruleOf, tryRule, type Rule } from '@mailroom/automation';
 import { Database } from '@mailroom/database';
 import { Body, Controller, HttpCode, Param, Post, Res } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { IdPipe, validated } from '../http/input';
@@ -16,9 +16,8 @@ export class TrialsController {
   constructor(private readonly database: Database) {}
 
   @Post('try')
-  @OpenTo('admin')
+  @OpenTo('admin', 'Try an unsaved rule on a document, with no effect')
   @HttpCode(200)
-  @ApiOperation({ summary: 'Try an unsaved rule on a document, with no effect' })
   @ApiOkResponse({ type: TrialJson, description: 'What the rule would do.' })
   async tryUnsavedAutomation(
     @KeyHolder() caller: Caller,
@@ -31,9 +30,8 @@ export class TrialsController {
   }
 
   @Post(':id/try')
-  @OpenTo('admin')
+  @OpenTo('admin', 'Try a rule on a document, with no effect')
   @HttpCode(200)
-  @ApiOperation({ summary: 'Try a rule on a document, with no effect' })
   @ApiOkResponse({ type: TrialJson, description: 'What the rule would do.' })
   async tryAutomation(
     @KeyHolder() caller: Caller,

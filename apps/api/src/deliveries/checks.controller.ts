@@ -2,13 +2,7 @@ import { Database } from '@mailroom/database';
 import { checkRoutines } from '@mailroom/deliveries';
 import { Log, pause } from '@mailroom/runtime';
 import { Body, Controller, HttpCode, Param, Post, Put, Res } from '@nestjs/common';
-import {
-  ApiAcceptedResponse,
-  ApiOkResponse,
-  ApiOperation,
-  ApiProperty,
-  ApiSchema,
-} from '@nestjs/swagger';
+import { ApiAcceptedResponse, ApiOkResponse, ApiProperty, ApiSchema } from '@nestjs/swagger';
 import { IsBoolean } from 'class-validator';
 import type { Response } from 'express';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
@@ -44,9 +38,8 @@ export class ChecksController {
   ) {}
 
   @Post('check')
-  @OpenTo('admin')
+  @OpenTo('admin', 'Ask its destination about an unknown delivery, once')
   @HttpCode(200)
-  @ApiOperation({ summary: 'Ask its destination about an unknown delivery, once' })
   @ApiOkResponse({ type: DeliveryJson, description: '`check.observation` says what was seen.' })
   @ApiAcceptedResponse({ type: DeliveryJson, description: 'The check is still under way.' })
   async checkDelivery(
@@ -84,8 +77,7 @@ export class ChecksController {
   }
 
   @Put('background-check')
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'Turn background checks of an unknown delivery on or off' })
+  @OpenTo('admin', 'Turn background checks of an unknown delivery on or off')
   @ApiOkResponse({ type: DeliveryJson, description: 'The delivery.' })
   async setBackgroundCheck(
     @KeyHolder() caller: Caller,

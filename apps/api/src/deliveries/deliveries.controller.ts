@@ -2,7 +2,7 @@ import { Database } from '@mailroom/database';
 import { deliveryRoutines, listDeliveries } from '@mailroom/deliveries';
 import { Log } from '@mailroom/runtime';
 import { Body, Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { IdPipe } from '../http/input';
@@ -25,8 +25,7 @@ export class DeliveriesController {
   ) {}
 
   @Get()
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'List deliveries' })
+  @OpenTo('admin', 'List deliveries')
   @ApiPageResponse(DeliveryJson)
   listDeliveries(
     @KeyHolder() caller: Caller,
@@ -41,17 +40,15 @@ export class DeliveriesController {
   }
 
   @Get(':id')
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'Read a delivery' })
+  @OpenTo('admin', 'Read a delivery')
   @ApiOkResponse({ type: DeliveryJson, description: 'The delivery.' })
   getDelivery(@KeyHolder() caller: Caller, @Param('id', IdPipe) id: string): Promise<DeliveryJson> {
     return readDelivery(this.database, caller, id);
   }
 
   @Post(':id/resolve')
-  @OpenTo('admin')
+  @OpenTo('admin', 'Settle or resend an unknown delivery, or resend a failed one')
   @HttpCode(200)
-  @ApiOperation({ summary: 'Settle or resend an unknown delivery, or resend a failed one' })
   @ApiOkResponse({ type: DeliveryJson, description: 'The delivery after the decision.' })
   async resolveDelivery(
     @KeyHolder() caller: Caller,

@@ -1,18 +1,13 @@
-import { isUuid } from '@mailroom/database';
 import { DECISIONS, DELIVERY_STATUSES, type DeliveryStatus } from '@mailroom/deliveries';
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsIn, IsOptional } from 'class-validator';
-import { Follows } from '../http/input';
+import { IsId } from '../http/input';
 import { PageQuery } from '../http/paging';
 import { Problem } from '../http/problem';
 
 export const IdFilter = (): PropertyDecorator =>
-  applyDecorators(
-    ApiPropertyOptional({ format: 'uuid' }),
-    IsOptional(),
-    Follows((id) => (isUuid(id) ? undefined : 'must be a UUID'), 'invalid_id'),
-  );
+  applyDecorators(ApiPropertyOptional({ format: 'uuid' }), IsOptional(), IsId());
 
 export class DeliveryQuery extends PageQuery {
   @ApiPropertyOptional({ type: String, enum: DELIVERY_STATUSES })

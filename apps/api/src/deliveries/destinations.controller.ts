@@ -29,7 +29,6 @@ import {
   ApiHeader,
   ApiNoContentResponse,
   ApiOkResponse,
-  ApiOperation,
 } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
@@ -56,8 +55,7 @@ export class DestinationsController {
   ) {}
 
   @Post()
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'Add a destination' })
+  @OpenTo('admin', 'Add a destination')
   @ApiCreatedResponse({
     type: DestinationJson,
     description: "It holds a webhook's secret, this once.",
@@ -85,8 +83,7 @@ export class DestinationsController {
   }
 
   @Get()
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'List destinations' })
+  @OpenTo('admin', 'List destinations')
   @ApiPageResponse(DestinationJson)
   listDestinations(
     @KeyHolder() caller: Caller,
@@ -101,8 +98,7 @@ export class DestinationsController {
   }
 
   @Get(':id')
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'Read a destination' })
+  @OpenTo('admin', 'Read a destination')
   @ApiOkResponse({
     type: DestinationJson,
     description: 'The destination. Its ETag is its revision.',
@@ -119,8 +115,7 @@ export class DestinationsController {
   }
 
   @Patch(':id')
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'Edit a destination, or replace its secret' })
+  @OpenTo('admin', 'Edit a destination, or replace its secret')
   @ApiHeader({ name: 'If-Match', required: false, description: 'The ETag that was last read.' })
   @ApiOkResponse({ type: DestinationJson, description: 'The destination after the edit.' })
   async editDestination(
@@ -167,9 +162,8 @@ export class DestinationsController {
   }
 
   @Delete(':id')
-  @OpenTo('admin')
+  @OpenTo('admin', 'Delete a destination that no rule names')
   @HttpCode(204)
-  @ApiOperation({ summary: 'Delete a destination that no rule names' })
   @ApiNoContentResponse({ description: 'Its waiting deliveries are given up.' })
   async deleteDestination(
     @KeyHolder() caller: Caller,

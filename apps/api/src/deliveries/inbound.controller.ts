@@ -1,18 +1,18 @@
-import { Database, isUuid } from '@mailroom/database';
+import { Database } from '@mailroom/database';
 import { RECEIPT_OUTCOMES, deliveryRoutines } from '@mailroom/deliveries';
 import { Log } from '@mailroom/runtime';
 import { Body, Controller, HttpCode, Param, Post } from '@nestjs/common';
-import { ApiHeaders, ApiOkResponse, ApiOperation, ApiProperty, ApiSchema } from '@nestjs/swagger';
+import { ApiHeaders, ApiOkResponse, ApiProperty, ApiSchema } from '@nestjs/swagger';
 import { IsIn } from 'class-validator';
 import { OpenTo, Signer } from '../access/access';
-import { Follows, IdPipe } from '../http/input';
+import { IdPipe, IsId } from '../http/input';
 import { Problem } from '../http/problem';
 import { SIGNATURE_HEADERS, type SignedMessage } from './signature-verifier';
 
 @ApiSchema({ name: 'Receipt' })
 class ReceiptBody {
   @ApiProperty({ format: 'uuid' })
-  @Follows((id) => (isUuid(id) ? undefined : 'must be a UUID'), 'invalid_id')
+  @IsId()
   deliveryId!: string;
 
   @ApiProperty({ type: String, enum: RECEIPT_OUTCOMES })
@@ -34,9 +34,8 @@ export class InboundController {
   ) {}
 
   @Post(':destinationId')
-  @OpenTo('signature holder')
+  @OpenTo('signature holder', "Report a delivery's outcome, signed with its destination's secret")
   @HttpCode(200)
-  @ApiOperation({ summary: "Report a delivery's outcome, signed with its destination's secret" })
   @ApiHeaders(SIGNATURE_HEADERS.map((name) => ({ name, required: true })))
   @ApiOkResponse({ type: ReceiptAnswerJson, description: 'The receipt is stored.' })
   async acceptReceipt(

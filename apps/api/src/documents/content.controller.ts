@@ -10,12 +10,11 @@ import { sendAttachment } from './attachment';
 import { gateProblem } from './gate-problem';
 
 export function ApiDownload(
-  summary: string,
   description = '409 `content_pending` or 403 `content_blocked` unless it is clean.',
 ): MethodDecorator {
   const content = { '*/*': { schema: { type: 'string', format: 'binary' } } };
   return applyDecorators(
-    ApiOperation({ summary, description }),
+    ApiOperation({ description }),
     ApiHeaders(['Range', 'If-Range', 'If-Match'].map((name) => ({ name, required: false }))),
     ApiResponse({ status: 200, description: 'The bytes.', content }),
     ApiResponse({ status: 206, description: 'The range that was asked for.', content }),
@@ -30,8 +29,8 @@ export class ContentController {
   ) {}
 
   @Get('content')
-  @OpenTo('member')
-  @ApiDownload('Download the current version')
+  @OpenTo('member', 'Download the current version')
+  @ApiDownload()
   downloadDocument(
     @KeyHolder() { workspaceId }: Caller,
     @Param('id', IdPipe) id: string,
@@ -41,8 +40,8 @@ export class ContentController {
   }
 
   @Get('versions/:number/content')
-  @OpenTo('member')
-  @ApiDownload('Download a version')
+  @OpenTo('member', 'Download a version')
+  @ApiDownload()
   downloadVersion(
     @KeyHolder() { workspaceId }: Caller,
     @Param('id', IdPipe) id: string,

@@ -23,7 +23,7 @@ import {
   Req,
   Res,
 } from '@nestjs/common';
-import { ApiHeader, ApiNoContentResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { ApiHeader, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { ifMatch } from '../http/if-match';
@@ -51,8 +51,7 @@ export class DocumentsController {
   ) {}
 
   @Get()
-  @OpenTo('member')
-  @ApiOperation({ summary: 'List documents' })
+  @OpenTo('member', 'List documents')
   @ApiPageResponse(DocumentJson)
   listDocuments(
     @KeyHolder() { workspaceId }: Caller,
@@ -67,8 +66,7 @@ export class DocumentsController {
   }
 
   @Get(':id')
-  @OpenTo('member')
-  @ApiOperation({ summary: 'Read a document, or wait for its verdict' })
+  @OpenTo('member', 'Read a document, or wait for its verdict')
   @ApiOkResponse({ type: DocumentJson, description: 'The document.' })
   async getDocument(
     @KeyHolder() { workspaceId }: Caller,
@@ -81,8 +79,7 @@ export class DocumentsController {
   }
 
   @Patch(':id')
-  @OpenTo('member')
-  @ApiOperation({ summary: 'Edit a document with a merge patch (RFC 7396)' })
+  @OpenTo('member', 'Edit a document with a merge patch (RFC 7396)')
   @SentOnlyAs('application/merge-patch+json', 'application/json')
   @ApiHeader({ name: 'If-Match', required: false, description: 'The ETag that was last read.' })
   @ApiOkResponse({ type: DocumentJson, description: 'The document after the edit.' })
@@ -121,9 +118,8 @@ export class DocumentsController {
   }
 
   @Delete(':id')
-  @OpenTo('admin')
+  @OpenTo('admin', 'Delete a document, and purge its bytes and derived data')
   @HttpCode(204)
-  @ApiOperation({ summary: 'Delete a document, and purge its bytes and derived data' })
   @ApiNoContentResponse({ description: 'Gone, and certain to be purged.' })
   async deleteDocument(
     @KeyHolder() caller: Caller,
@@ -138,8 +134,7 @@ export class DocumentsController {
   }
 
   @Get(':id/versions')
-  @OpenTo('member')
-  @ApiOperation({ summary: "List a document's versions" })
+  @OpenTo('member', "List a document's versions")
   @ApiPageResponse(VersionJson)
   async listVersions(
     @KeyHolder() { workspaceId }: Caller,
@@ -152,8 +147,7 @@ export class DocumentsController {
   }
 
   @Get(':id/versions/:number')
-  @OpenTo('member')
-  @ApiOperation({ summary: 'Read a version' })
+  @OpenTo('member', 'Read a version')
   @ApiOkResponse({ type: VersionJson, description: 'The version.' })
   async getVersion(
     @KeyHolder() { workspaceId }: Caller,

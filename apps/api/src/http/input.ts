@@ -26,6 +26,9 @@ export function Follows(rule: Rule, code: ProblemCode = 'invalid_request'): Prop
 /** Unlike IsOptional, it lets no null through. */
 export const IfGiven = (): PropertyDecorator => ValidateIf((_, value) => value !== undefined);
 
+export const IsId = (code: ProblemCode = 'invalid_id'): PropertyDecorator =>
+  Follows((id) => (isUuid(id) ? undefined : 'must be a UUID'), code);
+
 const FIELDS = new Map<Type, string[]>();
 
 function fieldsOf(type: Type): string[] {

@@ -9,7 +9,7 @@ import {
   type OverviewRange,
 } from '@mailroom/job-truth';
 import { Controller, Get, Param, Query } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation, ApiPropertyOptional } from '@nestjs/swagger';
+import { ApiOkResponse, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsIn, IsOptional } from 'class-validator';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { IdPipe } from '../http/input';
@@ -29,8 +29,7 @@ export class DiagnosisController {
   constructor(private readonly database: Database) {}
 
   @Get('documents/:id/explain')
-  @OpenTo('admin')
-  @ApiOperation({ summary: "Read a document's timeline, and why it is where it is" })
+  @OpenTo('admin', "Read a document's timeline, and why it is where it is")
   @ApiOkResponse({ type: ExplanationJson, description: 'The explanation.' })
   async explainDocument(
     @KeyHolder() caller: Caller,
@@ -48,8 +47,7 @@ export class DiagnosisController {
   }
 
   @Get('overview')
-  @OpenTo('admin')
-  @ApiOperation({ summary: "Read the workspace's throughput, backlog and alerts" })
+  @OpenTo('admin', "Read the workspace's throughput, backlog and alerts")
   @ApiOkResponse({ type: OverviewJson, description: 'The overview.' })
   async getOverview(
     @KeyHolder() caller: Caller,
@@ -67,8 +65,7 @@ export class DiagnosisController {
   }
 
   @Get('engine')
-  @OpenTo('member')
-  @ApiOperation({ summary: 'Read which scan engine is in use' })
+  @OpenTo('member', 'Read which scan engine is in use')
   @ApiOkResponse({ type: EngineInUseJson, description: 'The engine.' })
   async getEngine(): Promise<EngineInUseJson> {
     return engineJson(await readPipeline(this.database));

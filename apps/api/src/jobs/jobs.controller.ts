@@ -1,4 +1,4 @@
-import { Database, isUuid } from '@mailroom/database';
+import { Database } from '@mailroom/database';
 import {
   JOB_STATUSES,
   cancelJob,
@@ -10,16 +10,11 @@ import {
 } from '@mailroom/job-truth';
 import { Log } from '@mailroom/runtime';
 import { Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
-import {
-  ApiAcceptedResponse,
-  ApiOkResponse,
-  ApiOperation,
-  ApiPropertyOptional,
-} from '@nestjs/swagger';
+import { ApiAcceptedResponse, ApiOkResponse, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsIn, IsOptional, Matches } from 'class-validator';
 import type { Response } from 'express';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
-import { Follows, IdPipe } from '../http/input';
+import { IdPipe, IsId } from '../http/input';
 import { correlationIdOf } from '../http/observe-requests';
 import { ApiPageResponse, BY_CREATION, PageQuery, pageOf, type PageJson } from '../http/paging';
 import { Problem, notFound } from '../http/problem';
@@ -38,7 +33,7 @@ class JobListQuery extends PageQuery {
 
   @ApiPropertyOptional({ format: 'uuid' })
   @IsOptional()
-  @Follows((id) => (isUuid(id) ? undefined : 'must be a UUID'), 'invalid_id')
+  @IsId()
   documentId?: string;
 }
 
@@ -50,8 +45,7 @@ export class JobsController {
   ) {}
 
   @Get()
-  @OpenTo('member')
-  @ApiOperation({ summary: 'List jobs' })
+  @OpenTo('member', 'List jobs')
   @ApiPageResponse(JobJson)
   listJobs(
     @KeyHolder() { workspaceId }: Caller,
@@ -66,8 +60,7 @@ export class JobsController {
   }
 
   @Get(':id')
-  @OpenTo('member')
-  @ApiOperation({ summary: 'Read a job' })
+  @OpenTo('member', 'Read a job')
   @ApiOkResponse({ type: JobJson, description: 'The job.' })
   async getJob(
     @KeyHolder() { workspaceId }: Caller,
@@ -79,9 +72,8 @@ export class JobsController {
   }
 
   @Post(':id/retry')
-  @OpenTo('admin')
+  @OpenTo('admin', 'Retry a job that needs attention or was cancelled')
   @HttpCode(202)
-  @ApiOperation({ summary: 'Retry a job that needs attention or was cancelled' })
   @ApiAcceptedResponse({ type: JobJson, description: 'The new job. Asking again gives the same.' })
   async retryJob(
     @KeyHolder() caller: Caller,
@@ -98,9 +90,8 @@ export class JobsController {
   }
 
   @Post(':id/cancel')
-  @OpenTo('admin')
+  @OpenTo('admin', 'Cancel an open job, or dismiss the alert of a failed one')
   @HttpCode(200)
-  @ApiOperation({ summary: 'Cancel an open job, or dismiss the alert of a failed one' })
   @ApiOkResponse({ type: JobJson, description: 'The job. Asking again gives the same.' })
   async cancelJob(
     @KeyHolder() caller: Caller,

@@ -34,6 +34,7 @@ it('a failure is told in plain words, with no raw error and no operator command'
   await workspace.giveUpScan(document, 'blob_missing');
   await installation.system.tables.update('job', { last_error_detail: 'at db.internal' });
   await installation.system.tables.update('outbox', { last_error: 'at queue.internal' });
+  await installation.system.tables.row('outbox', { last_error: 'at queue.internal' });
 
   const [explained, overview] = [
     await admin.get(explain),

@@ -43,8 +43,8 @@ export class LinkHolderController {
   ) {}
 
   @Post('upload/:token')
-  @OpenTo('upload link holder')
-  @ApiOperation({ summary: "Send an upload link's one file", requestBody: fileBody() })
+  @OpenTo('upload link holder', "Send an upload link's one file")
+  @ApiOperation({ requestBody: fileBody() })
   @ApiAcceptedResponse({
     type: LinkedUploadJson,
     description: 'Stored, and certain to be scanned.',
@@ -87,8 +87,8 @@ export class LinkHolderController {
   }
 
   @Get('download/:token')
-  @OpenTo('download link holder')
-  @ApiDownload("Read a download link's file, or show it if the link is inline")
+  @OpenTo('download link holder', "Read a download link's file, or show it if the link is inline")
+  @ApiDownload()
   async downloadByLink(
     @LinkTerms() link: Links['download'],
     @Res() response: Response,

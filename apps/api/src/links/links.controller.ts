@@ -26,14 +26,13 @@ export class LinksController {
   ) {}
 
   @Post('upload-links')
-  @OpenTo('member')
-  @ApiOperation({ summary: 'Make a link that takes one upload, with no key' })
+  @OpenTo('member', 'Make a link that takes one upload, with no key')
   @ApiCreatedResponse({ type: UploadLinkJson, description: 'POST the file to its `url`.' })
-  async createUploadLink(
+  createUploadLink(
     @KeyHolder() { workspaceId, keyId }: Caller,
     @Body() body: UploadLinkBody,
     @Req() request: Request,
-  ): Promise<UploadLinkJson> {
+  ): UploadLinkJson {
     const documentId = randomUUID();
     const maxBytes = Math.min(body.maxBytes ?? Infinity, this.limits.uploadBytes);
     const link = this.issue(request, 'upload', {
@@ -46,9 +45,8 @@ export class LinksController {
   }
 
   @Post('documents/:id/links')
-  @OpenTo('member')
+  @OpenTo('member', 'Make a link that downloads one version, or its output, with no key')
   @ApiOperation({
-    summary: 'Make a link that downloads one version, or its output, with no key',
     description: 'It can be made before the verdict, since each use passes the gate.',
   })
   @ApiCreatedResponse({ type: DownloadLinkJson, description: 'GET its `url`.' })

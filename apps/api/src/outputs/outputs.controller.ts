@@ -13,17 +13,17 @@ const refusals = (what: string): string =>
   `Gated like the content. 409 \`${what}_pending\` while work is due, and 422 ` +
   `\`${what}_unavailable\` with a \`reason\` if it was skipped, failed or never scheduled.`;
 
-function ApiText(summary: string): MethodDecorator {
+function ApiText(): MethodDecorator {
   return applyDecorators(
-    ApiOperation({ summary, description: refusals('text') }),
+    ApiOperation({ description: refusals('text') }),
     ApiResponse({ status: 200, description: 'The pages, in order.', type: TextJson }),
   );
 }
 
-function ApiOutput(summary: string): MethodDecorator {
+function ApiOutput(): MethodDecorator {
   const file = { '*/*': { schema: { type: 'string', format: 'binary' } } };
   return applyDecorators(
-    ApiOperation({ summary, description: refusals('output') }),
+    ApiOperation({ description: refusals('output') }),
     ApiHeader({ name: 'Range', required: false }),
     ApiResponse({
       status: 200,
@@ -50,8 +50,8 @@ export class OutputsController {
   ) {}
 
   @Get('text')
-  @OpenTo('member')
-  @ApiText("Read the current version's text")
+  @OpenTo('member', "Read the current version's text")
+  @ApiText()
   readText(
     @KeyHolder() { workspaceId }: Caller,
     @Param('id', IdPipe) id: string,
@@ -61,8 +61,8 @@ export class OutputsController {
   }
 
   @Get('versions/:number/text')
-  @OpenTo('member')
-  @ApiText("Read a version's text")
+  @OpenTo('member', "Read a version's text")
+  @ApiText()
   readVersionText(
     @KeyHolder() { workspaceId }: Caller,
     @Param('id', IdPipe) id: string,
@@ -73,8 +73,8 @@ export class OutputsController {
   }
 
   @Get('outputs/:kind')
-  @OpenTo('member')
-  @ApiOutput('Read what a worker made of the current version')
+  @OpenTo('member', 'Read what a worker made of the current version')
+  @ApiOutput()
   readOutput(
     @KeyHolder() { workspaceId }: Caller,
     @Param('id', IdPipe) id: string,
@@ -85,8 +85,8 @@ export class OutputsController {
   }
 
   @Get('versions/:number/outputs/:kind')
-  @OpenTo('member')
-  @ApiOutput('Read what a worker made of a version')
+  @OpenTo('member', 'Read what a worker made of a version')
+  @ApiOutput()
   readVersionOutput(
     @KeyHolder() { workspaceId }: Caller,
     @Param('id', IdPipe) id: string,

@@ -12,13 +12,7 @@ import {
   Post,
   Query,
 } from '@nestjs/common';
-import {
-  ApiCreatedResponse,
-  ApiNoContentResponse,
-  ApiOperation,
-  ApiProperty,
-  ApiSchema,
-} from '@nestjs/swagger';
+import { ApiCreatedResponse, ApiNoContentResponse, ApiProperty, ApiSchema } from '@nestjs/swagger';
 import { IsIn } from 'class-validator';
 import { OpenTo, PlatformPrincipal } from '../access/access';
 import { IdPipe } from '../http/input';
@@ -55,9 +49,8 @@ export class KeysController {
   ) {}
 
   @Post()
-  @OpenTo('platform')
+  @OpenTo('platform', 'Issue a key for a workspace')
   @Header('Cache-Control', 'no-store')
-  @ApiOperation({ summary: 'Issue a key for a workspace' })
   @ApiCreatedResponse({ type: IssuedKeyJson, description: 'It holds the key, this once.' })
   async createKey(
     @PlatformPrincipal() by: string,
@@ -76,8 +69,7 @@ export class KeysController {
   }
 
   @Get()
-  @OpenTo('platform')
-  @ApiOperation({ summary: "List a workspace's keys, without the keys themselves" })
+  @OpenTo('platform', "List a workspace's keys, without the keys themselves")
   @ApiPageResponse(KeyJson)
   async listKeys(
     @Param('id', IdPipe) id: string,
@@ -93,9 +85,8 @@ export class KeysController {
   }
 
   @Delete(':keyId')
-  @OpenTo('platform')
+  @OpenTo('platform', 'Revoke a key')
   @HttpCode(204)
-  @ApiOperation({ summary: 'Revoke a key' })
   @ApiNoContentResponse({ description: 'The key is refused from now on.' })
   async revokeKey(
     @PlatformPrincipal() by: string,

@@ -2,7 +2,7 @@ import { Database } from '@mailroom/database';
 import { Log } from '@mailroom/runtime';
 import { limitRoutines, readLimits } from '@mailroom/workspaces';
 import { Body, Controller, Get, Param, Patch } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { ApiOkResponse } from '@nestjs/swagger';
 import { OpenTo, PlatformPrincipal } from '../access/access';
 import { workspaceInactive } from '../access/workspace-state';
 import { IdPipe } from '../http/input';
@@ -17,8 +17,7 @@ export class LimitsController {
   ) {}
 
   @Get()
-  @OpenTo('platform')
-  @ApiOperation({ summary: "Read a workspace's own limits, and what it uses" })
+  @OpenTo('platform', "Read a workspace's own limits, and what it uses")
   @ApiOkResponse({ type: LimitsInUseJson, description: 'The limits.' })
   async getLimits(@Param('id', IdPipe) workspaceId: string): Promise<LimitsInUseJson> {
     const limits = await readLimits(this.database, workspaceId);
@@ -28,8 +27,7 @@ export class LimitsController {
   }
 
   @Patch()
-  @OpenTo('platform')
-  @ApiOperation({ summary: "Change some of a workspace's limits" })
+  @OpenTo('platform', "Change some of a workspace's limits")
   @ApiOkResponse({ type: LimitsInUseJson, description: 'The limits after the change.' })
   async editLimits(
     @PlatformPrincipal() by: string,

@@ -2,7 +2,7 @@ import { Database } from '@mailroom/database';
 import { deliveryRoutines, listPlatformDeliveries } from '@mailroom/deliveries';
 import { Log } from '@mailroom/runtime';
 import { Body, Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { OpenTo, PlatformPrincipal } from '../access/access';
 import {
@@ -29,8 +29,7 @@ export class PlatformDeliveriesController {
   ) {}
 
   @Get()
-  @OpenTo('platform')
-  @ApiOperation({ summary: "List the deliveries to the platform's webhook" })
+  @OpenTo('platform', "List the deliveries to the platform's webhook")
   @ApiPageResponse(PlatformDeliveryJson)
   listPlatformDeliveries(
     @Query() query: PlatformDeliveryQuery,
@@ -44,8 +43,7 @@ export class PlatformDeliveriesController {
   }
 
   @Get(':id')
-  @OpenTo('platform')
-  @ApiOperation({ summary: "Read a delivery to the platform's webhook" })
+  @OpenTo('platform', "Read a delivery to the platform's webhook")
   @ApiOkResponse({ type: PlatformDeliveryJson, description: 'The delivery.' })
   async getPlatformDelivery(@Param('id', IdPipe) id: string): Promise<PlatformDeliveryJson> {
     const [delivery] = (await listPlatformDeliveries(this.database, { id }, { limit: 1 })).rows;
@@ -54,11 +52,8 @@ export class PlatformDeliveriesController {
   }
 
   @Post(':id/resolve')
-  @OpenTo('platform')
+  @OpenTo('platform', 'Settle or resend an unknown delivery, or resend a failed one')
   @HttpCode(200)
-  @ApiOperation({
-    summary: 'Settle or resend an unknown delivery, or resend a failed one',
-  })
   @ApiOkResponse({ type: PlatformDeliveryJson, description: 'The delivery after the decision.' })
   async resolvePlatformDelivery(
     @PlatformPrincipal() by: string,

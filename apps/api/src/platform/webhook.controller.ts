@@ -11,7 +11,6 @@ import { Body, Controller, Delete, Get, Header, HttpCode, Put } from '@nestjs/co
 import {
   ApiNoContentResponse,
   ApiOkResponse,
-  ApiOperation,
   ApiProperty,
   ApiPropertyOptional,
   ApiSchema,
@@ -63,9 +62,8 @@ export class WebhookController {
   ) {}
 
   @Put()
-  @OpenTo('platform')
+  @OpenTo('platform', "Set the webhook for every workspace's verdicts")
   @Header('Cache-Control', 'no-store')
-  @ApiOperation({ summary: "Set the webhook for every workspace's verdicts" })
   @ApiOkResponse({ type: WebhookJson, description: 'A new one comes with its secret, this once.' })
   async setPlatformWebhook(
     @PlatformPrincipal() by: string,
@@ -80,8 +78,7 @@ export class WebhookController {
   }
 
   @Get()
-  @OpenTo('platform')
-  @ApiOperation({ summary: "Read the platform's webhook" })
+  @OpenTo('platform', "Read the platform's webhook")
   @ApiOkResponse({ type: WebhookJson, description: 'The webhook, without its secret.' })
   async getPlatformWebhook(): Promise<WebhookJson> {
     const [webhook] = await this.database.call(platformWebhookRoutines.read, {});
@@ -90,9 +87,8 @@ export class WebhookController {
   }
 
   @Delete()
-  @OpenTo('platform')
+  @OpenTo('platform', "Remove the platform's webhook")
   @HttpCode(204)
-  @ApiOperation({ summary: "Remove the platform's webhook" })
   @ApiNoContentResponse({ description: 'Nothing more is sent to it.' })
   async removePlatformWebhook(@PlatformPrincipal() by: string): Promise<void> {
     await this.database.call(platformWebhookRoutines.remove, {});

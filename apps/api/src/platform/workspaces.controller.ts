@@ -18,12 +18,7 @@ import {
   Query,
   Res,
 } from '@nestjs/common';
-import {
-  ApiAcceptedResponse,
-  ApiCreatedResponse,
-  ApiOkResponse,
-  ApiOperation,
-} from '@nestjs/swagger';
+import { ApiAcceptedResponse, ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { OpenTo, PlatformPrincipal } from '../access/access';
 import { canonical } from '../documents/rules';
@@ -42,8 +37,7 @@ export class WorkspacesController {
   ) {}
 
   @Post()
-  @OpenTo('platform')
-  @ApiOperation({ summary: 'Create a workspace' })
+  @OpenTo('platform', 'Create a workspace')
   @ApiCreatedResponse({ type: WorkspaceJson, description: 'The new workspace.' })
   @ApiOkResponse({ type: WorkspaceJson, description: 'The one that has this `externalId`.' })
   async createWorkspace(
@@ -59,8 +53,7 @@ export class WorkspacesController {
   }
 
   @Get()
-  @OpenTo('platform')
-  @ApiOperation({ summary: 'List workspaces, or find one by its `externalId`' })
+  @OpenTo('platform', 'List workspaces, or find one by its `externalId`')
   @ApiPageResponse(WorkspaceJson)
   listWorkspaces(@Query() query: WorkspaceListQuery): Promise<PageJson<WorkspaceJson>> {
     const externalId = query.externalId ? canonical(query.externalId) : null;
@@ -73,8 +66,7 @@ export class WorkspacesController {
   }
 
   @Get(':id')
-  @OpenTo('platform')
-  @ApiOperation({ summary: 'Read a workspace' })
+  @OpenTo('platform', 'Read a workspace')
   @ApiOkResponse({ type: WorkspaceJson, description: 'The workspace, or its tombstone.' })
   async getWorkspace(@Param('id', IdPipe) id: string): Promise<WorkspaceJson> {
     const workspace = await readWorkspace(this.database, id);
@@ -87,8 +79,7 @@ export class WorkspacesController {
   }
 
   @Patch(':id')
-  @OpenTo('platform')
-  @ApiOperation({ summary: 'Suspend, resume or rename a workspace' })
+  @OpenTo('platform', 'Suspend, resume or rename a workspace')
   @ApiOkResponse({ type: WorkspaceJson, description: 'The workspace after the edit.' })
   async editWorkspace(
     @PlatformPrincipal() by: string,
@@ -104,9 +95,8 @@ export class WorkspacesController {
   }
 
   @Delete(':id')
-  @OpenTo('platform')
+  @OpenTo('platform', 'Delete a workspace, and purge all that it holds')
   @HttpCode(202)
-  @ApiOperation({ summary: 'Delete a workspace, and purge all that it holds' })
   @ApiAcceptedResponse({
     type: WorkspaceJson,
     description: 'It is closed. Read it for `purgedAt`.',

@@ -1,7 +1,7 @@
 import { Database } from '@mailroom/database';
 import { listDecisions, listDecisionsOf, listGrantEvents } from '@mailroom/reports';
 import { Controller, Get, Param, Query } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { ApiOkResponse } from '@nestjs/swagger';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { IdPipe } from '../http/input';
 import { ApiPageResponse, BY_CREATION, pageOf, type PageJson } from '../http/paging';
@@ -15,8 +15,7 @@ export class EvidenceController {
   constructor(private readonly database: Database) {}
 
   @Get('reports/:jobId/evidence')
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'Read how a report was decided, granted and executed' })
+  @OpenTo('admin', 'Read how a report was decided, granted and executed')
   @ApiOkResponse({ type: EvidenceJson, description: 'The evidence.' })
   async getReportEvidence(
     @KeyHolder() caller: Caller,
@@ -28,8 +27,7 @@ export class EvidenceController {
   }
 
   @Get('report-decisions')
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'List decisions on reports, the refusals too' })
+  @OpenTo('admin', 'List decisions on reports, the refusals too')
   @ApiPageResponse(DecisionJson)
   listReportDecisions(
     @KeyHolder() caller: Caller,

@@ -17,10 +17,9 @@ export class GenerateController {
   ) {}
 
   @Post('generate')
-  @OpenTo('member')
+  @OpenTo('member', 'Ask for a report on a document')
   @HttpCode(202)
   @ApiOperation({
-    summary: 'Ask for a report on a document',
     description: 'Denied is 403 and Deferred is 409, each with its reason as `code`.',
   })
   @ApiAcceptedResponse({ type: AcceptedReportJson, description: 'It is allowed, and queued.' })

@@ -11,8 +11,7 @@ export class PolicyController {
   constructor(private readonly database: Database) {}
 
   @Get()
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'Read the report policy' })
+  @OpenTo('admin', 'Read the report policy')
   @ApiOkResponse({ type: PolicyJson, description: 'The policy.' })
   async getReportPolicy(@KeyHolder() caller: Caller): Promise<PolicyJson> {
     const stored = await readPolicy(this.database, caller.workspaceId);
@@ -21,9 +20,8 @@ export class PolicyController {
   }
 
   @Patch()
-  @OpenTo('admin')
+  @OpenTo('admin', 'Change the report policy')
   @ApiOperation({
-    summary: 'Change the report policy',
     description: 'A new version supersedes queued reports, unless `compatibility` names theirs.',
   })
   @ApiOkResponse({ type: PolicyJson, description: 'The policy after the change.' })

@@ -1,7 +1,7 @@
 import { Database } from '@mailroom/database';
 import { DESTINATION_TYPES, listDestinations } from '@mailroom/deliveries';
 import { Controller, Get, Query } from '@nestjs/common';
-import { ApiOperation, ApiProperty, ApiSchema } from '@nestjs/swagger';
+import { ApiProperty, ApiSchema } from '@nestjs/swagger';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { ApiPageResponse, BY_CREATION, PageQuery, pageOf, type PageJson } from '../http/paging';
 
@@ -19,8 +19,7 @@ export class ReportDestinationsController {
   constructor(private readonly database: Database) {}
 
   @Get()
-  @OpenTo('member')
-  @ApiOperation({ summary: 'List destinations by name, to choose one for a report' })
+  @OpenTo('member', 'List destinations by name, to choose one for a report')
   @ApiPageResponse(ReportDestinationJson)
   listReportDestinations(
     @KeyHolder() { workspaceId }: Caller,

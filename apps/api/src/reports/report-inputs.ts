@@ -1,4 +1,3 @@
-import { isUuid } from '@mailroom/database';
 import {
   DECISION_OUTCOMES,
   REPORT_FORMATS,
@@ -10,11 +9,8 @@ import {
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsIn, IsOptional } from 'class-validator';
 import { textRule } from '../documents/rules';
-import { Follows } from '../http/input';
+import { Follows, IsId } from '../http/input';
 import { PageQuery } from '../http/paging';
-
-const IsId = (): PropertyDecorator =>
-  Follows((id) => (isUuid(id) ? undefined : 'must be a UUID'), 'invalid_id');
 
 @ApiSchema({ name: 'ReportIntent' })
 export class IntentBody implements Intent {

@@ -23,8 +23,7 @@ export class ReportsController {
   ) {}
 
   @Get()
-  @OpenTo('member')
-  @ApiOperation({ summary: 'List your reports, or as an admin all of them' })
+  @OpenTo('member', 'List your reports, or as an admin all of them')
   @ApiPageResponse(ReportJson)
   listReports(
     @KeyHolder() { workspaceId, role, principal }: Caller,
@@ -41,8 +40,7 @@ export class ReportsController {
   }
 
   @Get(':jobId')
-  @OpenTo('member')
-  @ApiOperation({ summary: "Read a report's status" })
+  @OpenTo('member', "Read a report's status")
   @ApiOkResponse({ type: ReportJson, description: 'The report.' })
   async getReport(
     @KeyHolder() caller: Caller,
@@ -52,9 +50,8 @@ export class ReportsController {
   }
 
   @Get(':jobId/content')
-  @OpenTo('member')
+  @OpenTo('member', 'Download a report')
   @ApiDownload(
-    'Download a report',
     '409 `report_pending` or 422 `report_unavailable` unless it is `Completed`. 403 `content_blocked` if the text that it quotes has been blocked since.',
   )
   async downloadReport(
@@ -67,10 +64,9 @@ export class ReportsController {
   }
 
   @Post(':jobId/revoke')
-  @OpenTo('member')
+  @OpenTo('member', "Revoke a report's grant")
   @HttpCode(200)
   @ApiOperation({
-    summary: "Revoke a report's grant",
     description: '409 `report_not_revocable` if a worker has claimed it, or it has ended.',
   })
   @ApiOkResponse({ type: ReportJson, description: 'The report, which will not be made.' })

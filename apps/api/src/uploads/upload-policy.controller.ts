@@ -14,17 +14,15 @@ export class UploadPolicyController {
   ) {}
 
   @Get()
-  @OpenTo('admin')
-  @ApiOperation({ summary: 'Read the upload policy' })
+  @OpenTo('admin', 'Read the upload policy')
   @ApiOkResponse({ type: UploadPolicyJson, description: 'The policy.' })
   getUploadPolicy(@KeyHolder() caller: Caller): Promise<UploadPolicyJson> {
     return readUploadPolicy(this.database, caller.workspaceId);
   }
 
   @Patch()
-  @OpenTo('admin')
+  @OpenTo('admin', 'Change the upload policy')
   @ApiOperation({
-    summary: 'Change the upload policy',
     description: 'It holds for every scan that begins afterwards. Earlier verdicts stand.',
   })
   @ApiOkResponse({ type: UploadPolicyJson, description: 'The policy after the change.' })

@@ -32,9 +32,9 @@ import { UploadMetadata, UploadQuery, identityOf, nameMissing, readUpload } from
 
 const FILE_BODY = fileBody({ metadata: { $ref: getSchemaPath(UploadMetadata) } });
 
-function ApiAdmission(summary: string, requestBody?: typeof FILE_BODY): MethodDecorator {
+function ApiAdmission(requestBody?: typeof FILE_BODY): MethodDecorator {
   return applyDecorators(
-    ApiOperation({ summary, requestBody }),
+    ApiOperation({ requestBody }),
     ApiHeader({
       name: 'Idempotency-Key',
       required: false,
@@ -58,8 +58,8 @@ export class UploadsController {
   ) {}
 
   @Post()
-  @OpenTo('member')
-  @ApiAdmission('Upload a document', FILE_BODY)
+  @OpenTo('member', 'Upload a document')
+  @ApiAdmission(FILE_BODY)
   uploadDocument(
     @KeyHolder() caller: Caller,
     @Query() query: UploadQuery,
@@ -69,8 +69,8 @@ export class UploadsController {
   }
 
   @Post(':id/versions')
-  @OpenTo('member')
-  @ApiAdmission('Upload a new version', FILE_BODY)
+  @OpenTo('member', 'Upload a new version')
+  @ApiAdmission(FILE_BODY)
   async uploadVersion(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) id: string,
@@ -84,8 +84,8 @@ export class UploadsController {
   }
 
   @Post(':id/rescan')
-  @OpenTo('admin')
-  @ApiAdmission('Scan the same bytes again, as a new version')
+  @OpenTo('admin', 'Scan the same bytes again, as a new version')
+  @ApiAdmission()
   async rescanDocument(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) id: string,
