@@ -4,7 +4,7 @@ services:
     build: { args: { APP: ocr-worker } }
     environment:
       # Each job may take a core and OCR_MEMORY_MB.
-      WORKER_CONCURRENCY: '2'
+      WORKER_CONCURRENCY: '3'
     volumes:
       - type: volume
         source: secrets

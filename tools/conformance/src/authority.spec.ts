@@ -321,7 +321,6 @@ eachDialect((install) => {
           ...defaults,
         });
         uploads.push(upload);
-        await system.upload('announced', workspaceId);
       }
       await calls.dispatch();
       return { ...installed, ours: uploads[0], theirs: uploads[1] };

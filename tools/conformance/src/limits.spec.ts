@@ -38,7 +38,7 @@ eachDialect((install) => {
 
   describe('a cap on running jobs', () => {
     test('holds against racing claims, and those that lose spend no attempt', async () => {
-      const { system, tables, limit, uploads } = await rig();
+      const { system, tables, calls, limit, uploads } = await rig();
       const worker = await system.as('scan-worker');
       const messages = await Promise.all(jobIds(await uploads(10)).map((id) => system.wakeUp(id)));
       const claim = ({ backgroundJobId: jobId, ...message }) =>
@@ -179,7 +179,7 @@ eachDialect((install) => {
       const own = await tables.row('job', { kind: 'word-count', document_id: fresh.documentId });
       expect(started).toBeGreaterThan(0);
       expect(await jobs(true)).toHaveLength(started + 1);
-      expect(await jobs(false)).toMatchObject([{ job_id: own.id }]);
+      expect(await jobs(false)).toMatchObject([{ id: own.id }]);
     });
   });
 

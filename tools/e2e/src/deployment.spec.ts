@@ -44,7 +44,7 @@ test('two replicas of every built app run on their own secrets alone, and share 
     expect(await replica.readiness()).toEqual({ status: 'ready', waitingFor: [] });
   }
 
-  const workers = [...replicas.dispatcher, ...replicas['scan-worker']];
+  const workers = replicas['scan-worker'];
   await until(async () => {
     await Promise.all([0, 1, 2, 3].map(roundTrip));
     return workers.every(({ lines }) => lines.some(({ jobId }) => jobId));

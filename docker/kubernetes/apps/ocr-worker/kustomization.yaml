@@ -6,6 +6,6 @@ patches:
   - target: { kind: Deployment }
     patch: |
       - { op: replace, path: /spec/template/spec/volumes/0/secret/secretName, value: mailroom-ocr-worker }
-      # Two sandboxes of OCR_MEMORY_MB, and the worker.
-      - { op: add, path: /spec/template/spec/containers/0/env/-, value: { name: WORKER_CONCURRENCY, value: '2' } }
-      - { op: replace, path: /spec/template/spec/containers/0/resources/limits/memory, value: 2560Mi }
+      # Three sandboxes of OCR_MEMORY_MB, and the worker.
+      - { op: add, path: /spec/template/spec/containers/0/env/-, value: { name: WORKER_CONCURRENCY, value: '3' } }
+      - { op: replace, path: /spec/template/spec/containers/0/resources/limits/memory, value: 3584Mi }

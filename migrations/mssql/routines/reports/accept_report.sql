@@ -1,4 +1,4 @@
--- One transaction: the decision, the grant, the job and its wake-up. Nothing is written if the
+-- One transaction: the decision, the grant and the job. Nothing is written if the
 -- document has been deleted since the decision.
 CREATE OR ALTER PROCEDURE mailroom.accept_report
   @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_resource_id uniqueidentifier,

@@ -1,4 +1,4 @@
--- One transaction: the decision, the grant, the job and its wake-up. Nothing is written if the
+-- One transaction: the decision, the grant and the job. Nothing is written if the
 -- document has been deleted since the decision.
 CREATE OR REPLACE FUNCTION accept_report(
   p_workspace_id uuid, p_job_id uuid, p_resource_id uuid, p_decision_id uuid, p_decision json,

@@ -8,7 +8,10 @@ const DEVELOPMENT_ENGINE = {
   DEPLOYMENT_ENVIRONMENT: 'test',
 };
 
-/** The built dispatcher and scan-worker, under their own credentials, for the length of a test. */
+/**
+ * The built dispatcher and scan-worker, under their own credentials, for the length of a test. Jobs
+ * need their messages, so that those of an older release are put to use.
+ */
 export class BuiltApps {
   private readonly apps = new Map<string, AppProcess>();
 
@@ -26,7 +29,11 @@ export class BuiltApps {
     await earlier?.exited;
 
     const main = join(installationRoot(), 'dist', 'apps', name, 'main.js');
-    const app = new AppProcess(main, { ...this.system.credentials[name], ...DEVELOPMENT_ENGINE });
+    const app = new AppProcess(main, {
+      ...this.system.credentials[name],
+      ...DEVELOPMENT_ENGINE,
+      WORKER_DIRECT_CLAIMS: 'false',
+    });
     this.system.onClose(() => app.kill());
     this.apps.set(name, app);
     await app.logged('started');

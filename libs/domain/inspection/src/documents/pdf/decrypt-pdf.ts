@@ -80,8 +80,6 @@ async function* plainCopy(pdf: PdfFile): AsyncGenerator<Buffer> {
       streamBody('<<>>', () => pdf.bytes.chunks(start, end)),
     );
   }
-  // ClamAV takes any `/Encrypt` in the last kilobyte for the trailer's, `/EncryptMetadata` too.
-  yield* emit([Buffer.alloc(1024, '\n')]);
   const root = pdf.layout.trailers.flatMap((trailer) => trailer.all('Root')).at(-1);
   const trailer = `<</Size ${size} /Root ${root === undefined ? 'null' : sourceOf(root)}>>`;
   yield latin1(`${table}trailer\n${trailer}\nstartxref\n${position}\n%%EOF\n`);
@@ -90,7 +88,10 @@ async function* plainCopy(pdf: PdfFile): AsyncGenerator<Buffer> {
 function plainBody(pdf: PdfFile, object: Location): Iterable<Buffer> {
   const value = valueAt(object);
   const source = (plain: Value): string => sourceOf(plain, (text) => pdf.plainString(object, text));
-  if (!object.data || !(value instanceof Dictionary)) return [latin1(source(value))];
+  if (!object.data || !(value instanceof Dictionary)) {
+    // ClamAV takes this key of the unused encryption dictionary for `/Encrypt`.
+    return [latin1(source(value).replaceAll('/EncryptMetadata ', '/Metadata_ '))];
+  }
 
   // The copy has its own table, and the members of object streams stand in it by themselves.
   const isStructure = value.get('Type') === 'XRef' || isObjectStream(value);
