@@ -281,6 +281,18 @@ CREATE POLICY presented_destination ON destination AS PERMISSIVE FOR SELECT TO p
   USING (id = ( SELECT (NULLIF(current_setting('mailroom.destination_id'::text, true), ''::text))::uuid AS "nullif"));
 CREATE UNIQUE INDEX one_platform_webhook ON destination USING btree (type) WHERE workspace_id IS NULL;
 
+CREATE TABLE discarded_blob (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  container character varying(63) NOT NULL,
+  CONSTRAINT discarded_blob_pkey PRIMARY KEY (id),
+  CONSTRAINT discarded_blob_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES workspace(id)
+);
+ALTER TABLE discarded_blob ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX discarded_blob_of_workspace ON discarded_blob USING btree (workspace_id);
+CREATE POLICY own_workspace ON discarded_blob AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
 CREATE TABLE dispatch_turn (
   kind character varying(40) NOT NULL,
   last_served uuid NOT NULL,
@@ -495,22 +507,23 @@ CREATE TABLE job_kind (
 CREATE TABLE job_output (
   workspace_id uuid NOT NULL,
   document_id uuid NOT NULL,
-  version_id uuid NOT NULL,
+  blob_id uuid NOT NULL,
   kind character varying(40) NOT NULL,
   body text,
   skip_reason character varying(64),
   handler_revision integer NOT NULL,
   created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
-  blob_id uuid,
+  file_id uuid,
   page_count integer,
+  while_blocked boolean DEFAULT false NOT NULL,
   CONSTRAINT job_output_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
-  CONSTRAINT job_output_pkey PRIMARY KEY (version_id, kind),
-  CONSTRAINT job_output_workspace_id_document_id_blob_id_fkey FOREIGN KEY (workspace_id, document_id, blob_id) REFERENCES output_blob(workspace_id, document_id, id),
-  CONSTRAINT job_output_workspace_id_document_id_version_id_fkey FOREIGN KEY (workspace_id, document_id, version_id) REFERENCES document_version(workspace_id, document_id, id),
-  CONSTRAINT one_result_or_a_reason CHECK (num_nonnulls(body, blob_id, page_count, skip_reason) = 1)
+  CONSTRAINT job_output_pkey PRIMARY KEY (blob_id, kind, while_blocked),
+  CONSTRAINT job_output_source FOREIGN KEY (workspace_id, document_id, blob_id) REFERENCES blob(workspace_id, document_id, id),
+  CONSTRAINT job_output_workspace_id_document_id_blob_id_fkey FOREIGN KEY (workspace_id, document_id, file_id) REFERENCES output_blob(workspace_id, document_id, id),
+  CONSTRAINT one_result_or_a_reason CHECK (num_nonnulls(body, file_id, page_count, skip_reason) = 1)
 );
 ALTER TABLE job_output ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
-CREATE INDEX job_output_of_document ON job_output USING btree (document_id, workspace_id, blob_id);
+CREATE INDEX job_output_of_document ON job_output USING btree (document_id, workspace_id, file_id);
 CREATE POLICY own_workspace ON job_output AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
@@ -580,8 +593,16 @@ CREATE TABLE output_blob (
 );
 ALTER TABLE output_blob ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE INDEX output_blob_by_name ON output_blob USING btree (container, workspace_id, id);
+CREATE INDEX output_blob_reserved ON output_blob USING btree (document_id) WHERE etag IS NULL;
 CREATE POLICY own_workspace ON output_blob AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
+CREATE TABLE protected_orphan (
+  container character varying(63) NOT NULL,
+  name character varying(255) COLLATE "C" NOT NULL,
+  protected_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+  CONSTRAINT protected_orphan_pkey PRIMARY KEY (container, name)
+);
 
 CREATE TABLE report (
   id uuid NOT NULL,
@@ -705,13 +726,6 @@ CREATE TABLE schema_script (
   CONSTRAINT schema_script_pkey PRIMARY KEY (name)
 );
 
-CREATE TABLE shielded_blob (
-  container character varying(63) NOT NULL,
-  name character varying(255) COLLATE "C" NOT NULL,
-  shielded_at timestamp(3) with time zone DEFAULT now() NOT NULL,
-  CONSTRAINT shielded_blob_pkey PRIMARY KEY (container, name)
-);
-
 CREATE TABLE stored_total (
   workspace_id uuid NOT NULL,
   part integer NOT NULL,
@@ -733,27 +747,27 @@ CREATE TABLE subscription (
 CREATE TABLE text_page (
   workspace_id uuid NOT NULL,
   document_id uuid NOT NULL,
-  version_id uuid NOT NULL,
+  blob_id uuid NOT NULL,
   number integer NOT NULL,
   source character varying(16) NOT NULL,
   text text NOT NULL,
   CONSTRAINT text_page_number_check CHECK (number > 0),
-  CONSTRAINT text_page_pkey PRIMARY KEY (version_id, number),
+  CONSTRAINT text_page_pkey PRIMARY KEY (blob_id, number),
   CONSTRAINT text_page_source_check CHECK (source::text = ANY (ARRAY['embedded'::character varying, 'ocr'::character varying]::text[])),
-  CONSTRAINT text_page_workspace_id_document_id_version_id_fkey FOREIGN KEY (workspace_id, document_id, version_id) REFERENCES document_version(workspace_id, document_id, id)
+  CONSTRAINT text_page_workspace_id_document_id_blob_id_fkey FOREIGN KEY (workspace_id, document_id, blob_id) REFERENCES blob(workspace_id, document_id, id)
 );
 ALTER TABLE text_page ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
-CREATE INDEX text_page_of_document ON text_page USING btree (document_id, workspace_id, version_id);
+CREATE INDEX text_page_of_document ON text_page USING btree (document_id, workspace_id, blob_id);
 CREATE POLICY own_workspace ON text_page AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
 CREATE TABLE text_word (
   workspace_id uuid NOT NULL,
   document_id uuid NOT NULL,
-  version_id uuid NOT NULL,
+  blob_id uuid NOT NULL,
   word character varying(64) COLLATE "C" NOT NULL,
   CONSTRAINT text_word_pkey PRIMARY KEY (document_id, word),
-  CONSTRAINT text_word_workspace_id_document_id_version_id_fkey FOREIGN KEY (workspace_id, document_id, version_id) REFERENCES document_version(workspace_id, document_id, id)
+  CONSTRAINT text_word_workspace_id_document_id_blob_id_fkey FOREIGN KEY (workspace_id, document_id, blob_id) REFERENCES blob(workspace_id, document_id, id)
 );
 ALTER TABLE text_word ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE INDEX text_word_lookup ON text_word USING btree (workspace_id, word, document_id);
@@ -943,6 +957,7 @@ CREATE VIEW document_summary (
   updated_at timestamp(3) with time zone,
   tags text,
   latest_clean_version integer,
+  served_version integer,
   version_id uuid,
   number integer,
   origin character varying(16),
@@ -1088,6 +1103,24 @@ CREATE VIEW open_workspace_purge (
   id uuid
 );
 
+CREATE VIEW output_in_hand (
+  version_id uuid,
+  kind character varying(40)
+);
+
+CREATE VIEW output_job (
+  document_id uuid,
+  blob_id uuid,
+  kind character varying(40),
+  output character varying(16),
+  event_type character varying(100),
+  status character varying(16),
+  last_error_category character varying(64),
+  effect_started_at timestamp(3) with time zone,
+  resolved_at timestamp(3) with time zone,
+  created_at timestamp(3) with time zone
+);
+
 CREATE VIEW prunable_job (
   id uuid,
   kind character varying(40),
@@ -1169,8 +1202,8 @@ GRANT SELECT ON searchable_word TO mailroom_api;
 CREATE VIEW standing_fact (
   workspace_id uuid,
   document_id uuid,
-  version_id uuid,
-  gate text,
+  blob_id uuid,
+  number integer,
   fact text
 );
 
@@ -1324,6 +1357,11 @@ CREATE FUNCTION begin_scan(p_workspace_id uuid, p_job_id uuid, p_token uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION begin_scan TO mailroom_scanner;
 
+CREATE FUNCTION begin_sweep(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_limit integer)
+  RETURNS TABLE(container character varying, blob_id uuid)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION begin_sweep TO mailroom_purger;
+
 CREATE FUNCTION begin_workspace_purge(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_limit integer)
   RETURNS TABLE(document_id uuid, container text, name text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1375,9 +1413,6 @@ CREATE FUNCTION classify_blobs(p_container text, p_blobs json)
   RETURNS TABLE(name text, state text, document_id uuid, age_seconds bigint)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION classify_blobs TO mailroom_reconciler;
-
-CREATE FUNCTION clear_output(p_job job)
-  RETURNS void;
 
 CREATE FUNCTION close_wake_up(p_job job)
   RETURNS void;
@@ -1589,6 +1624,11 @@ CREATE FUNCTION finish_purge(p_workspace_id uuid, p_job_id uuid, p_token uuid, O
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION finish_purge TO mailroom_purger;
 
+CREATE FUNCTION finish_sweep(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_blobs json, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION finish_sweep TO mailroom_purger;
+
 CREATE FUNCTION finish_workspace_purge(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_blobs json, p_row_limit integer, OUT held boolean)
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1596,6 +1636,9 @@ GRANT EXECUTE ON FUNCTION finish_workspace_purge TO mailroom_purger;
 
 CREATE FUNCTION fits_cap(p_workspace_id uuid, p_kind text, p_low_priority boolean, p_cap integer)
   RETURNS boolean;
+
+CREATE FUNCTION forget_discarded_blobs(p_blobs json)
+  RETURNS void;
 
 CREATE FUNCTION give_up_job(p_job job)
   RETURNS void;
@@ -1630,10 +1673,6 @@ CREATE FUNCTION issue_grant(p_workspace_id uuid, p_grant_id uuid, p_job_id uuid,
 CREATE FUNCTION judge_upload(p_version_id uuid, p_status text, p_active_content boolean)
   RETURNS text;
 
-CREATE FUNCTION lift_shields(p_container text, p_name text, OUT lifted integer)
-  RETURNS integer
-  SECURITY DEFINER SET search_path=mailroom, pg_temp;
-
 CREATE FUNCTION list_job_kinds()
   RETURNS TABLE(kind character varying, state character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1650,8 +1689,8 @@ CREATE FUNCTION list_needed_blobs(p_after uuid, p_limit integer)
   RETURNS TABLE(workspace_id uuid, document_id uuid, container text, blob_id uuid, sha256 character varying, etag character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
-CREATE FUNCTION list_shields()
-  RETURNS TABLE(container character varying, name character varying, shielded_at timestamp with time zone)
+CREATE FUNCTION list_protected_orphans()
+  RETURNS TABLE(container character varying, name character varying, protected_at timestamp with time zone)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
 CREATE FUNCTION list_stale_secrets(p_key_id text, p_limit integer)
@@ -1754,12 +1793,16 @@ GRANT EXECUTE ON FUNCTION poll_jobs TO mailroom_worker;
 CREATE FUNCTION prepare_delivery_check(p_delivery_id uuid, OUT refusal text)
   RETURNS text;
 
+CREATE FUNCTION protect_orphans(p_container text, p_blobs json)
+  RETURNS TABLE(name text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
 CREATE FUNCTION prune_jobs(p_days integer, p_limit integer, OUT pruned integer)
   RETURNS integer
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION prune_jobs TO mailroom_pruner;
 
-CREATE FUNCTION publish_fact(p_source job, p_fact text)
+CREATE FUNCTION publish_fact(p_source job, p_fact text, p_is_repeat boolean DEFAULT false)
   RETURNS void;
 
 CREATE FUNCTION publish_verdict(p_job job)
@@ -1973,6 +2016,11 @@ CREATE FUNCTION schedule_delivery_check()
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION schedule_delivery_check TO mailroom_deliverer;
 
+CREATE FUNCTION schedule_sweeps()
+  RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION schedule_sweeps TO mailroom_dispatcher;
+
 CREATE FUNCTION send_hint(p_channel text)
   RETURNS void;
 
@@ -2005,13 +2053,12 @@ CREATE FUNCTION settle_report(p_workspace_id uuid, p_job_id uuid, p_staging_etag
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
-CREATE FUNCTION shield_unknown_blobs(p_container text, p_blobs json)
-  RETURNS TABLE(name text)
-  SECURITY DEFINER SET search_path=mailroom, pg_temp;
-
 CREATE FUNCTION start_rescans(p_workspace_id uuid, p_document_id uuid, p_current_version integer, p_numbers json, p_appeal boolean, p_correlation_id uuid, OUT started boolean)
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION store_output(p_job job, p_handler_revision integer, p_body text DEFAULT NULL::text, p_file_id uuid DEFAULT NULL::uuid, p_page_count integer DEFAULT NULL::integer, p_skip_reason text DEFAULT NULL::text)
+  RETURNS void;
 
 CREATE FUNCTION take_job(p_kind text, p_lease_seconds integer, p_after_workspace_id uuid, p_after_lane uuid, p_after_low_priority uuid, p_low_priority text, p_skipped json, OUT outcome text, OUT workspace_id uuid, OUT job_id uuid, OUT event_id uuid, OUT event_type text, OUT lease_token uuid, OUT attempt integer, OUT correlation_id uuid, OUT lane uuid, OUT low_priority boolean, OUT more boolean)
   RETURNS record
@@ -2034,6 +2081,10 @@ GRANT EXECUTE ON FUNCTION trace_open_jobs TO mailroom_api;
 
 CREATE FUNCTION try_lock_subject(p_job job)
   RETURNS boolean;
+
+CREATE FUNCTION unprotect_orphans(p_container text, p_name text, OUT lifted integer)
+  RETURNS integer
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
 CREATE FUNCTION update_destination(p_workspace_id uuid, p_id uuid, p_revision integer, p_name text, p_url text, p_check_url text, p_idempotent boolean, p_approved boolean, p_sealed_secret text, p_keep_old_seconds integer, OUT updated boolean)
   RETURNS boolean

@@ -1,4 +1,5 @@
 import { Database } from '@mailroom/database';
+import { keepSchedulingSweeps } from '@mailroom/documents';
 import { Dispatcher } from '@mailroom/outbox';
 import { Health, Log, Metrics, Settings, Tracer } from '@mailroom/runtime';
 import { Storage } from '@mailroom/storage';
@@ -13,13 +14,13 @@ import {
 export class DispatcherModule implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly stopping = new AbortController();
   private readonly dispatcher: Dispatcher;
-  private running: Promise<void> | undefined;
+  private running: Promise<unknown> | undefined;
 
   constructor(
-    database: Database,
+    private readonly database: Database,
     storage: Storage,
     settings: Settings,
-    log: Log,
+    private readonly log: Log,
     health: Health,
     metrics: Metrics,
     @Optional() tracer?: Tracer,
@@ -28,7 +29,11 @@ export class DispatcherModule implements OnApplicationBootstrap, BeforeApplicati
   }
 
   onApplicationBootstrap(): void {
-    this.running = this.dispatcher.run(this.stopping.signal);
+    const { signal } = this.stopping;
+    this.running = Promise.all([
+      this.dispatcher.run(signal),
+      keepSchedulingSweeps(this.database, this.log, signal),
+    ]);
   }
 
   async beforeApplicationShutdown(): Promise<void> {

@@ -1,4 +1,4 @@
-import { deletionRoutines } from '@mailroom/documents';
+import { BLOBS_DISCARDED, deletionRoutines, sweepRoutines } from '@mailroom/documents';
 import { Storage, blobName } from '@mailroom/storage';
 import { JobHandler, type Handler, type Job } from '@mailroom/worker';
 import { WORKSPACE_DELETED, offboardingRoutines } from '@mailroom/workspaces';
@@ -6,6 +6,7 @@ import { WORKSPACE_DELETED, offboardingRoutines } from '@mailroom/workspaces';
 const DOCUMENTS_PER_BATCH = 100;
 // Under the 5,000 locks at which SQL Server takes the whole table's.
 const ROWS_PER_BATCH = 1000;
+const BLOBS_PER_SWEEP = 1000;
 const DELETES_AT_ONCE = 8;
 
 interface Blob {
@@ -31,12 +32,19 @@ export class Purge implements Handler<Blob[]> {
     return blobs;
   }
 
-  async commit({ lease, eventType }: Job, blobs: Blob[]): Promise<boolean> {
-    const answer =
-      eventType === WORKSPACE_DELETED
-        ? await lease.call(offboardingRoutines.finishPurge, { blobs, rowLimit: ROWS_PER_BATCH })
-        : await lease.settle(deletionRoutines.finishPurge, {});
-    return answer?.held ?? false;
+  async commit(job: Job, blobs: Blob[]): Promise<boolean> {
+    return (await finish(job, blobs))?.held ?? false;
+  }
+}
+
+function finish({ lease, eventType }: Job, blobs: Blob[]): Promise<{ held: boolean } | undefined> {
+  switch (eventType) {
+    case WORKSPACE_DELETED:
+      return lease.call(offboardingRoutines.finishPurge, { blobs, rowLimit: ROWS_PER_BATCH });
+    case BLOBS_DISCARDED:
+      return lease.settle(sweepRoutines.finish, { blobs });
+    default:
+      return lease.settle(deletionRoutines.finishPurge, {});
   }
 }
 
@@ -44,6 +52,9 @@ async function blobsOf({ lease, eventType, workspaceId }: Job): Promise<Blob[]> 
   if (eventType === WORKSPACE_DELETED) {
     return lease.callForRows(offboardingRoutines.beginPurge, { limit: DOCUMENTS_PER_BATCH });
   }
-  const rows = await lease.callForRows(deletionRoutines.beginPurge, {});
+  const rows =
+    eventType === BLOBS_DISCARDED
+      ? await lease.callForRows(sweepRoutines.begin, { limit: BLOBS_PER_SWEEP })
+      : await lease.callForRows(deletionRoutines.beginPurge, {});
   return rows.map(({ container, blobId }) => ({ container, name: blobName(workspaceId, blobId) }));
 }

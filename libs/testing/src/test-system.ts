@@ -162,8 +162,21 @@ export class TestSystem {
   /** Stores a document with the API's own credentials. */
   async upload(content: string | Buffer = 'one two three', workspace?: string): Promise<Uploaded> {
     const workspaceId = workspace ?? (await (this.firstWorkspace ??= this.createWorkspace()));
+    return this.store(content, workspaceId, null);
+  }
+
+  /** Stores a document's next version. */
+  uploadVersion({ workspaceId, documentId }: Uploaded, content = 'four five'): Promise<Uploaded> {
+    return this.store(content, workspaceId, documentId);
+  }
+
+  private async store(
+    content: string | Buffer,
+    workspaceId: string,
+    documentId: string | null,
+  ): Promise<Uploaded> {
     const admission = await acceptUpload(await this.as('api'), new Storage(this.settings('api')), {
-      ...{ workspaceId, documentId: null, name: 'test file.txt', tags: ['test'] },
+      ...{ workspaceId, documentId, name: 'test file.txt', tags: ['test'] },
       ...{ idempotencyKey: randomUUID(), correlationId: randomUUID() },
       content: Readable.from([Buffer.from(content)]),
     });

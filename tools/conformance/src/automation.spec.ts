@@ -282,6 +282,25 @@ eachDialect((install) => {
     expect([await versions(plain), await versions(always)]).toEqual([[2], [2, 3]]);
   });
 
+  test('a rule that asks fires on the text of each rescan, which is read once', async () => {
+    const { tables, calls, upload, rules, outputs, addRule, rescan, runs } = await installed();
+    const plain = await addRule({ trigger: TEXT });
+    const always = await addRule({ trigger: TEXT, includeRescans: true });
+    const versions = async (automationId) =>
+      (await runs({ automationId })).map(({ versionNumber }) => versionNumber).sort();
+
+    // The second version ends first, the third before the text is in, and the fourth after.
+    await calls.scan(await rescan());
+    await calls.scan(upload.jobId);
+    await calls.scan(await rescan());
+    await outputs.extract('No 17');
+    await calls.scan(await rescan());
+    for (const { id } of await tables.rows('job', { kind: 'automation' })) await rules.run({ id });
+
+    expect([await versions(plain), await versions(always)]).toEqual([[1], [1, 2, 3, 4]]);
+    expect(await tables.rows('job', { kind: 'extract' })).toHaveLength(1);
+  });
+
   test('the facts need the lease of an automation job, and a blocked version has no text', async () => {
     const { system, tables, calls, upload, rules, outputs, addRule, addWebhook, rescan } =
       await installed();

@@ -27,11 +27,11 @@ eachDialect((install) => {
       await blob.upload('x', 1);
       return blob;
     };
-    const shield = ({ name }) =>
+    const protect = ({ name }) =>
       system.owner.query(
-        `INSERT INTO mailroom.shielded_blob (container, name) VALUES ('${UPLOADS}', '${name}')`,
+        `INSERT INTO mailroom.protected_orphan (container, name) VALUES ('${UPLOADS}', '${name}')`,
       );
-    return { ...installed, upload, write, shield };
+    return { ...installed, upload, write, protect };
   }
 
   /** The reconciler's real connection, with something happening just before one routine. */
@@ -67,11 +67,11 @@ eachDialect((install) => {
     expect(await codes(system, NO_GRACE)).toEqual([]);
   });
 
-  test('only an old, unshielded orphan of a known workspace is deleted, and only when asked', async () => {
-    const { system, upload, write, shield } = await withBlobs({ grant: ['orphan-deletion'] });
-    const [orphan, shielded] = [await write(), await write()];
+  test('only an old, unprotected orphan of a known workspace is deleted, and only when asked', async () => {
+    const { system, upload, write, protect } = await withBlobs({ grant: ['orphan-deletion'] });
+    const [orphan, kept] = [await write(), await write()];
     const foreign = [await write('Notes’ é.txt'), await write(`${randomUUID()}/${randomUUID()}`)];
-    await shield(shielded);
+    await protect(kept);
 
     expect(await reconcileAs(system, { ...DELETING, policy: POLICY })).toMatchObject({
       healthy: true,
@@ -83,7 +83,7 @@ eachDialect((install) => {
       containers: [{ shielded: 1, deleted: 1 }],
     });
 
-    const blobs = [orphan, shielded, ...foreign, await system.blobOf(upload)];
+    const blobs = [orphan, kept, ...foreign, await system.blobOf(upload)];
     expect(await Promise.all(blobs.map((blob) => blob.exists()))).toEqual([
       false,
       true,
@@ -93,8 +93,8 @@ eachDialect((install) => {
     ]);
   });
 
-  test('a blob that is referenced, shielded or rewritten after its listing survives', async () => {
-    const { system, upload, write, shield } = await withBlobs({ grant: ['orphan-deletion'] });
+  test('a blob that is referenced, protected or rewritten after its listing survives', async () => {
+    const { system, upload, write, protect } = await withBlobs({ grant: ['orphan-deletion'] });
     const blobs = [await write(), await write(), await write()];
     const races = [
       (blobId) =>
@@ -103,7 +103,7 @@ eachDialect((install) => {
           await query(`INSERT INTO mailroom.blob (id, workspace_id, document_id, size, sha256, content_type)
             VALUES ('${blobId}', '${upload.workspaceId}', '${upload.documentId}', 1, '', '')`);
         }),
-      () => shield(blobs[1]),
+      () => protect(blobs[1]),
       () => blobs[2].upload('new', 3),
     ];
     const database = await before(system, routines.confirmOrphan, ({ blobId }) =>

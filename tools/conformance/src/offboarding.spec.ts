@@ -122,19 +122,19 @@ eachDialect((install) => {
     });
   });
 
-  test('shielded blobs go with their workspace, and a blob that comes later is an orphan', async () => {
+  test('protected orphans go with their workspace, and a blob that comes later is an orphan', async () => {
     const { system, tables } = await install({ grant: ['orphan-deletion'] });
     const [workspaceId, blobId] = [await system.createWorkspace(), randomUUID()];
     const [container, name] = ['mailroom-uploads', `${workspaceId}/${blobId}`];
     await system.owner.query(
-      `INSERT INTO mailroom.shielded_blob (container, name) VALUES ('${container}', '${name}'), ('${container}', 'other')`,
+      `INSERT INTO mailroom.protected_orphan (container, name) VALUES ('${container}', '${name}'), ('${container}', 'other')`,
     );
     const purge = new PurgeCalls(system, workspaceId);
 
     await purge.delete();
 
     expect(await purge.finish()).toEqual([name]);
-    expect(await tables.rows('shielded_blob')).toMatchObject([{ name: 'other' }]);
+    expect(await tables.rows('protected_orphan')).toMatchObject([{ name: 'other' }]);
     const [reconciler, blob] = [
       await system.as('reconciler'),
       { container, name, workspaceId, blobId },

@@ -1,6 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { deletionRoutines, findOutput, listDocuments, requestRescan } from '@mailroom/documents';
-import { backfill, beginEffect, completeJob, retryJob } from '@mailroom/job-truth';
+import {
+  deletionRoutines,
+  findOutput,
+  listDocuments,
+  passGate,
+  requestRescan,
+  sweepRoutines,
+} from '@mailroom/documents';
+import { backfill, beginEffect, cancelJob, completeJob, retryJob } from '@mailroom/job-truth';
 import { reconciliationRoutines } from '@mailroom/reconciliation';
 import { restoreRoutines } from '@mailroom/restore';
 import { LONG_AGO } from '@mailroom/testing';
@@ -26,6 +33,28 @@ eachDialect((install) => {
       async rescan(upload, status) {
         const { jobId } = await requestRescan(api, keyOf(upload), { correlationId: randomUUID() });
         await calls.scan(jobId, status);
+      },
+      async beginRescan(upload) {
+        const { jobId } = await requestRescan(api, keyOf(upload), { correlationId: randomUUID() });
+        return { ...upload, jobId };
+      },
+      content: (upload, number = undefined) => passGate(api, keyOf(upload), number),
+      /** Runs the sweep that is due, if there is one, and returns the blobs that it named. */
+      async sweep() {
+        const [dispatcher, purger] = [
+          await system.as('dispatcher'),
+          await system.as('purge-worker'),
+        ];
+        await dispatcher.call(sweepRoutines.schedule, {});
+        await dispatcher.call(sweepRoutines.schedule, {});
+        const jobs = await tables.rows('job', { kind: 'purge', status: 'queued' });
+        if (jobs.length === 0) return [];
+        expect(jobs).toHaveLength(1);
+        const lease = await calls.lease(jobs[0].id, 'purge');
+        const named = await purger.call(sweepRoutines.begin, { ...lease, limit: 9 });
+        const blobs = named.map(({ blobId }) => ({ name: `${lease.workspaceId}/${blobId}` }));
+        await purger.call(sweepRoutines.finish, { ...lease, blobs });
+        return named;
       },
       read: (upload, kind = null, number = undefined) =>
         findOutput(api, keyOf(upload), kind, number),
@@ -72,11 +101,13 @@ eachDialect((install) => {
   });
 
   test('a rescan that finds malware closes text, search and outputs at once', async () => {
-    const { system, tables, outputs, scanned, rescan, read, search } = await installed();
+    const { system, tables, outputs, scanned, rescan, read, search, fill, declare } =
+      await installed();
     const upload = await scanned();
     await outputs.extract('invoice');
     await outputs.summarize();
-    await rescan(upload, 'clean');
+    await declare(2);
+    await fill('extract', { outdated: true });
     await outputs.extract('invoice');
     const reading = await outputs.lease('summary');
     const openText = async () =>
@@ -98,13 +129,94 @@ eachDialect((install) => {
     expect(await openText()).toEqual([{ gate: 'blocked', number: null, source: null, text: null }]);
   });
 
-  test('a version that is read late displaces no words, and once blocked publishes nothing', async () => {
-    const { tables, outputs, scanned, rescan, search } = await installed();
+  test('clean bytes stay open through a rescan that waits, is cancelled, fails or times out', async () => {
+    const { calls, api, outputs, scanned, beginRescan, rescan, content, read, search } =
+      await installed();
+    const upload = await scanned();
+    await outputs.extract('invoice');
+    await outputs.summarize();
+    const served = async () => [
+      (await content(upload)).outcome,
+      (await read(upload)).outcome,
+      (await read(upload, 'summary')).outcome,
+      await search(upload, 'invoice'),
+    ];
+    const open = ['open', 'json', 'file', [upload.documentId]];
+
+    const waiting = await beginRescan(upload);
+    expect(await served()).toEqual(open);
+    expect(await content(upload, 2)).toEqual({ outcome: 'pending' });
+    await api.call(cancelJob, waiting);
+    expect(await served()).toEqual(open);
+    for (const category of ['engine_error', 'timeout']) {
+      await calls.fail(await calls.lease((await beginRescan(upload)).jobId), {
+        category,
+        retryInMs: null,
+      });
+      expect(await served()).toEqual(open);
+    }
+
+    await rescan(upload, 'unscannable');
+    expect(await served()).toEqual(['blocked', 'blocked', 'blocked', []]);
+    await beginRescan(upload);
+    expect(await served()).toEqual(['pending', 'pending', 'pending', []]);
+  });
+
+  test('a new upload, and a rescan of it, never fall back to other bytes', async () => {
+    const { system, outputs, scanned, beginRescan, content, search } = await installed();
+    const upload = await scanned();
+    await outputs.extract('invoice');
+    await system.uploadVersion(upload);
+    await beginRescan(upload);
+    expect([await content(upload), await search(upload, 'invoice')]).toEqual([
+      { outcome: 'pending' },
+      [],
+    ]);
+  });
+
+  test('a clean rescan makes a job only for a kind that has neither an output nor an open job', async () => {
+    const { tables, api, outputs, scanned, rescan, read } = await installed();
+    const upload = await scanned();
+    const jobs = async () => [
+      (await tables.rows('job', { kind: 'extract' })).length,
+      (await tables.rows('job', { kind: 'summary' })).length,
+    ];
+
+    await rescan(upload, 'clean');
+    expect([await jobs(), await read(upload)]).toEqual([[1, 0], { outcome: 'due' }]);
+    await outputs.extract('invoice');
+    await rescan(upload, 'clean');
+    expect(await jobs()).toEqual([1, 1]);
+
+    await api.call(cancelJob, await outputs.lease('summary'));
+    await rescan(upload, 'clean');
+    await outputs.summarize();
+    await rescan(upload, 'clean');
+    expect(await jobs()).toEqual([1, 2]);
+    expect((await read(upload, 'summary', 1)).outcome).toBe('file');
+  });
+
+  test('a job that meets a closed gate displaces no output', async () => {
+    const { system, outputs, scanned, rescan, read, fill, declare } = await installed();
+    const upload = await scanned();
+    await outputs.extract('invoice');
+    await declare(2);
+    await fill('extract', { outdated: true });
+    await rescan(upload, 'unscannable');
+    const skip = { body: null, skipReason: 'content_blocked', handlerRevision: 2 };
+    const worker = await system.as('extract-worker');
+    await worker.call(completeJob, { ...(await outputs.lease('extract')), ...skip });
+
+    await rescan(upload, 'clean');
+
+    expect((await read(upload)).body).toContain('invoice');
+  });
+
+  test('bytes that are read late displace no words, and once blocked publish nothing', async () => {
+    const { system, tables, calls, outputs, scanned, rescan, search } = await installed();
     const upload = await scanned();
     const first = await outputs.lease('extract');
-    await rescan(upload, 'clean');
-    const second = await outputs.lease('extract');
-    await rescan(upload, 'clean');
+    await calls.scan((await system.uploadVersion(upload)).jobId, 'clean');
     await outputs.extract('current');
 
     await outputs.extract('stale', first);
@@ -113,28 +225,44 @@ eachDialect((install) => {
       [],
     ]);
 
+    await calls.scan((await system.uploadVersion(upload)).jobId, 'clean');
     await rescan(upload, 'malicious');
-    await outputs.extract('blocked', second);
+    await outputs.extract('blocked');
     expect(await tables.rows('job', { kind: 'summary' })).toHaveLength(2);
   });
 
-  test('a replaced file is checked by a restore, and purged with the text', async () => {
-    const { system, tables, calls, api, outputs, scanned, fill, declare } = await installed();
+  test('a reserved file is swept once its attempt is over, and not before', async () => {
+    const { system, tables, outputs, scanned, sweep } = await installed();
+    await scanned();
+    await outputs.extract('a secret');
+    const [worker, writing] = [await system.as('summary-worker'), await outputs.lease('summary')];
+    const { blobId } = await worker.callOne(outputRoutines.reserveFile, writing);
+    expect(await sweep()).toEqual([]);
+
+    await tables.update('job', { lease_until: LONG_AGO }, { id: writing.jobId });
+
+    expect(await sweep()).toEqual([{ container: 'mailroom-summary', blobId }]);
+    expect(await tables.mentioning(blobId)).toEqual({});
+  });
+
+  test('a replaced file is swept, and its successor is checked by a restore and purged', async () => {
+    const { system, tables, calls, api, outputs, scanned, fill, declare, sweep } =
+      await installed();
     const upload = await scanned();
     await outputs.extract('a secret');
     const replaced = await outputs.summarize();
     await declare(2);
     await fill('extract', { outdated: true });
     await outputs.extract('a secret again');
-    const files = [replaced, await outputs.summarize()].map((blobId) => ({
-      container: 'mailroom-summary',
-      blobId,
-    }));
+    const files = [{ container: 'mailroom-summary', blobId: await outputs.summarize() }];
+
+    expect(await sweep()).toEqual([{ container: 'mailroom-summary', blobId: replaced }]);
+    expect(await sweep()).toEqual([]);
 
     const renew = (sha256) =>
       system.owner.callOne(restoreRoutines.renewEtag, {
         ...upload,
-        blobId: replaced,
+        blobId: files[0].blobId,
         sha256,
         etag: 'copy',
       });

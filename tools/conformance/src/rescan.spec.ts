@@ -100,7 +100,7 @@ eachDialect((install) => {
       ]);
     });
 
-    test('a clean appeal opens every clean version of the blob, and wakes subscribers', async () => {
+    test('a clean appeal opens every clean version of the blob, and leaves its reading to the job that waits', async () => {
       const { tables, run, scanned, judge, gate, askApi } = await rig({
         workers: [WORD_COUNT_WORKER],
       });
@@ -118,7 +118,9 @@ eachDialect((install) => {
         'blocked',
         'open',
       ]);
-      expect(await tables.rows('job', { kind: 'word-count' })).toHaveLength(2);
+      expect(await tables.rows('job', { kind: 'word-count' })).toMatchObject([
+        { status: 'queued' },
+      ]);
       expect(await run(APPEAL)).toEqual({});
     });
 

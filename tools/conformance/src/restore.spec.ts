@@ -6,7 +6,7 @@ import { Storage } from '@mailroom/storage';
 import { DELIVERY_WORKER, LONG_AGO, plantWebhook } from '@mailroom/testing';
 import { eachDialect } from './each-dialect';
 
-const { settle, renewEtag, shield, listShields, liftShields } = restoreRoutines;
+const { settle, renewEtag, protect, listProtected, unprotect } = restoreRoutines;
 
 eachDialect((install) => {
   describe('after a restore', () => {
@@ -89,7 +89,7 @@ eachDialect((install) => {
       expect((await checkBlobs(system.owner, storage)).renewed).toBe(0);
     });
 
-    test('a blob that no row names is shielded until its shield is lifted', async () => {
+    test('a blob that no row names is protected until the operator gives it up', async () => {
       const { system, tables } = await install();
       const { workspaceId, documentId } = await system.upload();
       const { id } = await tables.row('blob', { document_id: documentId });
@@ -100,12 +100,12 @@ eachDialect((install) => {
       ];
       const [container, { owner }] = ['mailroom-uploads', system];
 
-      await owner.call(shield, { container, blobs });
-      expect(await owner.call(shield, { container, blobs })).toHaveLength(2);
-      expect(await owner.callOne(liftShields, { container, name: 'newer' })).toEqual({ lifted: 1 });
-      expect(await owner.call(listShields, {})).toMatchObject([{ name: 'other-workspace' }]);
-      await owner.call(liftShields, { container: null, name: null });
-      expect(await owner.call(listShields, {})).toEqual([]);
+      await owner.call(protect, { container, blobs });
+      expect(await owner.call(protect, { container, blobs })).toHaveLength(2);
+      expect(await owner.callOne(unprotect, { container, name: 'newer' })).toEqual({ lifted: 1 });
+      expect(await owner.call(listProtected, {})).toMatchObject([{ name: 'other-workspace' }]);
+      await owner.call(unprotect, { container: null, name: null });
+      expect(await owner.call(listProtected, {})).toEqual([]);
     });
   });
 });

@@ -11,6 +11,7 @@ import {
   documentRoutines,
   linkRoutines,
   readOutput,
+  sweepRoutines,
   uploadPolicyRoutines,
 } from '@mailroom/documents';
 import {
@@ -66,6 +67,7 @@ export const ROUTINES: Routine[] = [
   ...Object.values({ ...executionRoutines, ...requestRoutines, ...reviewRoutines }),
   ...Object.values(rescanRoutines),
   ...Object.values(restoreRoutines),
+  ...Object.values(sweepRoutines),
   ...Object.values(uploadPolicyRoutines),
   ...Object.values(workspaceRoutines),
   ...Object.values(offboardingRoutines),

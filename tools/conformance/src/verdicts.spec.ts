@@ -170,7 +170,9 @@ eachDialect((install) => {
       expect(await complete('{"words":4}')).toEqual({ held: false });
 
       expect(await worker.call(openCleanContent, lease)).toEqual([]);
-      expect(await tables.rows('job_output')).toMatchObject([{ version_id, body: '{"words":3}' }]);
+      expect(await tables.rows('job_output')).toMatchObject([
+        { kind: 'word-count', body: '{"words":3}' },
+      ]);
     });
 
     test('every ending but clean publishes blocked, an abandoned scan too', async () => {

@@ -60,7 +60,7 @@ export class LinksController {
     const document = await findDocument(this.database, key);
     if (document === undefined) throw notFound('document');
     // Fixed now, so that the holder never gets bytes that are uploaded later.
-    const version = body.version ?? document.number;
+    const version = body.version ?? document.servedVersion;
     if (!(await findVersion(this.database, key, version))) throw notFound('version');
 
     const output = body.output ?? undefined;

@@ -30,14 +30,17 @@ export type GateAnswer =
   | { outcome: 'pending' | 'not_found' }
   | { outcome: 'blocked'; reason: string | null };
 
-/** Asks the content gate (the view `gated_version`) for a version, by default the current one. */
+/**
+ * Asks the content gate (the view `gated_version`) for a version. By default that is the current one,
+ * or the last open version of the same bytes while a rescan has given no verdict about them.
+ */
 export async function passGate(
   database: Database,
   key: DocumentKey,
   number?: number,
 ): Promise<GateAnswer> {
   const document = await findDocument(database, key);
-  const version = document && (await findVersion(database, key, number ?? document.number));
+  const version = document && (await findVersion(database, key, number ?? document.servedVersion));
   if (!document || !version) return { outcome: 'not_found' };
 
   const { gate, blobId, etag, size, sha256, contentType } = version;

@@ -27,6 +27,7 @@ export {
 } from './reads';
 export { documentRoutines } from './routines';
 export * from './rows';
+export { BLOBS_DISCARDED, keepSchedulingSweeps, sweepRoutines } from './sweeps';
 export * from './upload-policy';
 export { VerdictWatch } from './verdict-watch';
 export { versionJson } from './version-json';

@@ -49,6 +49,7 @@ export const DOCUMENT_SUMMARY = {
   createdAt: 'timestamp',
   updatedAt: 'timestamp',
   latestCleanVersion: 'integer?',
+  servedVersion: 'integer',
   versionId: 'uuid',
   ...VERSION_FACTS,
 } as const;

@@ -15,6 +15,7 @@ export interface ContainerTotals {
   bytes: number;
   /** Unreferenced, and young enough that a commit may still come. */
   inGrace: number;
+  /** Protected orphans, under the name that `mailroom reconcile --json` gives them. */
   shielded: number;
   deleted: number;
 }
@@ -95,7 +96,7 @@ class Inventory {
     for (const { name, state } of await this.classify([...unreferenced.keys()])) {
       const blob = unreferenced.get(name);
       if (blob === undefined || state === 'referenced' || state === 'purging') continue;
-      if (state === 'shielded') totals.shielded += 1;
+      if (state === 'protected') totals.shielded += 1;
       else if (state === 'orphan' && (await this.deleteOrphan(blob))) totals.deleted += 1;
       else {
         const code = state === 'orphan' ? 'orphan_blobs' : 'unrecognized_blobs';

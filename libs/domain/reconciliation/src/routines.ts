@@ -30,7 +30,7 @@ export const routines = {
     { container: 'text', blobs: 'json' },
     {
       name: 'text',
-      state: ['referenced', 'purging', 'shielded', 'orphan', 'unrecognized'],
+      state: ['referenced', 'purging', 'protected', 'orphan', 'unrecognized'],
       documentId: 'uuid?',
       ageSeconds: 'bigint',
     },

@@ -1,3 +1,3 @@
 export { checkBlobs, type BlobReport, type DamagedBlob } from './check-blobs';
 export { restoreRoutines } from './routines';
-export { shieldUnknownBlobs, type ShieldedBlob } from './shield-unknown-blobs';
+export { protectOrphans, type ProtectedOrphan } from './protect-orphans';

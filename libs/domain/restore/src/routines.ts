@@ -19,18 +19,14 @@ export const restoreRoutines = {
     { workspaceId: 'uuid', blobId: 'uuid', sha256: 'text', etag: 'text' },
     { renewed: 'boolean' },
   ),
-  shield: defineRoutine(
-    'shield_unknown_blobs',
-    { container: 'text', blobs: 'json' },
-    { name: 'text' },
-  ),
-  listShields: defineRoutine(
-    'list_shields',
+  protect: defineRoutine('protect_orphans', { container: 'text', blobs: 'json' }, { name: 'text' }),
+  listProtected: defineRoutine(
+    'list_protected_orphans',
     {},
-    { container: 'text', name: 'text', shieldedAt: 'timestamp' },
+    { container: 'text', name: 'text', protectedAt: 'timestamp' },
   ),
-  liftShields: defineRoutine(
-    'lift_shields',
+  unprotect: defineRoutine(
+    'unprotect_orphans',
     { container: 'text?', name: 'text?' },
     { lifted: 'integer' },
   ),

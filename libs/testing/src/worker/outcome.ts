@@ -14,24 +14,25 @@ export async function storedOutcome(system: TestSystem, job: Row): Promise<Outco
     return { outcome: 'failed', category: String(job.last_error_category) };
   }
   // A handler with its own `commit` leaves none.
-  const where = { version_id: job.version_id, kind: job.kind };
-  const [row = {}] = await system.tables.rows('job_output', where);
+  const { blob_id } = await system.tables.row('document_version', { id: job.version_id });
+  const outputs = await system.tables.rows('job_output', { blob_id, kind: job.kind });
+  const [row = {}] = outputs.sort((a, b) => Number(b.created_at) - Number(a.created_at));
   if (typeof row.skip_reason === 'string') return { outcome: 'skipped', reason: row.skip_reason };
   return { outcome: 'succeeded', output: await outputOf(system, row) };
 }
 
 async function outputOf({ tables, azurite }: TestSystem, row: Row): Promise<unknown> {
   if (typeof row.body === 'string') return JSON.parse(row.body);
-  if (typeof row.blob_id === 'string') {
-    const file = await tables.row('output_blob', { id: row.blob_id });
+  if (typeof row.file_id === 'string') {
+    const file = await tables.row('output_blob', { id: row.file_id });
     const bytes = await BlobServiceClient.fromConnectionString(azurite.connectionString)
       .getContainerClient(String(file.container))
-      .getBlobClient(blobName(String(row.workspace_id), row.blob_id))
+      .getBlobClient(blobName(String(row.workspace_id), row.file_id))
       .downloadToBuffer();
     return { contentType: file.content_type, bytes };
   }
   if (typeof row.page_count !== 'number') return null;
-  const pages = (await tables.rows('text_page', { version_id: row.version_id }))
+  const pages = (await tables.rows('text_page', { blob_id: row.blob_id }))
     .map(({ number, text, source }) => ({ number: Number(number), text, source }))
     .sort((a, b) => a.number - b.number);
   return { pages };

@@ -1,4 +1,4 @@
--- The facts of a document's current version, to try a rule on. No row if there is no such document.
+-- The facts of the version that a document serves, to try a rule on. No row if there is no such document.
 CREATE OR ALTER PROCEDURE mailroom.read_trial_facts
   @p_workspace_id uniqueidentifier, @p_document_id uniqueidentifier, @p_with_text bit
 WITH EXECUTE AS OWNER AS
@@ -7,7 +7,9 @@ BEGIN
   DECLARE @version_id uniqueidentifier, @facts nvarchar(max);
   EXEC mailroom.enter_workspace @p_workspace_id;
 
-  SELECT @version_id = version_id FROM mailroom.document_summary WHERE id = @p_document_id;
+  SELECT @version_id = v.id FROM mailroom.document_summary d
+  JOIN mailroom.document_version v ON v.document_id = d.id AND v.number = d.served_version
+  WHERE d.id = @p_document_id;
   EXEC mailroom.automation_facts @version_id, NULL, @p_with_text, @facts OUTPUT;
   SELECT @facts AS facts WHERE @facts IS NOT NULL;
 END;

@@ -1,5 +1,5 @@
--- Looks at the next @p_limit live documents, and starts a job for each version that has one of the
--- kind's facts and no output of at least @p_revision. A version is passed over while such a job is
+-- Looks at the next @p_limit live documents, and starts a job for each blob that has one of the
+-- kind's facts and no output of at least @p_revision. A blob is passed over while such a job is
 -- open, or awaits an operator. last_id is null once no document is left.
 CREATE OR ALTER PROCEDURE mailroom.backfill_documents
   @p_kind nvarchar(4000), @p_workspace_id uniqueidentifier, @p_revision int, @p_is_live bit,
@@ -31,27 +31,28 @@ BEGIN
   INNER LOOP JOIN mailroom.document d WITH (UPDLOCK, INDEX (document_pkey)) ON d.id = b.id;
 
   INSERT INTO @versions (workspace_id, document_id, version_id, fact, is_busy, has_failed)
-  SELECT v.workspace_id, v.document_id, v.version_id, v.fact,
-    CASE WHEN EXISTS (SELECT 1 FROM mailroom.job j
-        WHERE j.document_id = v.document_id AND j.version_id = v.version_id AND j.kind = @p_kind
+  SELECT v.workspace_id, v.document_id, v.id, due.fact,
+    CASE WHEN EXISTS (SELECT 1 FROM mailroom.output_job j
+        WHERE j.document_id = v.document_id AND j.blob_id = v.blob_id AND j.kind = @p_kind
           AND j.status IN ('queued', 'running')) THEN 1 ELSE 0 END,
-    CASE WHEN EXISTS (SELECT 1 FROM mailroom.job j
-        WHERE j.document_id = v.document_id AND j.version_id = v.version_id AND j.kind = @p_kind
+    CASE WHEN EXISTS (SELECT 1 FROM mailroom.output_job j
+        WHERE j.document_id = v.document_id AND j.blob_id = v.blob_id AND j.kind = @p_kind
           AND ((j.status = 'needs_attention' AND j.resolved_at IS NULL)
             OR (j.status <> 'succeeded' AND j.effect_started_at IS NOT NULL))) THEN 1 ELSE 0 END
   FROM (
-    SELECT f.workspace_id, f.document_id, f.version_id, MIN(f.fact) AS fact
+    -- The first version with the fact, since most rules pass over a rescan.
+    SELECT f.document_id, MIN(f.number) AS number, MIN(f.fact) AS fact
     FROM @documents b
     JOIN mailroom.standing_fact f ON f.document_id = b.id
     JOIN mailroom.subscription s ON s.fact = f.fact AND s.kind = @p_kind
     WHERE NOT EXISTS (
       SELECT 1 FROM mailroom.job_output o
-      WHERE o.version_id = f.version_id AND o.kind = @p_kind
-        AND (@p_revision IS NULL OR o.handler_revision >= @p_revision)
-        -- A job that met a closed gate says nothing about bytes that have been cleared since.
-        AND (o.skip_reason IS NULL OR o.skip_reason <> 'content_blocked' OR f.gate <> 'open'))
-    GROUP BY f.workspace_id, f.document_id, f.version_id
-  ) v;
+      WHERE o.blob_id = f.blob_id AND o.kind = @p_kind
+        AND o.while_blocked = IIF(f.fact = 'document_version.blocked', 1, 0)
+        AND o.handler_revision >= COALESCE(@p_revision, 0))
+    GROUP BY f.document_id, f.blob_id, IIF(f.fact = 'document_version.blocked', 1, 0)
+  ) due
+  JOIN mailroom.document_version v ON v.document_id = due.document_id AND v.number = due.number;
   SELECT @started = COUNT(*) FROM @versions WHERE is_busy = 0 AND has_failed = 0;
   SELECT @busy = COUNT(*) FROM @versions WHERE is_busy = 1;
   SELECT @failed = COUNT(*) FROM @versions WHERE is_busy = 0 AND has_failed = 1;

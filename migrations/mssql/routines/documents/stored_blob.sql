@@ -14,4 +14,6 @@ SELECT workspace_id, document_id, N'mailroom-reports', artifact_id, sha256, etag
 FROM mailroom.report_execution WHERE erased_at IS NULL
 UNION ALL
 SELECT workspace_id, document_id, N'mailroom-reports', staging_id, NULL, NULL, CAST(0 AS bit)
-FROM mailroom.report_execution WHERE erased_at IS NULL;
+FROM mailroom.report_execution WHERE erased_at IS NULL
+UNION ALL
+SELECT workspace_id, NULL, container, id, NULL, NULL, CAST(0 AS bit) FROM mailroom.discarded_blob;

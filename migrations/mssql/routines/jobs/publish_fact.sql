@@ -1,13 +1,17 @@
 -- Gives each subscriber a job about the same subject, in the transaction that made the fact true.
+-- A repeat was true of the same bytes before, so a kind that has its output in hand gets no job.
+-- The version is the source's, unless another is given.
 CREATE OR ALTER PROCEDURE mailroom.publish_fact
-  @p_source_id uniqueidentifier, @p_fact nvarchar(100)
+  @p_source_id uniqueidentifier, @p_fact nvarchar(100), @p_is_repeat bit = 0,
+  @p_version_id uniqueidentifier = NULL
 AS
 BEGIN
   DECLARE @workspace_id uniqueidentifier, @document_id uniqueidentifier,
     @version_id uniqueidentifier, @correlation_id uniqueidentifier, @job_id uniqueidentifier,
     @is_live bit, @low_priority bit,
     @only_if nvarchar(300), @wanted bit, @kind nvarchar(40) = N'';
-  SELECT @workspace_id = workspace_id, @document_id = document_id, @version_id = version_id,
+  SELECT @workspace_id = workspace_id, @document_id = document_id,
+    @version_id = COALESCE(@p_version_id, version_id),
     @correlation_id = correlation_id, @is_live = is_live, @low_priority = low_priority
   FROM mailroom.job WHERE id = @p_source_id;
 
@@ -17,6 +21,8 @@ BEGIN
       SELECT MIN(s.kind) FROM mailroom.subscription s JOIN mailroom.job_kind k ON k.kind = s.kind
       WHERE s.fact = @p_fact AND k.state <> 'disabled' AND s.kind > @kind);
     IF @kind IS NULL BREAK;
+    IF @p_is_repeat = 1 AND EXISTS (
+      SELECT 1 FROM mailroom.output_in_hand WHERE version_id = @version_id AND kind = @kind) CONTINUE;
 
     SELECT @only_if = N'mailroom.' + QUOTENAME(only_if), @wanted = 1
     FROM mailroom.job_kind WHERE kind = @kind;

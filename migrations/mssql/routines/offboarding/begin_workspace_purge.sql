@@ -1,5 +1,5 @@
 -- The blobs of a deleted workspace's next batch. Their documents are closed first, so that nothing is
--- added to them meanwhile. A blob that a restore shielded has no document. No row without the lease.
+-- added to them meanwhile. A protected or discarded blob has no document. No row without the lease.
 CREATE OR ALTER PROCEDURE mailroom.begin_workspace_purge
   @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_token uniqueidentifier,
   @p_limit int
@@ -35,7 +35,10 @@ BEGIN
   FROM @batch x
   JOIN mailroom.purgeable_blob b ON b.workspace_id = @p_workspace_id AND b.document_id = x.id;
   SELECT TOP (@p_limit) CAST(NULL AS uniqueidentifier) AS document_id, container, name
-  FROM mailroom.shielded_blob WHERE name LIKE @prefix + N'%' AND @held = 1;
+  FROM mailroom.protected_orphan WHERE name LIKE @prefix + N'%' AND @held = 1;
+  SELECT TOP (@p_limit) CAST(NULL AS uniqueidentifier) AS document_id, container,
+    @prefix + LOWER(CAST(id AS nvarchar(36))) AS name
+  FROM mailroom.discarded_blob WHERE workspace_id = @p_workspace_id AND @held = 1;
   COMMIT;
 END;
 GO

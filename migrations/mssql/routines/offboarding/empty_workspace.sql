@@ -13,7 +13,8 @@ BEGIN
   SELECT @locked = id FROM mailroom.workspace WITH (XLOCK, INDEX (workspace_pkey))
   WHERE id = @p_workspace_id;
   -- Such a row is all that names its blob.
-  IF EXISTS (SELECT 1 FROM mailroom.blob WHERE workspace_id = @p_workspace_id) RETURN;
+  IF EXISTS (SELECT 1 FROM mailroom.blob WHERE workspace_id = @p_workspace_id)
+    OR EXISTS (SELECT 1 FROM mailroom.discarded_blob WHERE workspace_id = @p_workspace_id) RETURN;
 
   INSERT INTO @jobs (id)
   SELECT TOP (@p_limit) id FROM mailroom.job WHERE workspace_id = @p_workspace_id;

@@ -21,9 +21,10 @@ BEGIN
     DELETE FROM mailroom.job WHERE id = @p_job_id;
 
     DELETE h FROM OPENJSON(@p_blobs) WITH (container nvarchar(63), name nvarchar(255)) b
-    JOIN mailroom.shielded_blob h
+    JOIN mailroom.protected_orphan h
       ON h.container = b.container AND h.name = b.name COLLATE Latin1_General_100_BIN2
     WHERE h.name LIKE LOWER(CAST(@p_workspace_id AS nvarchar(36))) + N'/%';
+    EXEC mailroom.forget_discarded_blobs @p_blobs;
     INSERT INTO @batch (id)
     SELECT DISTINCT d.id FROM OPENJSON(@p_blobs) WITH (documentId uniqueidentifier) b
     JOIN mailroom.document d WITH (UPDLOCK, FORCESEEK, INDEX (document_pkey)) ON d.id = b.documentId

@@ -5,21 +5,14 @@ CREATE OR ALTER PROCEDURE mailroom.complete_job
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
-  DECLARE @held bit, @document_id uniqueidentifier, @version_id uniqueidentifier,
-    @kind nvarchar(40);
+  DECLARE @held bit;
   BEGIN TRANSACTION;
   EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
 
   IF @held = 1
   BEGIN
-    SELECT @document_id = document_id, @version_id = version_id, @kind = kind
-    FROM mailroom.job WHERE id = @p_job_id;
-
-    EXEC mailroom.clear_output @document_id, @version_id, @kind;
-    INSERT INTO mailroom.job_output
-      (workspace_id, document_id, version_id, kind, body, skip_reason, handler_revision)
-    VALUES (@p_workspace_id, @document_id, @version_id, @kind, @p_body, @p_skip_reason,
-      @p_handler_revision);
+    EXEC mailroom.store_output @p_job_id, @p_handler_revision, @p_body = @p_body,
+      @p_skip_reason = @p_skip_reason;
     EXEC mailroom.finish_job @p_job_id, 'succeeded';
   END;
   COMMIT;

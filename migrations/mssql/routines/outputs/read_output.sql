@@ -1,5 +1,5 @@
--- What a kind made of a version, or why there is nothing, as one statement sees it. Text has a row
--- for each page. A null @p_kind asks for the text, whichever kind extracts it. No row means that no
+-- What a kind made of a version's bytes, or why there is nothing, as one statement sees it. Text has a
+-- row for each page. A null @p_kind asks for the text, whichever kind extracts it. No row means that no
 -- such kind keeps outputs.
 CREATE OR ALTER PROCEDURE mailroom.read_output
   @p_workspace_id uniqueidentifier, @p_version_id uniqueidentifier, @p_kind nvarchar(4000)
@@ -13,10 +13,10 @@ BEGIN
       WHEN o.kind IS NOT NULL AND o.skip_reason IS NULL THEN 'ready'
       -- A kind that waits for the text is due for as long as the text is.
       WHEN EXISTS (
-        SELECT 1 FROM mailroom.job j JOIN mailroom.job_kind own ON own.kind = j.kind
-        WHERE j.document_id = g.document_id AND j.version_id = g.id
+        SELECT 1 FROM mailroom.output_job j
+        WHERE j.document_id = g.document_id AND j.blob_id = g.blob_id
           AND j.status IN ('queued', 'running')
-          AND (j.kind = k.kind OR (own.output = 'text' AND k.state <> 'disabled' AND EXISTS (
+          AND (j.kind = k.kind OR (j.output = 'text' AND k.state <> 'disabled' AND EXISTS (
             SELECT 1 FROM mailroom.subscription s
             WHERE s.kind = k.kind AND s.fact = 'document_version.text_extracted'))))
         THEN 'pending'
@@ -24,8 +24,8 @@ BEGIN
     END AS state,
     COALESCE(o.skip_reason, (
       SELECT TOP (1) CASE j.status WHEN 'cancelled' THEN 'cancelled' ELSE j.last_error_category END
-      FROM mailroom.job j
-      WHERE j.document_id = g.document_id AND j.version_id = g.id AND j.kind = k.kind
+      FROM mailroom.output_job j
+      WHERE j.document_id = g.document_id AND j.blob_id = g.blob_id AND j.kind = k.kind
       ORDER BY j.created_at DESC), 'not_scheduled') AS reason,
     o.body, b.container, b.id AS blob_id, b.size, b.sha256, b.content_type, b.etag, p.number,
     p.source, p.text
@@ -34,8 +34,8 @@ BEGIN
     WHERE c.output IS NOT NULL AND (c.kind = @p_kind OR (@p_kind IS NULL AND c.output = 'text'))
     ORDER BY IIF(c.state = 'disabled', 1, 0), c.kind) k
   LEFT JOIN mailroom.gated_version g ON g.id = @p_version_id AND g.gate = 'open'
-  LEFT JOIN mailroom.job_output o ON o.version_id = g.id AND o.kind = k.kind
-  LEFT JOIN mailroom.output_blob b ON b.id = o.blob_id
+  LEFT JOIN mailroom.job_output o ON o.blob_id = g.blob_id AND o.kind = k.kind AND o.while_blocked = 0
+  LEFT JOIN mailroom.output_blob b ON b.id = o.file_id
   LEFT JOIN mailroom.gated_text_page p ON p.version_id = @p_version_id AND o.page_count IS NOT NULL
   ORDER BY p.number;
 END;

@@ -10,9 +10,9 @@ BEGIN
     CASE
       WHEN d.deleted_at IS NOT NULL THEN N'purging'
       WHEN s.blob_id IS NOT NULL THEN N'referenced'
-      WHEN EXISTS (SELECT 1 FROM mailroom.shielded_blob h
+      WHEN EXISTS (SELECT 1 FROM mailroom.protected_orphan h
         WHERE h.container = @p_container AND h.name = b.name COLLATE Latin1_General_100_BIN2)
-        THEN N'shielded'
+        THEN N'protected'
       WHEN EXISTS (SELECT 1 FROM mailroom.workspace_summary w WHERE w.id = b.workspace_id) THEN N'orphan'
       ELSE N'unrecognized'
     END AS state,

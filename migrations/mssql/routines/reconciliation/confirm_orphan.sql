@@ -11,7 +11,7 @@ BEGIN
   SELECT CAST(IIF(EXISTS (SELECT 1 FROM mailroom.workspace_summary WHERE id = @p_workspace_id)
     AND NOT EXISTS (SELECT 1 FROM mailroom.stored_blob
       WHERE container = @p_container AND workspace_id = @p_workspace_id AND blob_id = @p_blob_id)
-    AND NOT EXISTS (SELECT 1 FROM mailroom.shielded_blob
+    AND NOT EXISTS (SELECT 1 FROM mailroom.protected_orphan
       WHERE container = @p_container AND name = @name), 1, 0) AS bit) AS confirmed;
 END;
 GO

@@ -26,6 +26,9 @@ BEGIN
   BEGIN
     UPDATE mailroom.blob SET content_type = @p_content_type
     WHERE id = @blob_id AND content_type <> @p_content_type;
+    -- A worker may have passed over the bytes for the type that they were taken for.
+    IF @@ROWCOUNT = 1
+      DELETE FROM mailroom.job_output WHERE blob_id = @blob_id AND skip_reason IS NOT NULL;
     EXEC mailroom.judge_upload @version_id, @p_status, @p_active_content, @rejection OUTPUT;
     SET @status = IIF(@rejection IS NULL, @p_status, 'rejected');
     SET @reason = COALESCE(@rejection, @p_reason);

@@ -1,5 +1,5 @@
--- Looks at the next p_limit live documents, and starts a job for each version that has one of the
--- kind's facts and no output of at least p_revision. A version is passed over while such a job is
+-- Looks at the next p_limit live documents, and starts a job for each blob that has one of the
+-- kind's facts and no output of at least p_revision. A blob is passed over while such a job is
 -- open, or awaits an operator. last_id is null once no document is left.
 CREATE OR REPLACE FUNCTION backfill_documents(
   p_kind text, p_workspace_id uuid, p_revision integer, p_is_live boolean, p_dry_run boolean,
@@ -24,22 +24,25 @@ BEGIN
   SELECT 0, 0, 0 INTO started, busy, failed;
 
   FOR v_version IN
-    SELECT f.workspace_id, f.document_id, f.version_id, min(f.fact) AS fact,
-      EXISTS (SELECT FROM job j
-        WHERE j.document_id = f.document_id AND j.version_id = f.version_id AND j.kind = p_kind
+    SELECT v.workspace_id, v.document_id, v.id AS version_id, due.fact,
+      EXISTS (SELECT FROM output_job j
+        WHERE j.document_id = v.document_id AND j.blob_id = v.blob_id AND j.kind = p_kind
           AND j.status IN ('queued', 'running')) AS is_busy,
-      EXISTS (SELECT FROM job j
-        WHERE j.document_id = f.document_id AND j.version_id = f.version_id AND j.kind = p_kind
+      EXISTS (SELECT FROM output_job j
+        WHERE j.document_id = v.document_id AND j.blob_id = v.blob_id AND j.kind = p_kind
           AND ((j.status = 'needs_attention' AND j.resolved_at IS NULL)
             OR (j.status <> 'succeeded' AND j.effect_started_at IS NOT NULL))) AS has_failed
-    FROM standing_fact f JOIN subscription s ON s.fact = f.fact AND s.kind = p_kind
-    WHERE f.document_id = ANY (v_ids) AND NOT EXISTS (
-      SELECT FROM job_output o
-      WHERE o.version_id = f.version_id AND o.kind = p_kind
-        AND (p_revision IS NULL OR o.handler_revision >= p_revision)
-        -- A job that met a closed gate says nothing about bytes that have been cleared since.
-        AND (o.skip_reason IS DISTINCT FROM 'content_blocked' OR f.gate <> 'open'))
-    GROUP BY f.workspace_id, f.document_id, f.version_id
+    FROM (
+      -- The first version with the fact, since most rules pass over a rescan.
+      SELECT f.document_id, min(f.number) AS number, min(f.fact) AS fact
+      FROM standing_fact f JOIN subscription s ON s.fact = f.fact AND s.kind = p_kind
+      WHERE f.document_id = ANY (v_ids) AND NOT EXISTS (
+        SELECT FROM job_output o
+        WHERE o.blob_id = f.blob_id AND o.kind = p_kind
+          AND o.while_blocked = (f.fact = 'document_version.blocked')
+          AND o.handler_revision >= coalesce(p_revision, 0))
+      GROUP BY f.document_id, f.blob_id, f.fact = 'document_version.blocked') due
+    JOIN document_version v ON v.document_id = due.document_id AND v.number = due.number
   LOOP
     IF v_version.is_busy THEN
       busy := busy + 1;

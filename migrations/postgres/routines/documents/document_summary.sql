@@ -6,6 +6,12 @@ SELECT d.id, d.workspace_id, d.external_id, d.name, d.revision, d.classification
     FROM document_tag t WHERE t.document_id = d.id) AS tags,
   (SELECT max(g.number) FROM gated_version g WHERE g.document_id = d.id AND g.gate = 'open')
     AS latest_clean_version,
+  -- A rescan that has not ended, or that failed, says nothing about the bytes. Until one does, the
+  -- document is served through the last open version of the same blob.
+  coalesce((
+    SELECT max(g.number) FROM gated_version g
+    WHERE v.origin = 'rescan' AND g.document_id = d.id AND g.blob_id = v.blob_id), v.number)
+    AS served_version,
   v.id AS version_id, v.number, v.origin, v.job_id, v.security_status, v.reason, v.signature,
   v.engine_name, v.engine_version, v.signature_version, v.scanned_at,
   b.size, b.sha256, b.content_type

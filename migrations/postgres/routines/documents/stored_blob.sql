@@ -13,4 +13,6 @@ SELECT workspace_id, document_id, 'mailroom-reports', artifact_id, sha256, etag,
 FROM report_execution WHERE erased_at IS NULL
 UNION ALL
 SELECT workspace_id, document_id, 'mailroom-reports', staging_id, NULL, NULL, false
-FROM report_execution WHERE erased_at IS NULL;
+FROM report_execution WHERE erased_at IS NULL
+UNION ALL
+SELECT workspace_id, NULL, container::text, id, NULL, NULL, false FROM discarded_blob;

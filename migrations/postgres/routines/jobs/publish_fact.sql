@@ -1,5 +1,7 @@
 -- Gives each subscriber a job about the same subject, in the transaction that made the fact true.
-CREATE OR REPLACE FUNCTION publish_fact(p_source job, p_fact text) RETURNS void
+-- A repeat was true of the same bytes before, so a kind that has its output in hand gets no job.
+CREATE OR REPLACE FUNCTION publish_fact(p_source job, p_fact text, p_is_repeat boolean DEFAULT false)
+RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
   v_kind text;
@@ -10,6 +12,10 @@ BEGIN
     SELECT s.kind, k.only_if FROM subscription s JOIN job_kind k ON k.kind = s.kind
     WHERE s.fact = p_fact AND k.state <> 'disabled'
   LOOP
+    IF p_is_repeat THEN
+      CONTINUE WHEN EXISTS (
+        SELECT FROM output_in_hand WHERE version_id = p_source.version_id AND kind = v_kind);
+    END IF;
     IF v_only_if IS NOT NULL THEN
       EXECUTE format('SELECT mailroom.%I($1, $2)', v_only_if) INTO v_wanted USING p_source, p_fact;
       CONTINUE WHEN NOT v_wanted;

@@ -1,5 +1,5 @@
 -- The blobs of a deleted workspace's next batch. Their documents are closed first, so that nothing is
--- added to them meanwhile. A blob that a restore shielded has no document. No row without the lease.
+-- added to them meanwhile. A protected or discarded blob has no document. No row without the lease.
 CREATE OR REPLACE FUNCTION begin_workspace_purge(
   p_workspace_id uuid, p_job_id uuid, p_token uuid, p_limit integer
 ) RETURNS TABLE (document_id uuid, container text, name text)
@@ -24,7 +24,9 @@ BEGIN
   RETURN QUERY SELECT b.document_id, b.container, b.workspace_id || '/' || b.blob_id
   FROM purgeable_blob b WHERE b.workspace_id = p_workspace_id AND b.document_id = ANY (v_batch);
   RETURN QUERY SELECT NULL::uuid, h.container::text, h.name::text COLLATE "default"
-  FROM shielded_blob h WHERE h.name LIKE p_workspace_id || '/%' LIMIT p_limit;
+  FROM protected_orphan h WHERE h.name LIKE p_workspace_id || '/%' LIMIT p_limit;
+  RETURN QUERY SELECT NULL::uuid, b.container::text, b.workspace_id || '/' || b.id
+  FROM discarded_blob b WHERE b.workspace_id = p_workspace_id LIMIT p_limit;
 END $$;
 
 GRANT EXECUTE ON FUNCTION begin_workspace_purge TO mailroom_purger;

@@ -11,7 +11,10 @@ BEGIN
   -- It holds off every insert that refers to the workspace.
   PERFORM FROM workspace WHERE id = p_workspace_id FOR UPDATE;
   -- Such a row is all that names its blob.
-  IF EXISTS (SELECT FROM blob WHERE workspace_id = p_workspace_id) THEN RETURN false; END IF;
+  IF EXISTS (SELECT FROM blob WHERE workspace_id = p_workspace_id)
+    OR EXISTS (SELECT FROM discarded_blob WHERE workspace_id = p_workspace_id) THEN
+    RETURN false;
+  END IF;
 
   v_job_ids := ARRAY(SELECT id FROM job WHERE workspace_id = p_workspace_id LIMIT p_limit);
   UPDATE job SET retry_of = NULL WHERE retry_of = ANY (v_job_ids);

@@ -16,8 +16,9 @@ BEGIN
   IF NOT held THEN RETURN; END IF;
   DELETE FROM job WHERE id = v_job.id;
 
-  DELETE FROM shielded_blob h USING json_to_recordset(p_blobs) AS b (container text, name text)
+  DELETE FROM protected_orphan h USING json_to_recordset(p_blobs) AS b (container text, name text)
   WHERE h.container = b.container AND h.name = b.name AND h.name LIKE p_workspace_id || '/%';
+  PERFORM forget_discarded_blobs(p_blobs);
   FOR v_document_id IN
     SELECT id FROM document WHERE deleted_at IS NOT NULL AND id = ANY (ARRAY(
       SELECT b."documentId" FROM json_to_recordset(p_blobs) AS b ("documentId" uuid)))

@@ -11,11 +11,7 @@ BEGIN
   held := v_job.id IS NOT NULL;
   IF NOT held THEN RETURN; END IF;
 
-  PERFORM clear_output(v_job);
-  INSERT INTO job_output
-    (workspace_id, document_id, version_id, kind, body, skip_reason, handler_revision)
-  VALUES (v_job.workspace_id, v_job.document_id, v_job.version_id, v_job.kind,
-    p_body, p_skip_reason, p_handler_revision);
+  PERFORM store_output(v_job, p_handler_revision, p_body => p_body, p_skip_reason => p_skip_reason);
   PERFORM finish_job(v_job, 'succeeded');
 END $$;
 

@@ -1,5 +1,5 @@
 -- Ends a job with the blob that it reserved and has just written. One that is never recorded here
--- is an orphan.
+-- is discarded.
 CREATE OR REPLACE FUNCTION complete_with_file(
   p_workspace_id uuid, p_job_id uuid, p_token uuid, p_blob_id uuid, p_size bigint, p_sha256 text,
   p_content_type text, p_etag text, p_handler_revision integer, OUT held boolean
@@ -12,14 +12,12 @@ BEGIN
   IF NOT held THEN RETURN; END IF;
   PERFORM require_output(v_job, 'file');
 
-  PERFORM clear_output(v_job);
   UPDATE output_blob
   SET size = p_size, sha256 = p_sha256, content_type = p_content_type, etag = p_etag
-  WHERE id = p_blob_id AND container = 'mailroom-' || v_job.kind AND etag IS NULL;
+  WHERE id = p_blob_id AND document_id = v_job.document_id
+    AND container = 'mailroom-' || v_job.kind AND etag IS NULL;
   IF NOT FOUND THEN RAISE EXCEPTION 'A file needs a name from reserve_file.'; END IF;
-  INSERT INTO job_output (workspace_id, document_id, version_id, kind, blob_id, handler_revision)
-  VALUES (v_job.workspace_id, v_job.document_id, v_job.version_id, v_job.kind,
-    p_blob_id, p_handler_revision);
+  PERFORM store_output(v_job, p_handler_revision, p_file_id => p_blob_id);
   PERFORM finish_job(v_job, 'succeeded');
 END $$;
 

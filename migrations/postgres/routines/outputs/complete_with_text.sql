@@ -7,33 +7,42 @@ CREATE OR REPLACE FUNCTION complete_with_text(
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 DECLARE
   v_job job := lock_leased_job(p_workspace_id, p_job_id, p_token);
-  v_page_count integer;
+  v_version document_version;
+  v_is_first boolean;
 BEGIN
   held := v_job.id IS NOT NULL;
   IF NOT held THEN RETURN; END IF;
   PERFORM require_output(v_job, 'text');
 
-  PERFORM clear_output(v_job);
-  INSERT INTO text_page (workspace_id, document_id, version_id, number, source, text)
-  SELECT v_job.workspace_id, v_job.document_id, v_job.version_id, p.number, p.source, p.text
+  SELECT * INTO v_version FROM document_version WHERE id = v_job.version_id;
+  v_is_first := NOT EXISTS (SELECT FROM text_page WHERE blob_id = v_version.blob_id);
+  PERFORM store_output(v_job, p_handler_revision, p_page_count => json_array_length(p_pages));
+  INSERT INTO text_page (workspace_id, document_id, blob_id, number, source, text)
+  SELECT v_job.workspace_id, v_job.document_id, v_version.blob_id, p.number, p.source, p.text
   FROM json_to_recordset(p_pages) AS p (number integer, source text, text text);
-  GET DIAGNOSTICS v_page_count = ROW_COUNT;
-  INSERT INTO job_output (workspace_id, document_id, version_id, kind, page_count, handler_revision)
-  VALUES (v_job.workspace_id, v_job.document_id, v_job.version_id, v_job.kind,
-    v_page_count, p_handler_revision);
 
-  -- An older version that is read late must not take the current one's place in the index.
-  IF EXISTS (SELECT FROM document_version v JOIN document d ON d.id = v.document_id
-    WHERE v.id = v_job.version_id AND v.number = d.current_version) THEN
+  -- Older bytes that are read late must not take the current ones' place in the index.
+  IF EXISTS (SELECT FROM document d
+    JOIN document_version v ON v.document_id = d.id AND v.number = d.current_version
+    WHERE d.id = v_job.document_id AND v.blob_id = v_version.blob_id) THEN
     DELETE FROM text_word WHERE document_id = v_job.document_id;
-    INSERT INTO text_word (workspace_id, document_id, version_id, word)
-    SELECT v_job.workspace_id, v_job.document_id, v_job.version_id, json_array_elements_text(p_words);
+    INSERT INTO text_word (workspace_id, document_id, blob_id, word)
+    SELECT v_job.workspace_id, v_job.document_id, v_version.blob_id, json_array_elements_text(p_words);
   END IF;
 
   PERFORM finish_job(v_job, 'succeeded');
-  IF (SELECT gate FROM gated_version WHERE id = v_job.version_id) = 'open' THEN
-    PERFORM publish_fact(v_job, 'document_version.text_extracted');
-  END IF;
+  -- This job also stood for the rescans that ended while it was open, and for the first clean version.
+  FOR v_job.version_id IN
+    SELECT id FROM (
+      SELECT id, number, min(number) OVER () AS first_number FROM gated_version
+      WHERE document_id = v_job.document_id AND blob_id = v_version.blob_id) open_version
+    WHERE number = v_version.number
+      OR (v_is_first AND (number = first_number OR number > v_version.number))
+    ORDER BY number <> v_version.number, number
+  LOOP
+    PERFORM publish_fact(v_job, 'document_version.text_extracted',
+      p_is_repeat => v_job.version_id <> v_version.id);
+  END LOOP;
 END $$;
 
 GRANT EXECUTE ON FUNCTION complete_with_text TO mailroom_extractor;

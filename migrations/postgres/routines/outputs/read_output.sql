@@ -1,5 +1,5 @@
--- What a kind made of a version, or why there is nothing, as one statement sees it. Text has a row
--- for each page. A null p_kind asks for the text, whichever kind extracts it. No row means that no
+-- What a kind made of a version's bytes, or why there is nothing, as one statement sees it. Text has a
+-- row for each page. A null p_kind asks for the text, whichever kind extracts it. No row means that no
 -- such kind keeps outputs.
 CREATE OR REPLACE FUNCTION read_output(p_workspace_id uuid, p_version_id uuid, p_kind text)
 RETURNS TABLE (
@@ -15,10 +15,10 @@ BEGIN
       WHEN o.kind IS NOT NULL AND o.skip_reason IS NULL THEN 'ready'
       -- A kind that waits for the text is due for as long as the text is.
       WHEN EXISTS (
-        SELECT FROM job j JOIN job_kind own ON own.kind = j.kind
-        WHERE j.document_id = g.document_id AND j.version_id = g.id
+        SELECT FROM output_job j
+        WHERE j.document_id = g.document_id AND j.blob_id = g.blob_id
           AND j.status IN ('queued', 'running')
-          AND (j.kind = k.kind OR (own.output = 'text' AND k.state <> 'disabled' AND EXISTS (
+          AND (j.kind = k.kind OR (j.output = 'text' AND k.state <> 'disabled' AND EXISTS (
             SELECT FROM subscription s
             WHERE s.kind = k.kind AND s.fact = 'document_version.text_extracted'))))
         THEN 'pending'
@@ -26,7 +26,7 @@ BEGIN
     END,
     coalesce(o.skip_reason, (
       SELECT CASE j.status WHEN 'cancelled' THEN 'cancelled' ELSE j.last_error_category END
-      FROM job j WHERE j.document_id = g.document_id AND j.version_id = g.id AND j.kind = k.kind
+      FROM output_job j WHERE j.document_id = g.document_id AND j.blob_id = g.blob_id AND j.kind = k.kind
       ORDER BY j.created_at DESC LIMIT 1), 'not_scheduled')::varchar,
     o.body, b.container, b.id, b.size, b.sha256, b.content_type, b.etag, p.number, p.source, p.text
   FROM (
@@ -34,8 +34,8 @@ BEGIN
     WHERE c.output IS NOT NULL AND (c.kind = p_kind OR (p_kind IS NULL AND c.output = 'text'))
     ORDER BY c.state = 'disabled', c.kind LIMIT 1) k
   LEFT JOIN gated_version g ON g.id = p_version_id AND g.gate = 'open'
-  LEFT JOIN job_output o ON o.version_id = g.id AND o.kind = k.kind
-  LEFT JOIN output_blob b ON b.id = o.blob_id
+  LEFT JOIN job_output o ON o.blob_id = g.blob_id AND o.kind = k.kind AND NOT o.while_blocked
+  LEFT JOIN output_blob b ON b.id = o.file_id
   LEFT JOIN gated_text_page p ON p.version_id = p_version_id AND o.page_count IS NOT NULL
   ORDER BY p.number;
 END $$;

@@ -9,8 +9,8 @@ BEGIN
     CASE
       WHEN d.deleted_at IS NOT NULL THEN 'purging'
       WHEN s.blob_id IS NOT NULL THEN 'referenced'
-      WHEN EXISTS (SELECT FROM shielded_blob h WHERE h.container = p_container AND h.name = b.name)
-        THEN 'shielded'
+      WHEN EXISTS (SELECT FROM protected_orphan h WHERE h.container = p_container AND h.name = b.name)
+        THEN 'protected'
       WHEN EXISTS (SELECT FROM workspace_summary w WHERE w.id = b."workspaceId") THEN 'orphan'
       ELSE 'unrecognized'
     END,

@@ -9,7 +9,7 @@ BEGIN
   confirmed := EXISTS (SELECT FROM workspace_summary WHERE id = p_workspace_id)
     AND NOT EXISTS (SELECT FROM stored_blob
       WHERE container = p_container AND workspace_id = p_workspace_id AND blob_id = p_blob_id)
-    AND NOT EXISTS (SELECT FROM shielded_blob
+    AND NOT EXISTS (SELECT FROM protected_orphan
       WHERE container = p_container AND name = p_workspace_id || '/' || p_blob_id);
 END $$;
 

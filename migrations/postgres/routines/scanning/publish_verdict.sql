@@ -2,16 +2,26 @@
 CREATE OR REPLACE FUNCTION publish_verdict(p_job job) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
-  v_gate text := (SELECT gate FROM gated_version WHERE id = p_job.version_id);
-  v_fact text :=
-    CASE v_gate WHEN 'open' THEN 'document_version.clean' ELSE 'document_version.blocked' END;
+  v_gate text;
+  v_fact text;
+  v_is_repeat boolean;
 BEGIN
+  SELECT g.gate,
+    CASE g.gate WHEN 'open' THEN 'document_version.clean' ELSE 'document_version.blocked' END,
+    EXISTS (SELECT FROM document_version other
+      WHERE other.document_id = g.document_id AND other.blob_id = g.blob_id AND other.id <> g.id)
+  INTO v_gate, v_fact, v_is_repeat FROM gated_version g WHERE g.id = p_job.version_id;
   IF v_gate IS NULL THEN RETURN; END IF;
 
   -- A client that polls with updatedSince should see the verdict. The revision stays.
   UPDATE document SET updated_at = now() WHERE id = p_job.document_id;
   IF v_gate <> 'open' THEN PERFORM withdraw_document_deliveries(p_job.document_id); END IF;
-  PERFORM publish_fact(p_job, v_fact);
+  PERFORM publish_fact(p_job, v_fact, v_is_repeat);
+  -- The text is not read again, so no job would say this of the new version.
+  IF v_is_repeat THEN
+    PERFORM publish_fact(p_job, 'document_version.text_extracted', v_is_repeat)
+    WHERE EXISTS (SELECT FROM gated_text_page WHERE version_id = p_job.version_id);
+  END IF;
   PERFORM announce_verdict(p_job, v_fact);
   PERFORM send_hint('mailroom_verdict');
 END $$;

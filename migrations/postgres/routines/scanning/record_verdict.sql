@@ -25,6 +25,8 @@ BEGIN
   IF NOT held THEN RETURN; END IF;
 
   UPDATE blob SET content_type = p_content_type WHERE id = v_blob_id AND content_type <> p_content_type;
+  -- A worker may have passed over the bytes for the type that they were taken for.
+  IF FOUND THEN DELETE FROM job_output WHERE blob_id = v_blob_id AND skip_reason IS NOT NULL; END IF;
   v_rejection := judge_upload(v_job.version_id, p_status, p_active_content);
   security_status := CASE WHEN v_rejection IS NULL THEN p_status ELSE 'rejected' END;
   reason := coalesce(v_rejection, p_reason);

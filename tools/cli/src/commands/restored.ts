@@ -4,10 +4,10 @@ import { containersOf, readManifests } from '@mailroom/manifest';
 import {
   checkBlobs,
   restoreRoutines,
-  shieldUnknownBlobs,
+  protectOrphans,
   type BlobReport,
   type DamagedBlob,
-  type ShieldedBlob,
+  type ProtectedOrphan,
 } from '@mailroom/restore';
 import { Settings } from '@mailroom/runtime';
 import type { Command } from 'commander';
@@ -28,7 +28,7 @@ import { report, say, showStatus } from '../terminal';
 
 interface Restored extends BlobReport {
   settled: Record<string, number>;
-  shielded: ShieldedBlob[];
+  shielded: ProtectedOrphan[];
 }
 
 export function addRestored(program: Command): void {
@@ -70,7 +70,7 @@ async function restore(owner: Owner): Promise<Restored> {
     await requireSchema(database);
     // Hashing can take hours, so what prevents harm comes first.
     const changes = await database.call(restoreRoutines.settle, {});
-    const shielded = await shieldUnknownBlobs(database, storage, containers);
+    const shielded = await protectOrphans(database, storage, containers);
     return {
       ...(await checkBlobs(database, storage, { onProgress })),
       shielded,

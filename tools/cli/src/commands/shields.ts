@@ -16,9 +16,10 @@ export function addShields(program: Command): void {
 }
 
 async function list(options: OperatorOptions): Promise<void> {
-  const items = await withDatabase(findOwner(options).databaseUrl, (database) =>
-    database.call(restoreRoutines.listShields, {}),
+  const orphans = await withDatabase(findOwner(options).databaseUrl, (database) =>
+    database.call(restoreRoutines.listProtected, {}),
   );
+  const items = orphans.map(({ protectedAt, ...blob }) => ({ ...blob, shieldedAt: protectedAt }));
   const lines = items.map(
     ({ container, name, shieldedAt }) => `${container}/${name}  ${shieldedAt.toISOString()}`,
   );
@@ -34,7 +35,7 @@ async function lift(
     throw new ConfigurationError('Give either CONTAINER/NAME, as in the list, or --all.');
   }
   const { lifted } = await withDatabase(findOwner(options).databaseUrl, (database) =>
-    database.callOne(restoreRoutines.liftShields, { container, name }),
+    database.callOne(restoreRoutines.unprotect, { container, name }),
   );
   if (lifted === 0 && !options.all) {
     throw new ConfigurationError('That blob has no shield. See `mailroom shields list`.');

@@ -1,5 +1,5 @@
--- Shields and returns those of the blobs, [{"name", "workspaceId", "blobId"}], that no row names.
-CREATE OR REPLACE FUNCTION shield_unknown_blobs(p_container text, p_blobs json)
+-- Protects and returns those of the blobs, [{"name", "workspaceId", "blobId"}], that no row names.
+CREATE OR REPLACE FUNCTION protect_orphans(p_container text, p_blobs json)
 RETURNS TABLE (name text)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 DECLARE
@@ -11,7 +11,7 @@ BEGIN
     WHERE NOT EXISTS (SELECT FROM stored_blob s
       WHERE s.blob_id = l."blobId" AND s.workspace_id = l."workspaceId" AND s.container = p_container));
 
-  INSERT INTO shielded_blob (container, name) SELECT p_container, unnest(v_names)
+  INSERT INTO protected_orphan (container, name) SELECT p_container, unnest(v_names)
   ON CONFLICT DO NOTHING;
   RETURN QUERY SELECT unnest(v_names);
 END $$;

@@ -1,5 +1,5 @@
--- Shields and returns those of the blobs, [{"name", "workspaceId", "blobId"}], that no row names.
-CREATE OR ALTER PROCEDURE mailroom.shield_unknown_blobs
+-- Protects and returns those of the blobs, [{"name", "workspaceId", "blobId"}], that no row names.
+CREATE OR ALTER PROCEDURE mailroom.protect_orphans
   @p_container nvarchar(4000), @p_blobs nvarchar(max)
 WITH EXECUTE AS OWNER AS
 BEGIN
@@ -13,9 +13,9 @@ BEGIN
   WHERE NOT EXISTS (SELECT 1 FROM mailroom.stored_blob s
     WHERE s.blob_id = l.blob_id AND s.workspace_id = l.workspace_id AND s.container = @p_container);
 
-  INSERT INTO mailroom.shielded_blob (container, name)
+  INSERT INTO mailroom.protected_orphan (container, name)
   SELECT @p_container, u.name FROM @unknown u
-  WHERE NOT EXISTS (SELECT 1 FROM mailroom.shielded_blob s WITH (UPDLOCK, SERIALIZABLE)
+  WHERE NOT EXISTS (SELECT 1 FROM mailroom.protected_orphan s WITH (UPDLOCK, SERIALIZABLE)
     WHERE s.container = @p_container AND s.name = u.name);
   SELECT name FROM @unknown;
 END;

@@ -2,7 +2,7 @@ import { isUuid, type Database } from '@mailroom/database';
 import { blobName, type Storage } from '@mailroom/storage';
 import { restoreRoutines } from './routines';
 
-export interface ShieldedBlob {
+export interface ProtectedOrphan {
   container: string;
   name: string;
   size: number;
@@ -10,12 +10,12 @@ export interface ShieldedBlob {
 }
 
 /** To the reconciler, an upload that the database has forgotten looks like an orphan. */
-export async function shieldUnknownBlobs(
+export async function protectOrphans(
   database: Database,
   storage: Storage,
   containers: string[],
-): Promise<ShieldedBlob[]> {
-  const shielded: ShieldedBlob[] = [];
+): Promise<ProtectedOrphan[]> {
+  const orphans: ProtectedOrphan[] = [];
   for (const container of containers) {
     for await (const page of storage.container(container).list()) {
       const blobs = page.flatMap(({ name }) => {
@@ -25,12 +25,12 @@ export async function shieldUnknownBlobs(
           ? { name, workspaceId, blobId }
           : [];
       });
-      const rows = await database.call(restoreRoutines.shield, { container, blobs });
+      const rows = await database.call(restoreRoutines.protect, { container, blobs });
       const unknown = new Set(rows.map(({ name }) => name));
       for (const { name, size, writtenAt } of page) {
-        if (unknown.has(name)) shielded.push({ container, name, size, writtenAt });
+        if (unknown.has(name)) orphans.push({ container, name, size, writtenAt });
       }
     }
   }
-  return shielded;
+  return orphans;
 }

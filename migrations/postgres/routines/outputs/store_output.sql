@@ -1,0 +1,31 @@
+-- Stores a locked job's output in the place of what its kind made of the same bytes before, text and
+-- file included.
+CREATE OR REPLACE FUNCTION store_output(
+  p_job job, p_handler_revision integer, p_body text DEFAULT NULL, p_file_id uuid DEFAULT NULL,
+  p_page_count integer DEFAULT NULL, p_skip_reason text DEFAULT NULL
+) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_blob_id uuid := (SELECT blob_id FROM document_version WHERE id = p_job.version_id);
+  v_while_blocked boolean := p_page_count IS NULL AND (
+    p_job.event_type = 'document_version.blocked' OR p_skip_reason IS NOT DISTINCT FROM 'content_blocked');
+  v_replaced record;
+BEGIN
+  DELETE FROM job_output
+  WHERE blob_id = v_blob_id AND kind = p_job.kind AND while_blocked = v_while_blocked
+  RETURNING file_id, page_count INTO v_replaced;
+
+  IF v_replaced.page_count IS NOT NULL THEN
+    DELETE FROM text_page WHERE blob_id = v_blob_id;
+    DELETE FROM text_word WHERE document_id = p_job.document_id AND blob_id = v_blob_id;
+  ELSIF v_replaced.file_id IS NOT NULL THEN
+    WITH file AS (
+      DELETE FROM output_blob WHERE id = v_replaced.file_id RETURNING id, workspace_id, container)
+    INSERT INTO discarded_blob (id, workspace_id, container) SELECT * FROM file;
+  END IF;
+
+  INSERT INTO job_output (workspace_id, document_id, blob_id, kind, while_blocked, body, file_id,
+    page_count, skip_reason, handler_revision)
+  VALUES (p_job.workspace_id, p_job.document_id, v_blob_id, p_job.kind, v_while_blocked, p_body,
+    p_file_id, p_page_count, p_skip_reason, p_handler_revision);
+END $$;
