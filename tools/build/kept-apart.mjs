@@ -12,8 +12,7 @@ export const OPTIONAL_PACKAGES = [
   'pg-native',
 ];
 
-const SELDOM_NEEDED =
-  /^(\.\/otlp-tracer|mssql|class-validator|@azure\/(identity|storage-blob|storage-queue))$/;
+const SELDOM_NEEDED = /^(\.\/otlp-tracer|mssql|class-validator|@azure\/identity)$/;
 
 /** Programs that an app starts as processes of their own. */
 const FORKED = /^\.\/matcher-process$/;

@@ -1,16 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { Endpoint } from './endpoint';
+import { ContainerClient } from '@azure/storage-blob';
+import { currentClient } from './current-client';
 import type { Identity } from './identity';
 import { listBlobs, type ListOptions, type ListedBlob } from './list-blobs';
-import { ifMatch, readBlob, type BlobContent, type ReadOptions } from './read-blob';
-import { ignoring } from './storage-call';
+import { readBlob, type BlobContent, type ReadOptions } from './read-blob';
+import { CLIENT_OPTIONS, ignoring, storageCall } from './storage-call';
 import { writeBlob } from './write-blob';
 
 export class BlobContainer {
-  private readonly endpoint: Endpoint;
+  private readonly client: () => ContainerClient;
 
   constructor(url: () => string, identity?: Identity) {
-    this.endpoint = new Endpoint(url, identity);
+    this.client = currentClient(url, (at) => new ContainerClient(at, identity, CLIENT_OPTIONS));
   }
 
   /**
@@ -18,32 +19,33 @@ export class BlobContainer {
    * ETag, unless storage's answer to the write was lost.
    */
   write(name: string, content: AsyncIterable<Buffer>): Promise<string | undefined> {
-    return writeBlob(this.endpoint, name, content);
+    return writeBlob(this.client, name, content);
   }
 
   read(name: string, options: ReadOptions): Promise<BlobContent> {
-    return readBlob(this.endpoint, name, options);
+    return readBlob(this.client, name, options);
   }
 
   /** One page at a time, in the order of the names. */
   list(options: ListOptions = {}): AsyncGenerator<ListedBlob[]> {
-    return listBlobs(this.endpoint, options);
+    return listBlobs(this.client, options);
   }
 
   /** False if the blob is gone already. Given an ETag, any other bytes are left alone. */
   async delete(name: string, { etag, signal }: Partial<ReadOptions> = {}): Promise<boolean> {
-    const headers = { ...ifMatch(etag), 'x-ms-delete-snapshots': 'include' };
-    const deleted = await this.endpoint
-      .call({ method: 'DELETE', path: name, headers }, { signal })
-      .catch(ignoring('BlobNotFound', 'ConditionNotMet'));
+    const options = { conditions: { ifMatch: etag }, deleteSnapshots: 'include' } as const;
+    const deleted = await storageCall(
+      (call) => this.client().deleteBlob(name, { ...call, ...options }),
+      { signal },
+    ).catch(ignoring('BlobNotFound', 'ConditionNotMet'));
     return deleted !== undefined;
   }
 
   /** Proves that storage answers and accepts the credential, and changes nothing. */
   async probe(): Promise<void> {
     // No service SAS may read a container's properties, so ask for a blob that cannot exist.
-    await this.endpoint
-      .call({ method: 'HEAD', path: `probe/${randomUUID()}` })
-      .catch(ignoring('BlobNotFound', 'AuthorizationPermissionMismatch'));
+    await storageCall((call) =>
+      this.client().getBlobClient(`probe/${randomUUID()}`).getProperties(call),
+    ).catch(ignoring('BlobNotFound', 'AuthorizationPermissionMismatch'));
   }
 }

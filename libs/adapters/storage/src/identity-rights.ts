@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { BlobServiceClient } from '@azure/storage-blob';
+import { QueueServiceClient } from '@azure/storage-queue';
 import { errorCode } from '@mailroom/runtime';
 import type { Identity } from './identity';
 import type { StorageScope } from './resource';
@@ -28,11 +30,7 @@ export async function identityMismatch(
   }
 
   const account = new URL('.', parsed).href.replace(/\/$/, '');
-  const attempts = await (scope.type === 'container' ? onContainer : onQueue)(
-    account,
-    scope,
-    identity,
-  );
+  const attempts = (scope.type === 'container' ? onContainer : onQueue)(account, scope, identity);
   const flaws = await Promise.all(
     Object.entries(attempts).map(async ([right, attempt]) => {
       const [allowed, needed] = [await isAllowed(attempt), scope.rights.some((r) => r === right)];
@@ -59,12 +57,7 @@ async function isAllowed(attempt: Attempt): Promise<boolean | undefined> {
   }
 }
 
-async function onContainer(
-  url: string,
-  { name }: StorageScope,
-  identity: Identity,
-): Promise<Attempts> {
-  const { BlobServiceClient } = await import('@azure/storage-blob');
+function onContainer(url: string, { name }: StorageScope, identity: Identity): Attempts {
   const account = new BlobServiceClient(url, identity, CLIENT_OPTIONS);
   const container = account.getContainerClient(name);
   const prefix = `probe/${randomUUID()}`;
@@ -78,8 +71,7 @@ async function onContainer(
   };
 }
 
-async function onQueue(url: string, { name }: StorageScope, identity: Identity): Promise<Attempts> {
-  const { QueueServiceClient } = await import('@azure/storage-queue');
+function onQueue(url: string, { name }: StorageScope, identity: Identity): Attempts {
   const account = new QueueServiceClient(url, identity, CLIENT_OPTIONS);
   const queue = account.getQueueClient(name);
   return {

@@ -1,5 +1,5 @@
-import type { Endpoint } from './endpoint';
-import { CLIENT_OPTIONS, storageCall } from './storage-call';
+import type { ContainerClient } from '@azure/storage-blob';
+import { storageCall } from './storage-call';
 
 export interface ListedBlob {
   name: string;
@@ -17,18 +17,16 @@ export interface ListOptions {
 }
 
 export async function* listBlobs(
-  { url, identity }: Endpoint,
+  container: () => ContainerClient,
   { prefix, pageSize = 1000, signal }: ListOptions,
 ): AsyncGenerator<ListedBlob[]> {
-  // Only here, so that the apps which never list do not load it.
-  const { ContainerClient } = await import('@azure/storage-blob');
   let continuationToken: string | undefined;
   // A page can be empty and still have a successor.
   do {
     const paging = { continuationToken, maxPageSize: pageSize };
     const page = await storageCall(
       (call) =>
-        new ContainerClient(url(), identity, CLIENT_OPTIONS)
+        container()
           .listBlobsFlat({ ...call, prefix })
           .byPage(paging)
           .next(),

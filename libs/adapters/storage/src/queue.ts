@@ -1,74 +1,49 @@
 import { randomUUID } from 'node:crypto';
-import { parseXML, stringifyXML } from '@azure/core-xml';
-import { Endpoint } from './endpoint';
+import { QueueClient } from '@azure/storage-queue';
+import { currentClient } from './current-client';
 import type { Identity } from './identity';
-import { StorageUnavailable, ignoring } from './storage-call';
+import { CLIENT_OPTIONS, ignoring, storageCall } from './storage-call';
 
 export const MAX_MESSAGE_BYTES = 64 * 1024;
 const NEVER_EXPIRES = -1;
 
-interface MessageXml {
-  MessageId: string;
-  MessageText?: string;
-  PopReceipt: string;
-}
-
 export class Queue {
   readonly mostPerReceive = 32;
-  private readonly endpoint: Endpoint;
+  private readonly client: () => QueueClient;
 
   constructor(url: () => string, identity?: Identity) {
-    this.endpoint = new Endpoint(url, identity);
+    this.client = currentClient(url, (at) => new QueueClient(at, identity, CLIENT_OPTIONS));
   }
 
   /** A message expires after seven days, unless it is sent to be kept. */
   async send(body: string, { keep = false } = {}): Promise<void> {
-    await this.endpoint.call({
-      method: 'POST',
-      path: 'messages',
-      query: keep ? { messagettl: NEVER_EXPIRES } : {},
-      headers: { 'content-type': 'application/xml' },
-      body: stringifyXML({ MessageText: body }, { rootName: 'QueueMessage' }),
-    });
+    const messageTimeToLive = keep ? NEVER_EXPIRES : undefined;
+    await storageCall((call) => this.client().sendMessage(body, { ...call, messageTimeToLive }));
   }
 
   async receive(most: number, hideSeconds: number): Promise<ReceivedMessage[]> {
-    const { bodyAsText } = await this.endpoint.call({
-      method: 'GET',
-      path: 'messages',
-      query: { numofmessages: most, visibilitytimeout: hideSeconds },
-    });
-    return (await messagesIn(bodyAsText ?? '')).map(
-      ({ MessageId, MessageText = '', PopReceipt }) =>
-        new ReceivedMessage(this.endpoint, MessageId, MessageText, PopReceipt),
+    const options = { numberOfMessages: most, visibilityTimeout: hideSeconds };
+    const { receivedMessageItems } = await storageCall((call) =>
+      this.client().receiveMessages({ ...call, ...options }),
+    );
+    return receivedMessageItems.map(
+      ({ messageId, messageText, popReceipt }) =>
+        new ReceivedMessage(this.client, messageId, messageText || '', popReceipt),
     );
   }
 
   /** Approximate. Hidden messages count too. */
   async depth(): Promise<number> {
-    const { headers } = await this.endpoint.call({ method: 'GET', query: { comp: 'metadata' } });
-    return Number(headers.get('x-ms-approximate-messages-count') ?? 0);
+    const properties = await storageCall((call) => this.client().getProperties(call));
+    return properties.approximateMessagesCount ?? 0;
   }
 
   /** Proves that storage answers and accepts the credential, and changes nothing. */
   async probe(): Promise<void> {
-    await this.endpoint
-      .call({ method: 'DELETE', path: `messages/${randomUUID()}`, query: { popreceipt: 'AAAA' } })
-      .catch(
-        ignoring(
-          'MessageNotFound',
-          'InvalidQueryParameterValue',
-          'AuthorizationPermissionMismatch',
-        ),
-      );
+    await storageCall((call) => this.client().deleteMessage(randomUUID(), 'AAAA', call)).catch(
+      ignoring('MessageNotFound', 'InvalidQueryParameterValue', 'AuthorizationPermissionMismatch'),
+    );
   }
-}
-
-async function messagesIn(xml: string): Promise<MessageXml[]> {
-  const list = (await parseXML(xml).catch(() => {
-    throw new StorageUnavailable('its list of messages is not XML');
-  })) as { QueueMessage?: MessageXml | MessageXml[] };
-  return [list.QueueMessage ?? []].flat();
 }
 
 /** One delivery. Each update replaces its receipt, so its calls run strictly one after another. */
@@ -76,27 +51,30 @@ export class ReceivedMessage {
   private lastCall: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly queue: Endpoint,
+    private readonly queue: () => QueueClient,
     readonly id: string,
     readonly body: string,
     private receipt: string,
   ) {}
 
   hideFor(seconds: number): Promise<void> {
-    return this.inTurn('PUT', { visibilitytimeout: seconds });
+    return this.inTurn(async () => {
+      const { popReceipt } = await storageCall((call) =>
+        this.queue().updateMessage(this.id, this.receipt, undefined, seconds, call),
+      );
+      this.receipt = popReceipt ?? this.receipt;
+    });
   }
 
   delete(): Promise<void> {
-    return this.inTurn('DELETE', {});
+    return this.inTurn(async () => {
+      await storageCall((call) => this.queue().deleteMessage(this.id, this.receipt, call));
+    });
   }
 
-  private inTurn(method: 'PUT' | 'DELETE', parameters: Record<string, number>): Promise<void> {
+  private inTurn(action: () => Promise<void>): Promise<void> {
     const result = this.lastCall
-      .then(async () => {
-        const query = { ...parameters, popreceipt: this.receipt };
-        const { headers } = await this.queue.call({ method, path: `messages/${this.id}`, query });
-        this.receipt = headers.get('x-ms-popreceipt') ?? this.receipt;
-      })
+      .then(action)
       // Either answer means that the message was delivered again, and is that receiver's to settle.
       .catch(ignoring('MessageNotFound', 'PopReceiptMismatch'));
     this.lastCall = result.catch(() => undefined);

@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
+import type { ContainerClient } from '@azure/storage-blob';
 import { errorCode } from '@mailroom/runtime';
-import type { Endpoint } from './endpoint';
-import { StorageUnavailable } from './storage-call';
+import { StorageUnavailable, storageCall } from './storage-call';
 
 const STALL_MS = 30_000;
 
@@ -30,31 +30,29 @@ export interface BlobContent {
 }
 
 export async function readBlob(
-  container: Endpoint,
-  path: string,
+  container: () => ContainerClient,
+  name: string,
   { signal, etag, range }: ReadOptions,
 ): Promise<BlobContent> {
-  const headers = {
-    ...ifMatch(etag),
-    ...(range && { 'x-ms-range': `bytes=${range.offset}-${range.offset + range.count - 1}` }),
-  };
-  const response = await container
-    .call({ method: 'GET', path, headers, streamed: true }, { signal })
-    .catch((error: unknown) => {
-      if (errorCode(error) === 'BlobNotFound') throw new BlobLost('blob_missing');
-      if (errorCode(error) === 'ConditionNotMet') throw new BlobLost('integrity_mismatch');
-      throw error;
-    });
+  // The SDK would resume a download outside any time limit. The caller starts again instead.
+  const options = { conditions: { ifMatch: etag }, maxRetryRequests: 0 };
+  const response = await storageCall(
+    (call) =>
+      container()
+        .getBlobClient(name)
+        .download(range?.offset, range?.count, { ...call, ...options }),
+    { signal },
+  ).catch((error: unknown) => {
+    if (errorCode(error) === 'BlobNotFound') throw new BlobLost('blob_missing');
+    if (errorCode(error) === 'ConditionNotMet') throw new BlobLost('integrity_mismatch');
+    throw error;
+  });
 
   // The iterator reports errors. Without a listener, one that came before it began would be fatal.
   const body = (response.readableStreamBody as Readable).on('error', () => undefined);
   signal.addEventListener('abort', () => body.destroy(), { once: true });
-  const size = Number(response.headers.get('content-length') ?? 0);
-  return { etag: response.headers.get('etag') ?? '', size, chunks: wholeBody(body, size, signal) };
-}
-
-export function ifMatch(etag: string | undefined): Record<string, string> {
-  return etag === undefined ? {} : { 'if-match': etag };
+  const size = response.contentLength ?? 0;
+  return { etag: response.etag ?? '', size, chunks: wholeBody(body, size, signal) };
 }
 
 async function* wholeBody(

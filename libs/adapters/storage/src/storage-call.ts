@@ -5,13 +5,16 @@ import {
   errorCode,
 } from '@mailroom/runtime';
 
-/** The SDK's default retries take 16 s. One quick retry covers a stale connection. */
-export const RETRY_MS = 50;
+/**
+ * The SDK repeats a call that is throttled (500 or 503) or loses its connection: at once, and then
+ * after 0.1, 0.3 and 0.7 s. Its own delays add up to 16 s, which would hide an outage.
+ */
 export const CLIENT_OPTIONS = {
-  retryOptions: { maxTries: 2, retryDelayInMs: RETRY_MS, maxRetryDelayInMs: RETRY_MS },
+  // Given no limit for a try, the queue SDK writes one into this object, and blobs would get it too.
+  retryOptions: { maxTries: 5, retryDelayInMs: 100, tryTimeoutInMs: 0 },
 };
 
-/** The SDK has no timeout of its own. */
+/** For a call with all its tries. The SDK has no timeout of its own. */
 export const CALL_TIMEOUT_MS = 8000;
 
 export class StorageUnavailable extends DependencyUnavailable {
@@ -37,11 +40,19 @@ export async function storageCall<Result>(
 ): Promise<Result> {
   signal?.throwIfAborted();
   const controller = new AbortController();
-  const abort = (): void => controller.abort();
+  let giveUp: (reason: unknown) => void;
+  const abort = (): void => {
+    controller.abort();
+    // The SDK would go on waiting for an identity's token.
+    giveUp(controller.signal.reason);
+  };
   const timer = setTimeout(abort, timeoutMs);
   signal?.addEventListener('abort', abort);
   try {
-    return await call({ abortSignal: controller.signal });
+    return await new Promise<Result>((resolve, reject) => {
+      giveUp = reject;
+      call({ abortSignal: controller.signal }).then(resolve, reject);
+    });
   } catch (error) {
     signal?.throwIfAborted();
     if (error instanceof ConfigurationError) throw error;

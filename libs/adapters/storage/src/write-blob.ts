@@ -1,5 +1,5 @@
-import type { Endpoint, StorageRequest } from './endpoint';
-import { CALL_TIMEOUT_MS, ignoring } from './storage-call';
+import type { BlockBlobClient, BlockBlobUploadOptions, ContainerClient } from '@azure/storage-blob';
+import { CALL_TIMEOUT_MS, ignoring, storageCall } from './storage-call';
 
 const BLOCK_BYTES = 4 * 1024 * 1024;
 
@@ -8,47 +8,44 @@ const BLOCK_BYTES = 4 * 1024 * 1024;
  * read, and appears only at the commit; Azure discards blocks that are never committed.
  */
 export async function writeBlob(
-  container: Endpoint,
-  path: string,
+  container: () => ContainerClient,
+  name: string,
   content: AsyncIterable<Buffer>,
 ): Promise<string | undefined> {
+  const blob = (): BlockBlobClient => container().getBlockBlobClient(name);
   const blockIds: string[] = [];
   let staging: Promise<unknown> = Promise.resolve();
 
   for await (const { bytes: body, last } of blocksOf(content)) {
     const timeoutMs = CALL_TIMEOUT_MS + Math.round(body.length / 1000);
     if (last && blockIds.length === 0) {
-      const headers = { 'x-ms-blob-type': 'BlockBlob' };
-      return create(container, { path, headers, body }, timeoutMs);
+      return create((call) => blob().upload(body, body.length, call), timeoutMs);
     }
     await staging;
-    const blockid = Buffer.from(String(blockIds.length).padStart(6, '0')).toString('base64');
-    blockIds.push(blockid);
-    const query = { comp: 'block', blockid };
-    staging = container.call({ method: 'PUT', path, query, body }, { timeoutMs });
+    const blockId = Buffer.from(String(blockIds.length).padStart(6, '0')).toString('base64');
+    blockIds.push(blockId);
+    staging = storageCall((call) => blob().stageBlock(blockId, body, body.length, call), {
+      timeoutMs,
+    });
     // It is awaited a block later, and must not count as unhandled until then.
     staging.catch(() => undefined);
   }
 
   await staging;
-  const blocks = blockIds.map((id) => `<Latest>${id}</Latest>`).join('');
-  const body = `<?xml version="1.0" encoding="utf-8"?><BlockList>${blocks}</BlockList>`;
-  const commit = { path, query: { comp: 'blocklist' }, body };
-  return create(container, commit, CALL_TIMEOUT_MS + blockIds.length * 20);
+  const timeoutMs = CALL_TIMEOUT_MS + blockIds.length * 20;
+  return create((call) => blob().commitBlockList(blockIds, call), timeoutMs);
 }
 
 /** The call that makes the blob appear. It replaces none. */
 async function create(
-  container: Endpoint,
-  request: Omit<StorageRequest, 'method'>,
+  send: (options: BlockBlobUploadOptions) => Promise<{ etag?: string }>,
   timeoutMs: number,
 ): Promise<string | undefined> {
-  const headers = { ...request.headers, 'if-none-match': '*' };
-  const created = await container
-    .call({ ...request, method: 'PUT', headers }, { timeoutMs })
+  const conditions = { ifNoneMatch: '*' };
+  const created = await storageCall((call) => send({ ...call, conditions }), { timeoutMs })
     // The name is unguessable, so the blob that exists is this write's own, whose answer was lost.
     .catch(ignoring('BlobAlreadyExists'));
-  return created?.headers.get('etag');
+  return created?.etag;
 }
 
 async function* blocksOf(
