@@ -12,7 +12,7 @@ export function formatReport(report: Report): string {
 
 function speeds({ plan, medians, rounds }: Report): string[] {
   if (medians.length === 0) return [];
-  const rows = medians.map(({ contender, documentsPerSecond, loadedMs, idleMs }) => [
+  const rows = medians.map(({ contender, documentsPerSecond, loadedMs, idleMs, storageCalls }) => [
     contender,
     documentsPerSecond.toFixed(1),
     rounds
@@ -21,11 +21,22 @@ function speeds({ plan, medians, rounds }: Report): string[] {
       .join(', '),
     loadedMs.toFixed(0),
     idleMs.toFixed(0),
+    storageCalls.toFixed(2),
   ]);
   return [
     `${plan.loadCount} files of ${plan.fileBytes / 1000} KB a round, ${plan.clients} clients, ` +
       `${plan.scanConcurrency} scans at once. Times are medians, from upload to verdict.`,
-    table(['Contender', 'Documents/s', 'Each round', 'Under load, ms', 'Idle, ms'], rows),
+    table(
+      [
+        'Contender',
+        'Documents/s',
+        'Each round',
+        'Under load, ms',
+        'Idle, ms',
+        'Storage calls a document',
+      ],
+      rows,
+    ),
   ];
 }
 

@@ -11,6 +11,7 @@ import { measureSqlPath } from './measurements/sql-path';
 import { orderOf, type Plan, type StudyName } from './plan';
 import type { Results } from './report';
 import type { Note, Series } from './series';
+import { recordStorageCalls } from './storage-calls';
 
 const STUDY: Record<StudyName, (plan: Plan, arena: Arena, note: Note) => Promise<void>> = {
   'sql-path': measureSqlPath,
@@ -29,12 +30,13 @@ export async function measure(
   const note: Note = (name, value) => (series[name] ??= []).push(value);
   const results: Results = { rounds: [], memory: null, series };
   const arena = { directory, signal, scanConcurrency: plan.scanConcurrency };
+  const calls = recordStorageCalls(directory);
 
   for (let round = 0; round < plan.rounds; round++) {
     for (const contender of orderOf(plan, round)) {
       console.error(`Round ${round + 1} of ${plan.rounds}: ${contender}…`);
-      const speed = await withContender(contender, arena, (stack) =>
-        measureSpeed(stack, plan, signal),
+      const speed = await withContender(contender, { ...arena, env: calls.env }, (stack) =>
+        measureSpeed(stack, plan, calls, signal),
       );
       results.rounds.push({ contender, ...speed });
     }

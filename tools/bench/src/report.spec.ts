@@ -3,19 +3,20 @@ import { orderOf, readArguments, type ContenderName } from './plan';
 import { buildReport } from './report';
 
 const { plan } = readArguments([]);
-const rounds = (contender: ContenderName, rates: number[], idleMs: number) =>
+const rounds = (contender: ContenderName, rates: number[], idleMs: number, storageCalls = 2) =>
   rates.map((documentsPerSecond) => ({
     contender,
     documentsPerSecond,
     loadedMs: 100,
     idleMs,
+    storageCalls,
     processorMs: {},
   }));
 
 test('targets compare medians, and throughput with the faster peer', () => {
   const report = buildReport(plan, {
     rounds: [
-      ...rounds('mailroom', [9, 500, 50], 20),
+      ...rounds('mailroom', [9, 500, 50], 20, 2.4),
       ...rounds('graphile-worker', [60, 60, 60], 10),
       ...rounds('pg-boss', [100, 100, 100], 80),
       ...rounds('ceiling', [62.5, 62.5, 62.5], 5),
@@ -29,18 +30,22 @@ test('targets compare medians, and throughput with the faster peer', () => {
     [0.8, true],
     [2, true],
     [0.25, true],
+    [2.4, false],
     [100, true],
     [101, false],
     [2, false],
     [2, false],
   ]);
   expect(formatReport(report)).toMatch(/Throughput, times pg-boss's +\| 0\.50 .* MISSED/);
+  expect(formatReport(report)).toMatch(/^\| pg-boss .*\| 80 +\| 2\.00 +\|$/m);
 });
 
 test('no target is reported for a comparison that did not run', () => {
   const alone = readArguments(['--only', 'mailroom']).plan;
   const report = buildReport(alone, { rounds: rounds('mailroom', [50], 20), memory: null });
-  expect(report.targets).toEqual([]);
+  expect(report.targets.map(({ measure }) => measure)).toEqual([
+    'Storage calls a document, under load',
+  ]);
 });
 
 test('every contender goes first once', () => {

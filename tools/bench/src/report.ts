@@ -31,6 +31,7 @@ export function buildReport(plan: Plan, results: Results): Report {
       documentsPerSecond: of(({ documentsPerSecond }) => documentsPerSecond),
       loadedMs: of(({ loadedMs }) => loadedMs),
       idleMs: of(({ idleMs }) => idleMs),
+      storageCalls: of(({ storageCalls }) => storageCalls),
       processorMs: Object.fromEntries(
         processes.map((name) => [name, of(({ processorMs }) => processorMs[name] ?? NaN)]),
       ),

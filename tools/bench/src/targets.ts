@@ -50,8 +50,10 @@ export function targetsOf(
 }
 
 function speedGoals(medians: ContenderSpeed[]): Goal[] {
-  const of = (name: ContenderName, figure: 'documentsPerSecond' | 'idleMs'): number =>
-    medians.find(({ contender }) => contender === name)?.[figure] ?? NaN;
+  const of = (
+    name: ContenderName,
+    figure: 'documentsPerSecond' | 'idleMs' | 'storageCalls',
+  ): number => medians.find(({ contender }) => contender === name)?.[figure] ?? NaN;
   const rate = (name: ContenderName): number =>
     of('mailroom', 'documentsPerSecond') / of(name, 'documentsPerSecond');
   const wait = (name: ContenderName): number => of('mailroom', 'idleMs') / of(name, 'idleMs');
@@ -62,6 +64,7 @@ function speedGoals(medians: ContenderSpeed[]): Goal[] {
     ["Throughput, times the ceiling's", rate('ceiling'), 'at least', 0.8],
     ["Idle time to a verdict, times graphile-worker's", wait('graphile-worker'), 'at most', 2],
     ["Idle time to a verdict, times pg-boss's", wait('pg-boss'), 'at most', 0.25],
+    ['Storage calls a document, under load', of('mailroom', 'storageCalls'), 'at most', 2.3],
   ];
 }
 

@@ -5,6 +5,7 @@ import { median } from '../median';
 import type { ContenderName, Plan } from '../plan';
 import { processorMs } from '../process-use';
 import { smallSamples, type Sample } from '../samples';
+import type { StorageCalls } from '../storage-calls';
 import { inParallel, timed } from '../timing';
 
 export interface Speed {
@@ -13,6 +14,8 @@ export interface Speed {
   loadedMs: number;
   /** The same, for one upload at a time. */
   idleMs: number;
+  /** For each document under load, by all of the contender's processes. */
+  storageCalls: number;
   /** For each document under load, by process. Empty except on Linux. */
   processorMs: Record<string, number>;
 }
@@ -26,6 +29,7 @@ const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 export async function measureSpeed(
   { client, pids, serverPids }: Stack,
   plan: Plan,
+  calls: StorageCalls,
   signal: AbortSignal,
 ): Promise<Speed> {
   const samples = (count: number): Sample[] => smallSamples(count, plan.fileBytes);
@@ -33,14 +37,16 @@ export async function measureSpeed(
   const processes = process.platform === 'linux' ? Object.entries({ ...pids, ...serverPids }) : [];
   const load = samples(plan.loadCount);
 
+  calls.reset();
   const before = processes.map(([name, pid]) => ({ name, pid, usedMs: processorMs(pid) }));
   const loaded = await underLoad(client, load, plan.clients);
   const used = before.map(
     ({ name, pid, usedMs }) => [name, (processorMs(pid) - usedMs) / load.length] as const,
   );
+  const storageCalls = calls.paths().length / load.length;
 
   const idleMs = await whenIdle(client, samples(plan.idleCount), signal);
-  return { ...loaded, idleMs, processorMs: Object.fromEntries(used) };
+  return { ...loaded, idleMs, storageCalls, processorMs: Object.fromEntries(used) };
 }
 
 /** Each client sends its next file as soon as it has the verdict on its last. */
