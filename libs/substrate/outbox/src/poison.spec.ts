@@ -44,7 +44,7 @@ test('any body is copied in a form that XML can carry, and can be restored', () 
       (body) => {
         const copies = poisonCopies({ id: 'id', body });
         expect(restore(copies)).toBe(body);
-        expect(copies.join('').replace(/[\t\n\u007f-\u009f]/g, '')).not.toMatch(/\p{Cc}/u);
+        expect(copies.join('').replace(/[\t\u007f-\u009f]/g, '')).not.toMatch(/\p{Cc}/u);
       },
     ),
     { seed: 1 },

@@ -2,8 +2,8 @@ import { MAX_MESSAGE_BYTES, type Queue, type ReceivedMessage } from '@mailroom/s
 
 // Base64 makes this 43 KiB, which leaves room for the envelope.
 const PART_BYTES = 32 * 1024;
-// XML cannot carry most control characters, and turns a carriage return into a line feed.
-const NOT_CARRIED_BY_XML = /[^\t\n\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/u;
+// XML cannot carry most control characters, and the SDK drops line breaks as it writes it.
+const NOT_CARRIED_BY_XML = /[^\t\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/u;
 
 /**
  * Moves a message that no job answers for. Its body is the only evidence, so it is deleted only
