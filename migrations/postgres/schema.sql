@@ -774,6 +774,19 @@ CREATE INDEX text_word_lookup ON text_word USING btree (workspace_id, word, docu
 CREATE POLICY own_workspace ON text_word AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
+CREATE TABLE upload (
+  id uuid NOT NULL,
+  workspace_id uuid NOT NULL,
+  lease_until timestamp with time zone NOT NULL,
+  CONSTRAINT upload_pkey PRIMARY KEY (id),
+  CONSTRAINT upload_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES workspace(id)
+);
+ALTER TABLE upload ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX upload_expiry ON upload USING btree (lease_until);
+CREATE INDEX upload_of_workspace ON upload USING btree (workspace_id);
+CREATE POLICY own_workspace ON upload AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+
 CREATE TABLE upload_policy (
   workspace_id uuid NOT NULL,
   revision integer NOT NULL,
@@ -1525,6 +1538,12 @@ CREATE FUNCTION describe_schema(p_built_for integer DEFAULT 0)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION describe_schema TO mailroom_process;
 
+CREATE FUNCTION discard_expired_uploads()
+  RETURNS void;
+
+CREATE FUNCTION discard_upload(p_blob_id uuid)
+  RETURNS void;
+
 CREATE FUNCTION doubling_delay(p_first_seconds integer, p_doublings integer, p_max_doublings integer)
   RETURNS interval;
 
@@ -1912,6 +1931,11 @@ CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p
 CREATE FUNCTION release_report(p_report_id uuid, p_etag text)
   RETURNS void;
 
+CREATE FUNCTION release_uploads(p_workspace_id uuid, p_blob_ids json, p_written boolean)
+  RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION release_uploads TO mailroom_api;
+
 CREATE FUNCTION remove_platform_webhook()
   RETURNS void
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1930,6 +1954,11 @@ CREATE FUNCTION renew_outbox_claim(p_token uuid, p_event_ids json, p_claim_secon
   RETURNS TABLE(event_id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION renew_outbox_claim TO mailroom_dispatcher;
+
+CREATE FUNCTION renew_upload(p_workspace_id uuid, p_blob_id uuid, p_lease_seconds integer, OUT outcome text)
+  RETURNS text
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION renew_upload TO mailroom_api;
 
 CREATE FUNCTION replace_secret(p_id uuid, p_sealed_secret text, p_keep_old_seconds integer)
   RETURNS void;
@@ -1962,6 +1991,11 @@ CREATE FUNCTION reserve_file(p_workspace_id uuid, p_job_id uuid, p_token uuid, O
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION reserve_file TO mailroom_content_worker;
 GRANT EXECUTE ON FUNCTION reserve_file TO mailroom_text_worker;
+
+CREATE FUNCTION reserve_uploads(p_workspace_id uuid, p_count integer, p_lease_seconds integer)
+  RETURNS TABLE(blob_id uuid)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION reserve_uploads TO mailroom_api;
 
 CREATE FUNCTION resolve_delivery(p_workspace_id uuid, p_delivery_id uuid, p_decision text, p_correlation_id uuid, OUT outcome text)
   RETURNS text

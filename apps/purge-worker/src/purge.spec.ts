@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { deletionRoutines } from '@mailroom/documents';
+import { Readable } from 'node:stream';
+import { acceptUpload, deletionRoutines, keepSchedulingSweeps } from '@mailroom/documents';
 import { Dispatcher } from '@mailroom/outbox';
+import { Storage, UPLOADS_CONTAINER } from '@mailroom/storage';
 import { FaultProxy, until, useSystems } from '@mailroom/testing';
 import { startWorker } from '@mailroom/worker';
 import { PurgeWorkerModule } from './purge-worker.module';
@@ -19,7 +21,11 @@ async function deleted(system) {
 
 async function run(system, settings) {
   const stopping = new AbortController();
-  const dispatching = new Dispatcher(await system.context('dispatcher')).run(stopping.signal);
+  const context = await system.context('dispatcher');
+  const dispatching = Promise.all([
+    new Dispatcher(context).run(stopping.signal),
+    keepSchedulingSweeps(context.database, context.log, stopping.signal),
+  ]);
   system.onClose(() => (stopping.abort(), dispatching));
   system.onClose(
     await startWorker(await system.context('purge-worker', settings), PurgeWorkerModule),
@@ -43,6 +49,28 @@ test("a deleted document's blob goes, whether or not it is still there, and no o
   expect(await gone.blob.exists()).toBe(false);
   expect(await (await system.blobOf(kept)).exists()).toBe(true);
   expect(await system.tables.rows('blob')).toMatchObject([{ document_id: kept.documentId }]);
+});
+
+test("a refused upload's blob is swept, and an accepted one's stays", async () => {
+  const system = await systems.install();
+  const { workspaceId } = await system.upload();
+  await acceptUpload(await system.as('api'), new Storage(system.settings('api')), {
+    ...{ workspaceId, documentId: randomUUID(), name: null, correlationId: randomUUID() },
+    content: Readable.from([Buffer.from('refused')]),
+  });
+  const uploads = new Storage(system.settings('reconciler')).container(UPLOADS_CONTAINER);
+  async function stored() {
+    const names = [];
+    for await (const page of uploads.list({ prefix: workspaceId }))
+      names.push(...page.map(({ name }) => name));
+    return names;
+  }
+  expect(await stored()).toHaveLength(2);
+
+  await run(system);
+
+  await until(async () => (await system.tables.rows('discarded_blob')).length === 0);
+  expect(await stored()).toEqual([`${workspaceId}/${(await system.tables.row('blob')).id}`]);
 });
 
 test('the rows stay while storage will not delete, and the purge finishes when it does', async () => {

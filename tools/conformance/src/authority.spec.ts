@@ -1,7 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { REQUIRED_SCHEMA_VERSION, readScripts } from '@mailroom/database';
-import { changeUploadPolicy, documentRoutines, findDocument } from '@mailroom/documents';
+import {
+  changeUploadPolicy,
+  documentRoutines,
+  findDocument,
+  uploadRoutines,
+} from '@mailroom/documents';
 import { completeJob, failJob } from '@mailroom/job-truth';
 import { claimOutbox } from '@mailroom/outbox';
 import { beginScan, recordVerdict } from '@mailroom/scanning';
@@ -64,6 +69,9 @@ const MAY_CALL = {
     'read_platform_webhook',
     'remove_platform_webhook',
     'find_platform_deliveries',
+    'reserve_uploads',
+    'renew_upload',
+    'release_uploads',
     'accept_upload',
     'find_earlier_request',
     'check_link',
@@ -322,6 +330,13 @@ eachDialect((install) => {
           workspaceId,
           unused: 0,
           ...defaults,
+        });
+        const reserve = { workspaceId, count: 2, leaseSeconds: 600 };
+        const [{ blobId }] = await system.owner.call(uploadRoutines.reserve, reserve);
+        await system.owner.call(uploadRoutines.release, {
+          workspaceId,
+          blobIds: [blobId],
+          written: true,
         });
         uploads.push(upload);
       }

@@ -39,12 +39,7 @@ eachDialect((install) => {
       document: () => findDocument(api, key),
       runs: async (filter = {}) => (await listRuns(api, workspaceId, filter, { limit: 50 })).rows,
       rescan: async () => (await api.callOne(documentRoutines.rescan, request)).jobId,
-      async addVersion() {
-        const blob = { blobId: randomUUID(), size: 1, sha256: 'ab', contentType: 'text/plain' };
-        const labels = { name: null, words: [], externalId: null, tags: null, fields: null };
-        const values = { ...request, ...blob, ...labels };
-        return (await api.callOne(documentRoutines.acceptUpload, values)).jobId;
-      },
+      addVersion: async () => (await system.uploadVersion(upload)).jobId,
       async addWebhook() {
         const id = randomUUID();
         await system.owner.transaction(async (query) => {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { deletionRoutines, documentRoutines } from '@mailroom/documents';
+import { deletionRoutines, documentRoutines, uploadRoutines } from '@mailroom/documents';
 import { DELIVERY_WORKER, LONG_AGO, plantDelivery, plantWebhook } from '@mailroom/testing';
 import { AutomationCalls, RULES_WORKER } from './automation-calls';
 import { eachDialect } from './each-dialect';
@@ -67,9 +67,10 @@ eachDialect((install) => {
     const api = await system.as('api');
     const { workspaceId, documentId } = upload;
     const request = { workspaceId, documentId, correlationId: randomUUID() };
-    for (let added = 0; added < 100; added += 1) {
+    const reserve = { workspaceId, count: 100, leaseSeconds: 600 };
+    for (const { blobId } of await api.call(uploadRoutines.reserve, reserve)) {
       await api.call(documentRoutines.acceptUpload, {
-        ...{ ...request, blobId: randomUUID(), size: 1, sha256: 'ab', contentType: 'text/plain' },
+        ...{ ...request, blobId, size: 1, sha256: 'ab', contentType: 'text/plain' },
         ...{ keyHash: null, name: null, words: [], externalId: null, tags: null, fields: null },
       });
     }

@@ -13,6 +13,7 @@ import {
   readOutput,
   sweepRoutines,
   uploadPolicyRoutines,
+  uploadRoutines,
 } from '@mailroom/documents';
 import {
   backfillRoutines,
@@ -69,6 +70,7 @@ export const ROUTINES: Routine[] = [
   ...Object.values(restoreRoutines),
   ...Object.values(sweepRoutines),
   ...Object.values(uploadPolicyRoutines),
+  ...Object.values(uploadRoutines),
   ...Object.values(workspaceRoutines),
   ...Object.values(offboardingRoutines),
 ];

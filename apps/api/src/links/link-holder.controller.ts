@@ -1,5 +1,6 @@
 import { Database } from '@mailroom/database';
 import {
+  UploadReservations,
   acceptLinkedUpload,
   findOutput,
   linkRoutines,
@@ -38,6 +39,7 @@ export class LinkHolderController {
     private readonly database: Database,
     private readonly storage: Storage,
     private readonly admission: UploadAdmission,
+    private readonly reservations: UploadReservations,
     private readonly limits: BodyLimits,
     private readonly log: Log,
   ) {}
@@ -70,20 +72,26 @@ export class LinkHolderController {
         throw new Problem('unknown_field', 'A link takes only the file, with no metadata.');
       }
       const upload = { ...ids, name, externalId, content };
-      return { name, ...(await acceptLinkedUpload(this.database, this.storage, upload)) };
+      return {
+        name,
+        ...(await acceptLinkedUpload(this.database, this.storage, upload, this.reservations)),
+      };
     };
 
     const { admission } = this;
-    const { outcome, jobId, ...file } = await admission.byLink(documentId, response, async () => {
+    const stored = await admission.byLink(documentId, response, async () => {
       // Before the body, so that a dead link costs neither the client an upload nor us a blob.
       await admission.check(workspaceId, response, () =>
         this.check(workspaceId, documentId, keyId),
       );
       return admission.admit({ workspaceId, response }, store);
     });
-    if (outcome !== 'accepted') throw refusalProblem(outcome);
+    if (stored.outcome !== 'accepted') throw refusalProblem(stored.outcome);
+    const { jobId, name, size, sha256, contentType } = stored;
     this.log.info({ ...ids, jobId }, 'version accepted');
-    response.status(202).json({ id: documentId, ...file } satisfies LinkedUploadJson);
+    response
+      .status(202)
+      .json({ id: documentId, name, size, sha256, contentType } satisfies LinkedUploadJson);
   }
 
   @Get('download/:token')

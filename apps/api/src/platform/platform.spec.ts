@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { parseManifest } from '@mailroom/manifest';
-import { DELIVERY_WORKER, asWorker, until } from '@mailroom/testing';
+import { DELIVERY_WORKER, LONG_AGO, asWorker, until } from '@mailroom/testing';
 import { createKey, offboardingRoutines } from '@mailroom/workspaces';
 import { Client, problem } from '../fixtures/client';
 import { useInstallation } from '../fixtures/installation';
@@ -117,6 +117,7 @@ test('deletion refuses its keys and the requests in flight, and shows what remai
   const purged = async () => (await send('GET', `/workspaces/${id}`)).json.purgedAt;
   while (!(await purged())) {
     const { id: jobId } = await system.tables.row('job', { workspace_id: id, kind: 'purge' });
+    await system.tables.update('job', { due_at: LONG_AGO }, { id: jobId });
     await asWorker(system, 'purge', jobId, async (lease) => {
       const blobs = await lease.callForRows(offboardingRoutines.beginPurge, { limit: 9 });
       await lease.call(offboardingRoutines.finishPurge, { blobs, rowLimit: 99 });

@@ -1,7 +1,26 @@
-import { Module } from '@nestjs/common';
+import { Database } from '@mailroom/database';
+import { UploadReservations } from '@mailroom/documents';
+import { Module, type OnModuleDestroy } from '@nestjs/common';
 import { BodyLimits } from '../http/body-limits';
 import { UploadAdmission } from './admission';
 
-/** Uploads by key and by link share one count. */
-@Module({ providers: [BodyLimits, UploadAdmission], exports: [BodyLimits, UploadAdmission] })
-export class AdmissionModule {}
+/** Uploads by key and by link share one count, and one stock of rows. */
+@Module({
+  providers: [
+    BodyLimits,
+    UploadAdmission,
+    {
+      provide: UploadReservations,
+      useFactory: (database: Database) => new UploadReservations(database),
+      inject: [Database],
+    },
+  ],
+  exports: [BodyLimits, UploadAdmission, UploadReservations],
+})
+export class AdmissionModule implements OnModuleDestroy {
+  constructor(private readonly reservations: UploadReservations) {}
+
+  onModuleDestroy(): Promise<void> {
+    return this.reservations.releaseSpare();
+  }
+}

@@ -1,5 +1,6 @@
 import { Database } from '@mailroom/database';
 import {
+  UploadReservations,
   VerdictWatch,
   acceptUpload,
   findDocument,
@@ -53,6 +54,7 @@ export class UploadsController {
     private readonly storage: Storage,
     private readonly verdicts: VerdictWatch,
     private readonly admission: UploadAdmission,
+    private readonly reservations: UploadReservations,
     private readonly limits: BodyLimits,
     private readonly log: Log,
   ) {}
@@ -115,7 +117,7 @@ export class UploadsController {
     const stored = await this.admission.admit({ workspaceId, response, isRepeat }, async () => {
       const sent = await readUpload(response.req, query, this.limits);
       if (documentId === null && sent.name === null) throw nameMissing();
-      return acceptUpload(this.database, this.storage, { ...sent, ...request });
+      return acceptUpload(this.database, this.storage, { ...sent, ...request }, this.reservations);
     });
     return this.answer(caller, stored, query, response);
   }

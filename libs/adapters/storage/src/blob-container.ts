@@ -18,8 +18,12 @@ export class BlobContainer {
    * Stores a new blob under an unguessable name. If `content` throws, no blob appears. Returns its
    * ETag, unless storage's answer to the write was lost.
    */
-  write(name: string, content: AsyncIterable<Buffer>): Promise<string | undefined> {
-    return writeBlob(this.client, name, content);
+  write(
+    name: string,
+    content: AsyncIterable<Buffer>,
+    { signal }: { signal?: AbortSignal } = {},
+  ): Promise<string | undefined> {
+    return writeBlob(this.client, name, content, signal);
   }
 
   read(name: string, options: ReadOptions): Promise<BlobContent> {

@@ -22,3 +22,4 @@ export { sasExpiry, sasMismatch } from './sas';
 export { Storage } from './storage';
 export { StorageAccount } from './storage-account';
 export { StorageUnavailable } from './storage-call';
+export { BLOCK_BYTES } from './write-blob';

@@ -29,5 +29,7 @@ export { documentRoutines } from './routines';
 export * from './rows';
 export { BLOBS_DISCARDED, keepSchedulingSweeps, sweepRoutines } from './sweeps';
 export * from './upload-policy';
+export { UploadReservations } from './uploads/reservations';
+export { uploadRoutines } from './uploads/routines';
 export { VerdictWatch } from './verdict-watch';
 export { versionJson } from './version-json';

@@ -1,9 +1,12 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { wordsOf, type Database, type RowOf } from '@mailroom/database';
-import { UPLOADS_CONTAINER, blobName, type Storage } from '@mailroom/storage';
-import { MeasuredContent } from './measured-content';
+import type { Storage } from '@mailroom/storage';
 import { documentRoutines } from './routines';
 import type { DocumentKey, Fields } from './rows';
+import { MeasuredContent } from './uploads/measured-content';
+import { UploadReservations } from './uploads/reservations';
+import { storeUpload } from './uploads/store-upload';
+import { leaseExpired } from './uploads/upload-lease';
 
 export interface RequestIdentity {
   idempotencyKey: string | undefined;
@@ -29,34 +32,36 @@ export type Admission =
   | { outcome: 'accepted' | 'replayed'; documentId: string; jobId: string | null }
   | { outcome: 'key_reused' | 'found_malicious' | 'not_found' | 'suspended' | 'deleted' };
 
-/** Stores the bytes, then commits their record. A failure between the two leaves an unused blob. */
+/** Stores the bytes, then commits their record. A busy process should share its `reservations`. */
 export async function acceptUpload(
   database: Database,
   storage: Storage,
   upload: Upload,
+  reservations = new UploadReservations(database),
 ): Promise<Admission> {
   const { workspaceId, documentId, name, correlationId } = upload;
   const keyHash = uploadKeyHash(upload);
-  const content = new MeasuredContent(upload.content);
 
   const earlier = await findEarlierUpload(database, upload);
   if (earlier) {
+    const content = new MeasuredContent(upload.content);
     await content.discard();
     return (await content.measurements()).sha256 === earlier.sha256
       ? { outcome: 'replayed', documentId: earlier.documentId, jobId: null }
       : { outcome: 'key_reused' };
   }
 
-  const blobId = randomUUID();
-  await storage.container(UPLOADS_CONTAINER).write(blobName(workspaceId, blobId), content);
+  const stored = await storeUpload(database, storage, reservations, upload);
+  if (stored === undefined) return { outcome: 'deleted' };
   const row = await database.callOne(documentRoutines.acceptUpload, {
-    ...{ workspaceId, documentId, name, blobId, keyHash, correlationId },
-    ...(await content.measurements()),
+    ...{ workspaceId, documentId, name, keyHash, correlationId },
+    ...stored,
     words: wordsOf(name ?? ''),
     externalId: upload.externalId ?? null,
     tags: upload.tags ?? null,
     fields: upload.fields ? JSON.stringify(upload.fields) : null,
   });
+  if (row.outcome === 'expired') throw leaseExpired();
   if (row.outcome !== 'accepted' && row.outcome !== 'replayed') return { outcome: row.outcome };
   if (row.documentId === null) return { outcome: 'not_found' };
   return { outcome: row.outcome, documentId: row.documentId, jobId: row.jobId };

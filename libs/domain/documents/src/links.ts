@@ -1,7 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import { defineRoutine, wordsOf, type Database, type RowOf } from '@mailroom/database';
-import { UPLOADS_CONTAINER, blobName, type Storage } from '@mailroom/storage';
-import { MeasuredContent, type Measurements } from './measured-content';
+import { defineRoutine, wordsOf, type Database } from '@mailroom/database';
+import type { Storage } from '@mailroom/storage';
+import type { Measurements } from './uploads/measured-content';
+import { UploadReservations } from './uploads/reservations';
+import { storeUpload } from './uploads/store-upload';
+import { leaseExpired } from './uploads/upload-lease';
 
 const REFUSALS = ['used', 'suspended', 'deleted'] as const;
 
@@ -28,7 +30,7 @@ export const linkRoutines = {
       contentType: 'text',
       correlationId: 'uuid',
     },
-    { outcome: ['accepted', ...REFUSALS], jobId: 'uuid?' },
+    { outcome: ['accepted', 'expired', ...REFUSALS], jobId: 'uuid?' },
   ),
 };
 
@@ -42,15 +44,22 @@ interface LinkedUpload {
   content: AsyncIterable<Buffer>;
 }
 
+type LinkedAdmission =
+  | ({ outcome: 'accepted'; jobId: string | null } & Measurements)
+  | { outcome: (typeof REFUSALS)[number] };
+
 /** Stores the bytes, then commits their record, which alone spends the link. */
 export async function acceptLinkedUpload(
   database: Database,
   storage: Storage,
-  { content: sent, ...upload }: LinkedUpload,
-): Promise<RowOf<typeof linkRoutines.acceptUpload.columns> & Measurements> {
-  const [blobId, content] = [randomUUID(), new MeasuredContent(sent)];
-  await storage.container(UPLOADS_CONTAINER).write(blobName(upload.workspaceId, blobId), content);
-  const measurements = await content.measurements();
-  const values = { ...upload, ...measurements, blobId, words: wordsOf(upload.name) };
-  return { ...(await database.callOne(linkRoutines.acceptUpload, values)), ...measurements };
+  upload: LinkedUpload,
+  reservations = new UploadReservations(database),
+): Promise<LinkedAdmission> {
+  const stored = await storeUpload(database, storage, reservations, upload);
+  if (stored === undefined) return { outcome: 'deleted' };
+  const values = { ...upload, ...stored, words: wordsOf(upload.name) };
+  const { outcome, jobId } = await database.callOne(linkRoutines.acceptUpload, values);
+  if (outcome === 'expired') throw leaseExpired();
+  const { size, sha256, contentType } = stored;
+  return outcome === 'accepted' ? { outcome, jobId, size, sha256, contentType } : { outcome };
 }

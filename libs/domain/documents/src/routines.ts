@@ -20,7 +20,15 @@ export const documentRoutines = {
       correlationId: 'uuid',
     },
     {
-      outcome: ['accepted', 'replayed', 'key_reused', 'not_found', 'suspended', 'deleted'],
+      outcome: [
+        'accepted',
+        'replayed',
+        'key_reused',
+        'not_found',
+        'suspended',
+        'deleted',
+        'expired',
+      ],
       documentId: 'uuid?',
       jobId: 'uuid?',
     },

@@ -58,7 +58,7 @@ export async function storeFile(
 
   const container = storage.container(containerName(kind));
   const etag = await unlessAborted(
-    container.write(blobName(workspaceId, blobId), measured()),
+    container.write(blobName(workspaceId, blobId), measured(), { signal }),
     signal,
   );
   // A worker may not read its container, so it cannot ask what it has written.

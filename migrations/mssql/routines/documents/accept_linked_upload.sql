@@ -1,5 +1,5 @@
 -- Records stored bytes as the new document that an upload link named. Of uploads that race, the
--- lock on its id lets one in.
+-- lock on its id lets one in, and the blobs of the others are discarded.
 CREATE OR ALTER PROCEDURE mailroom.accept_linked_upload
   @p_workspace_id uniqueidentifier, @p_document_id uniqueidentifier, @p_name nvarchar(4000),
   @p_words nvarchar(max), @p_external_id nvarchar(4000), @p_blob_id uniqueidentifier,
@@ -19,8 +19,15 @@ BEGIN
   SELECT @outcome = state FROM mailroom.workspace_summary WHERE id = @p_workspace_id;
   IF @outcome = N'active' AND EXISTS (SELECT 1 FROM mailroom.document WHERE id = @p_document_id)
     SET @outcome = N'used';
-
   IF @outcome = N'active'
+  BEGIN
+    DELETE FROM mailroom.upload WHERE id = @p_blob_id AND lease_until > SYSUTCDATETIME();
+    IF @@ROWCOUNT = 0 SET @outcome = N'expired';
+  END;
+
+  IF @outcome <> N'active'
+    EXEC mailroom.discard_upload @p_workspace_id, @p_blob_id;
+  ELSE
   BEGIN
     INSERT INTO mailroom.document
       (id, workspace_id, external_id, name, fields, created_at, updated_at)

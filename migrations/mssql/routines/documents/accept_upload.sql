@@ -1,5 +1,6 @@
--- Records stored bytes as a new document, or as the next version of @p_document_id. The version,
--- its job and its wake-up commit together or not at all. Null metadata changes nothing.
+-- Records stored bytes as a new document, or as the next version of @p_document_id. The version
+-- and its job commit together, in the place of the upload's row. Any other outcome discards the blob.
+-- Null metadata changes nothing.
 CREATE OR ALTER PROCEDURE mailroom.accept_upload
   @p_workspace_id uniqueidentifier, @p_document_id uniqueidentifier, @p_name nvarchar(4000),
   @p_words nvarchar(max), @p_external_id nvarchar(4000), @p_tags nvarchar(max),
@@ -19,8 +20,19 @@ BEGIN
   -- The key was checked before the bytes, which may have taken an hour.
   SELECT @outcome = state, @document_id = NULL FROM mailroom.workspace_summary
   WHERE id = @p_workspace_id AND state IN ('suspended', 'deleted');
+  IF @outcome IS NULL AND @p_document_id IS NOT NULL AND NOT EXISTS (
+    SELECT 1 FROM mailroom.document WITH (UPDLOCK, INDEX (document_pkey))
+    WHERE id = @p_document_id AND deleted_at IS NULL)
+    SET @outcome = 'not_found';
+  IF @outcome IS NULL
+  BEGIN
+    DELETE FROM mailroom.upload WHERE id = @p_blob_id AND lease_until > SYSUTCDATETIME();
+    IF @@ROWCOUNT = 0 SET @outcome = 'expired';
+  END;
 
-  IF @outcome IS NULL AND @p_document_id IS NULL
+  IF @outcome IS NOT NULL
+    EXEC mailroom.discard_upload @p_workspace_id, @p_blob_id;
+  ELSE IF @p_document_id IS NULL
   BEGIN
     SELECT @outcome = 'accepted', @document_id = NEWID();
     INSERT INTO mailroom.document
@@ -29,19 +41,14 @@ BEGIN
       @now, @now);
     EXEC mailroom.set_tags_and_words @p_workspace_id, @document_id, @p_tags, @p_words;
   END
-  ELSE IF @outcome IS NULL
+  ELSE
   BEGIN
     UPDATE mailroom.document SET current_version = current_version + 1, revision = revision + 1,
       external_id = COALESCE(@p_external_id, external_id), fields = COALESCE(@p_fields, fields),
       updated_at = @now
-    WHERE id = @p_document_id AND deleted_at IS NULL;
-    IF @@ROWCOUNT = 0
-      SET @outcome = 'not_found';
-    ELSE
-    BEGIN
-      SELECT @outcome = 'accepted', @document_id = @p_document_id, @file_name = @p_name;
-      EXEC mailroom.set_tags_and_words @p_workspace_id, @document_id, @p_tags, NULL;
-    END;
+    WHERE id = @p_document_id;
+    SELECT @outcome = 'accepted', @document_id = @p_document_id, @file_name = @p_name;
+    EXEC mailroom.set_tags_and_words @p_workspace_id, @document_id, @p_tags, NULL;
   END;
 
   IF @outcome = 'accepted'

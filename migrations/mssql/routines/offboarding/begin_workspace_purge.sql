@@ -13,6 +13,7 @@ BEGIN
   EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
   IF NOT EXISTS (SELECT 1 FROM mailroom.open_workspace_purge WHERE id = @p_job_id) SET @held = 0;
 
+  IF @held = 1 EXEC mailroom.discard_expired_uploads;
   -- A document has an upload until it is erased.
   INSERT INTO @batch (id)
   SELECT DISTINCT TOP (@p_limit) document_id FROM mailroom.blob

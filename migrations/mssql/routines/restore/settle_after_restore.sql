@@ -24,6 +24,9 @@ BEGIN
   WHERE status = 'running';
   INSERT INTO @changes (change, total) VALUES ('leases_ended', @@ROWCOUNT);
 
+  -- These may have been accepted since, so their blobs must be protected, and not swept.
+  DELETE FROM mailroom.upload;
+
   -- Whatever the outbox says was sent has been consumed or lost.
   DELETE FROM mailroom.outbox WHERE purpose = 'wake_up';
   INSERT INTO @changes (change, total) VALUES ('jobs_woken_again', @@ROWCOUNT);

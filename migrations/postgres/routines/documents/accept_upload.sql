@@ -1,5 +1,6 @@
--- Records stored bytes as a new document, or as the next version of p_document_id. The version,
--- its job and its wake-up commit together or not at all. Null metadata changes nothing.
+-- Records stored bytes as a new document, or as the next version of p_document_id. The version
+-- and its job commit together, in the place of the upload's row. Any other outcome discards the blob.
+-- Null metadata changes nothing.
 CREATE OR REPLACE FUNCTION accept_upload(
   p_workspace_id uuid, p_document_id uuid, p_name text, p_words json,
   p_external_id text, p_tags json, p_fields text,
@@ -15,12 +16,21 @@ BEGIN
   -- The key was checked before the bytes, which may have taken an hour.
   SELECT state INTO outcome FROM workspace_summary
   WHERE id = p_workspace_id AND state IN ('suspended', 'deleted');
-  IF FOUND THEN RETURN; END IF;
 
-  IF p_key_hash IS NOT NULL THEN
+  IF outcome IS NULL AND p_key_hash IS NOT NULL THEN
     SELECT CASE e.sha256 WHEN p_sha256 THEN 'replayed' ELSE 'key_reused' END, e.document_id
     INTO outcome, document_id FROM find_earlier_request(p_workspace_id, p_key_hash) e;
-    IF FOUND THEN RETURN; END IF;
+  END IF;
+  IF outcome IS NULL AND p_document_id IS NOT NULL THEN
+    IF (lock_document(p_document_id)).id IS NULL THEN outcome := 'not_found'; END IF;
+  END IF;
+  IF outcome IS NULL THEN
+    DELETE FROM upload WHERE id = p_blob_id AND lease_until > clock_timestamp();
+    IF NOT FOUND THEN outcome := 'expired'; END IF;
+  END IF;
+  IF outcome IS NOT NULL THEN
+    PERFORM discard_upload(p_blob_id);
+    RETURN;
   END IF;
 
   IF p_document_id IS NULL THEN
@@ -32,12 +42,8 @@ BEGIN
     UPDATE document SET current_version = current_version + 1, revision = revision + 1,
       external_id = coalesce(p_external_id, external_id), fields = coalesce(p_fields, fields),
       updated_at = now()
-    WHERE id = p_document_id AND deleted_at IS NULL
+    WHERE id = p_document_id
     RETURNING * INTO v_document;
-    IF NOT FOUND THEN
-      outcome := 'not_found';
-      RETURN;
-    END IF;
     PERFORM set_tags_and_words(v_document, p_tags, NULL);
   END IF;
 

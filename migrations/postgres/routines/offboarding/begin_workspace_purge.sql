@@ -10,6 +10,7 @@ DECLARE
 BEGIN
   IF NOT EXISTS (SELECT FROM open_workspace_purge WHERE id = v_job.id) THEN RETURN; END IF;
 
+  PERFORM discard_expired_uploads();
   -- A document has an upload until it is erased.
   v_batch := ARRAY(SELECT b.document_id FROM blob b WHERE b.workspace_id = p_workspace_id
     ORDER BY b.document_id LIMIT p_limit);

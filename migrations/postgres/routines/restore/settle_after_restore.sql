@@ -25,6 +25,9 @@ BEGIN
   change := 'leases_ended';
   RETURN NEXT;
 
+  -- These may have been accepted since, so their blobs must be protected, and not swept.
+  DELETE FROM upload;
+
   -- Whatever the outbox says was sent has been consumed or lost.
   DELETE FROM outbox WHERE purpose = 'wake_up';
   GET DIAGNOSTICS total = ROW_COUNT;

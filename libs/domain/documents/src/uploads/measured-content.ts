@@ -10,17 +10,25 @@ export interface Measurements {
 
 /** Passes an upload's bytes through, and learns on the way what SQL must know about them. */
 export class MeasuredContent implements AsyncIterable<Buffer> {
+  size = 0;
+  hasEnded = false;
   private readonly hash = createHash('sha256');
   private readonly head: Buffer[] = [];
-  private size = 0;
 
-  constructor(private readonly source: AsyncIterable<Buffer>) {}
+  /** Once `signal` has aborted, it gives no more bytes and never ends. */
+  constructor(
+    private readonly source: AsyncIterable<Buffer>,
+    private readonly signal?: AbortSignal,
+  ) {}
 
   async *[Symbol.asyncIterator](): AsyncIterator<Buffer> {
     for await (const chunk of this.source) {
+      this.signal?.throwIfAborted();
       this.measure(chunk);
       yield chunk;
     }
+    this.signal?.throwIfAborted();
+    this.hasEnded = true;
   }
 
   /** Reads the content without keeping it. */
