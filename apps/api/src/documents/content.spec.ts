@@ -82,7 +82,8 @@ describe('a rescan', () => {
     const { sha256 } = document.currentVersion;
     expect([status, json.revision]).toEqual([202, 2]);
     expect(json.currentVersion).toMatchObject({ number: 2, origin: 'rescan', sha256 });
-    expect(await content(document)).toMatchObject(problem(409, 'content_pending'));
+    expect((await content(document)).status).toBe(200);
+    expect(await version(document, 2)).toMatchObject(problem(409, 'content_pending'));
     expect((await version(document, 1)).status).toBe(200);
 
     await workspace.scan(json);
