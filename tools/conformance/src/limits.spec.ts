@@ -168,11 +168,11 @@ eachDialect((install) => {
       const [old, fresh] = await uploads(2);
       await calls.scan(old.jobId);
       await system.provision({ enable: ['word-count'] });
+      await calls.scan(rescan);
       const { started } = await system.owner.callOne(backfillRoutines.batch, {
         ...{ kind: 'word-count', workspaceId: null, revision: null, after: null, limit: 10 },
         ...{ isLive: true, dryRun: false, correlationId: randomUUID() },
       });
-      await calls.scan(rescan);
       await calls.scan(fresh.jobId);
 
       const jobs = (low_priority) => tables.rows('job', { kind: 'word-count', low_priority });
