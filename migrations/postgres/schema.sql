@@ -40,6 +40,12 @@ CREATE DATABASE …;
 CREATE SCHEMA mailroom;
 GRANT USAGE ON SCHEMA mailroom TO mailroom_process;
 
+CREATE SEQUENCE event_id_seq (
+  last_value bigint NOT NULL,
+  log_cnt bigint NOT NULL,
+  is_called boolean NOT NULL
+);
+
 CREATE TABLE api_key (
   id uuid NOT NULL,
   workspace_id uuid,
@@ -185,6 +191,7 @@ CREATE TABLE delivery (
   created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
   updated_at timestamp(3) with time zone DEFAULT now() NOT NULL,
   has_lasting_doubt boolean DEFAULT false NOT NULL,
+  earlier_attempts integer DEFAULT 0 NOT NULL,
   CONSTRAINT delivery_destination_id_fkey FOREIGN KEY (destination_id) REFERENCES destination(id),
   CONSTRAINT delivery_destination_workspace_id_destination_id_fkey FOREIGN KEY (destination_workspace_id, destination_id) REFERENCES destination(workspace_id, id),
   CONSTRAINT delivery_job_id_workspace_id_key UNIQUE (job_id, workspace_id),
@@ -369,13 +376,39 @@ CREATE TABLE document_version (
 );
 ALTER TABLE document_version ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE INDEX upload_waiting ON document_version USING btree (workspace_id) WHERE security_status::text = 'pending'::text AND origin::text = 'upload'::text;
-CREATE INDEX verdict_in_workspace ON document_version USING btree (workspace_id, scanned_at) WHERE scanned_at IS NOT NULL;
 CREATE INDEX version_blocked ON document_version USING btree (workspace_id, security_status) WHERE security_status::text = ANY (ARRAY['malicious'::character varying, 'unscannable'::character varying, 'rejected'::character varying]::text[]);
 CREATE INDEX version_by_development_engine ON document_version USING btree (scanned_at) WHERE engine_name::text = 'development'::text;
 CREATE INDEX version_without_result ON document_version USING btree (job_id) WHERE security_status::text = ANY (ARRAY['pending'::character varying, 'scanning'::character varying, 'failed'::character varying, 'timed_out'::character varying]::text[]);
 CREATE POLICY own_workspace ON document_version AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 CREATE TRIGGER guard_document_version BEFORE UPDATE ON document_version FOR EACH ROW EXECUTE FUNCTION guard_document_version();
+
+CREATE TABLE event (
+  id bigint GENERATED AS IDENTITY NOT NULL,
+  workspace_id uuid NOT NULL,
+  occurred_at timestamp(3) with time zone DEFAULT clock_timestamp() NOT NULL,
+  action character varying(100) NOT NULL,
+  actor character varying(128) NOT NULL,
+  cause_id bigint,
+  document_id uuid,
+  version_id uuid,
+  job_id uuid,
+  kind character varying(40),
+  subject_id uuid,
+  code character varying(64),
+  reason character varying(64),
+  attempt integer,
+  started_at timestamp(3) with time zone,
+  backlog_change integer NOT NULL,
+  CONSTRAINT event_pkey PRIMARY KEY (workspace_id, occurred_at, id),
+  CONSTRAINT event_workspace_id_document_id_fkey FOREIGN KEY (workspace_id, document_id) REFERENCES document(workspace_id, id)
+);
+ALTER TABLE event ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX event_ageing ON event USING btree (occurred_at) WHERE document_id IS NULL OR action::text = 'document.purged'::text;
+CREATE INDEX event_of_document ON event USING btree (document_id, workspace_id);
+CREATE POLICY own_workspace ON event AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+CREATE TRIGGER guard_event BEFORE UPDATE ON event FOR EACH ROW EXECUTE FUNCTION guard_event();
 
 CREATE TABLE grant_event (
   id uuid NOT NULL,
@@ -453,6 +486,7 @@ CREATE TABLE job (
   must_finish boolean DEFAULT false NOT NULL,
   operator_only boolean DEFAULT false NOT NULL,
   pinned boolean DEFAULT false NOT NULL,
+  cause_id bigint,
   CONSTRAINT a_version_comes_with_its_document CHECK (version_id IS NULL OR document_id IS NOT NULL),
   CONSTRAINT job_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
   CONSTRAINT job_pkey PRIMARY KEY (id),
@@ -471,7 +505,6 @@ CREATE INDEX job_by_correlation ON job USING btree (correlation_id);
 CREATE INDEX job_document ON job USING btree (document_id) WHERE document_id IS NOT NULL;
 CREATE INDEX job_ended_badly ON job USING btree (workspace_id, status, created_at, id) WHERE status::text = ANY (ARRAY['needs_attention'::character varying, 'cancelled'::character varying]::text[]);
 CREATE INDEX job_finished ON job USING btree (kind, finished_at) WHERE finished_at IS NOT NULL;
-CREATE INDEX job_finished_in_workspace ON job USING btree (workspace_id, finished_at) WHERE finished_at IS NOT NULL;
 CREATE INDEX job_in_turn ON job USING btree (kind, low_priority, workspace_id, lane, due_at) WHERE status::text = 'queued'::text;
 CREATE INDEX job_lease ON job USING btree (kind, lease_until) WHERE status::text = 'running'::text;
 CREATE INDEX job_newest ON job USING btree (workspace_id, created_at, id);
@@ -1089,9 +1122,7 @@ CREATE VIEW job_trace (
   wake_up_status character varying(16),
   wake_up_due_at timestamp with time zone,
   send_failures integer,
-  dispatched_at timestamp(3) with time zone,
   version_number integer,
-  version_origin character varying(16),
   version_job_id uuid,
   security_status character varying(16),
   reason character varying(64),
@@ -1217,7 +1248,7 @@ CREATE VIEW standing_fact (
   document_id uuid,
   blob_id uuid,
   number integer,
-  fact text
+  fact character varying(100)
 );
 
 CREATE VIEW stored_blob (
@@ -1236,6 +1267,23 @@ CREATE VIEW tagged_document (
   document_id uuid
 );
 GRANT SELECT ON tagged_document TO mailroom_api;
+
+CREATE VIEW timeline_entry (
+  workspace_id uuid,
+  document_id uuid,
+  version_id uuid,
+  job_id uuid,
+  kind character varying(40),
+  place bigint,
+  step integer,
+  type text,
+  occurred_at timestamp(3) with time zone,
+  attempt integer,
+  code character varying,
+  reason character varying,
+  actor character varying,
+  action character varying
+);
 
 CREATE VIEW unsent_outbox (
   kind character varying(40),
@@ -1322,8 +1370,14 @@ GRANT EXECUTE ON FUNCTION allow_uploads TO mailroom_api;
 CREATE FUNCTION announce_in_turn(p_kind text, p_low_priority boolean, p_room integer, OUT announced integer)
   RETURNS integer SET enable_sort=off;
 
-CREATE FUNCTION announce_verdict(p_job job, p_fact text)
+CREATE FUNCTION announce_verdict(p_job job, p_fact text, p_fact_id bigint)
   RETURNS void;
+
+CREATE FUNCTION append_event(p_workspace_id uuid, p_action text, p_document_id uuid DEFAULT NULL::uuid, p_subject_id uuid DEFAULT NULL::uuid, p_code text DEFAULT NULL::text, p_reason text DEFAULT NULL::text, p_version_id uuid DEFAULT NULL::uuid, p_job_id uuid DEFAULT NULL::uuid, p_kind text DEFAULT NULL::text, p_cause_id bigint DEFAULT NULL::bigint, p_attempt integer DEFAULT NULL::integer, p_started_at timestamp with time zone DEFAULT NULL::timestamp with time zone, p_backlog_change integer DEFAULT 0, OUT event_id bigint)
+  RETURNS bigint;
+
+CREATE FUNCTION append_job_event(p_job job, p_action text, p_subject_id uuid DEFAULT NULL::uuid, p_code text DEFAULT NULL::text, p_reason text DEFAULT NULL::text, p_attempt integer DEFAULT NULL::integer, p_started_at timestamp with time zone DEFAULT NULL::timestamp with time zone, p_backlog_change integer DEFAULT 0)
+  RETURNS bigint;
 
 CREATE FUNCTION authenticate_keys(p_key_hashes json)
   RETURNS TABLE(key_hash text, id uuid, workspace_id uuid, role character varying, revoked boolean, workspace_state text)
@@ -1553,10 +1607,10 @@ CREATE FUNCTION empty_workspace(p_workspace_id uuid, p_limit integer)
 CREATE FUNCTION end_open_reports(OUT total integer)
   RETURNS integer;
 
-CREATE FUNCTION enqueue_delivery(p_workspace_id uuid, p_delivery_id uuid, p_destination_id uuid, p_document_id uuid, p_version_id uuid, p_event_type text, p_body text, p_correlation_id uuid)
+CREATE FUNCTION enqueue_delivery(p_workspace_id uuid, p_delivery_id uuid, p_destination_id uuid, p_document_id uuid, p_version_id uuid, p_event_type text, p_body text, p_correlation_id uuid, p_cause_id bigint DEFAULT NULL::bigint)
   RETURNS void;
 
-CREATE FUNCTION enqueue_job(p_workspace_id uuid, p_job_id uuid, p_kind text, p_event_type text, p_document_id uuid, p_version_id uuid, p_correlation_id uuid, p_retry_of uuid, p_not_before timestamp with time zone DEFAULT NULL::timestamp with time zone, p_low_priority boolean DEFAULT false, p_lane uuid DEFAULT '00000000-0000-0000-0000-000000000000'::uuid, p_is_live boolean DEFAULT true, p_remainder text DEFAULT NULL::text, p_must_finish boolean DEFAULT false, p_operator_only boolean DEFAULT false, p_pinned boolean DEFAULT false)
+CREATE FUNCTION enqueue_job(p_workspace_id uuid, p_job_id uuid, p_kind text, p_event_type text, p_document_id uuid, p_version_id uuid, p_correlation_id uuid, p_retry_of uuid, p_not_before timestamp with time zone DEFAULT NULL::timestamp with time zone, p_low_priority boolean DEFAULT false, p_lane uuid DEFAULT '00000000-0000-0000-0000-000000000000'::uuid, p_is_live boolean DEFAULT true, p_remainder text DEFAULT NULL::text, p_must_finish boolean DEFAULT false, p_operator_only boolean DEFAULT false, p_pinned boolean DEFAULT false, p_cause_id bigint DEFAULT NULL::bigint, p_action text DEFAULT 'job.queued'::text)
   RETURNS void;
 
 CREATE FUNCTION enqueue_workspace_purge(p_workspace_id uuid, p_correlation_id uuid)
@@ -1579,6 +1633,9 @@ CREATE FUNCTION erase_document(p_workspace_id uuid, p_document_id uuid)
 
 CREATE FUNCTION erase_reports(p_document_id uuid)
   RETURNS void;
+
+CREATE FUNCTION fail_attempt(p_job job, p_category text, p_detail text)
+  RETURNS job;
 
 CREATE FUNCTION fail_job(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_category text, p_detail text, p_unanswered boolean, p_retry_in_ms integer, OUT outcome text)
   RETURNS text
@@ -1635,7 +1692,7 @@ CREATE FUNCTION finish_delivery(p_workspace_id uuid, p_job_id uuid, p_token uuid
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION finish_delivery TO mailroom_deliverer;
 
-CREATE FUNCTION finish_job(p_job job, p_status text)
+CREATE FUNCTION finish_job(p_job job, p_status text, p_settle text DEFAULT NULL::text)
   RETURNS void;
 
 CREATE FUNCTION finish_purge(p_workspace_id uuid, p_job_id uuid, p_token uuid, OUT held boolean)
@@ -1666,6 +1723,9 @@ CREATE FUNCTION guard_capability_grant()
   RETURNS trigger;
 
 CREATE FUNCTION guard_document_version()
+  RETURNS trigger;
+
+CREATE FUNCTION guard_event()
   RETURNS trigger;
 
 CREATE FUNCTION has_automations(p_source job, p_fact text)
@@ -1754,6 +1814,9 @@ CREATE FUNCTION note_delivery_answer(p_workspace_id uuid, p_job_id uuid, p_token
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION note_delivery_answer TO mailroom_deliverer;
 
+CREATE FUNCTION note_dispatch(p_event_id uuid)
+  RETURNS void;
+
 CREATE FUNCTION note_expired_lease(p_job job)
   RETURNS job;
 
@@ -1816,13 +1879,18 @@ CREATE FUNCTION protect_orphans(p_container text, p_blobs json)
   RETURNS TABLE(name text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
+CREATE FUNCTION prune_events(p_days integer, p_limit integer, OUT pruned integer)
+  RETURNS integer
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION prune_events TO mailroom_pruner;
+
 CREATE FUNCTION prune_jobs(p_days integer, p_limit integer, OUT pruned integer)
   RETURNS integer
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION prune_jobs TO mailroom_pruner;
 
-CREATE FUNCTION publish_fact(p_source job, p_fact text, p_is_repeat boolean DEFAULT false)
-  RETURNS void;
+CREATE FUNCTION publish_fact(p_source job, p_fact text, p_is_repeat boolean DEFAULT false, p_subject_id uuid DEFAULT NULL::uuid, p_code text DEFAULT NULL::text, p_reason text DEFAULT NULL::text, p_started_at timestamp with time zone DEFAULT NULL::timestamp with time zone)
+  RETURNS bigint;
 
 CREATE FUNCTION publish_verdict(p_job job)
   RETURNS void;
@@ -1844,6 +1912,11 @@ CREATE FUNCTION read_job_errors(p_job_id uuid)
   RETURNS TABLE(attempt_error character varying, send_error character varying, alert_status character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
+CREATE FUNCTION read_kind_health()
+  RETURNS TABLE(kind character varying, state character varying, awake boolean, is_worker boolean, status character varying, waiting_for character varying, engine character varying, silent_seconds integer)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION read_kind_health TO mailroom_api;
+
 CREATE FUNCTION read_limits(p_workspace_id uuid)
   RETURNS SETOF workspace_usage
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1853,11 +1926,6 @@ CREATE FUNCTION read_output(p_workspace_id uuid, p_version_id uuid, p_kind text)
   RETURNS TABLE(state text, reason character varying, body text, container character varying, blob_id uuid, size bigint, sha256 character varying, content_type character varying, etag character varying, number integer, source character varying, text text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION read_output TO mailroom_api;
-
-CREATE FUNCTION read_pipeline()
-  RETURNS TABLE(kind character varying, state character varying, awake boolean, is_worker boolean, status character varying, waiting_for character varying, engine character varying, silent_seconds integer)
-  SECURITY DEFINER SET search_path=mailroom, pg_temp;
-GRANT EXECUTE ON FUNCTION read_pipeline TO mailroom_api;
 
 CREATE FUNCTION read_platform_webhook()
   RETURNS TABLE(url character varying, idempotent boolean, updated_at timestamp with time zone, old_secret_expires_at timestamp with time zone)
@@ -1874,8 +1942,13 @@ CREATE FUNCTION read_report_data(p_workspace_id uuid, p_job_id uuid, p_token uui
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION read_report_data TO mailroom_reporter;
 
-CREATE FUNCTION read_trial_facts(p_workspace_id uuid, p_document_id uuid, p_with_text boolean)
-  RETURNS TABLE(facts text)
+CREATE FUNCTION read_timeline(p_workspace_id uuid, p_document_id uuid, p_after integer, p_limit integer)
+  RETURNS TABLE(number integer, occurred_at timestamp with time zone, type text, action character varying, job_id uuid, kind character varying, version integer, attempt integer, max_attempts integer, code character varying, reason character varying, actor character varying)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan SET jit=off;
+GRANT EXECUTE ON FUNCTION read_timeline TO mailroom_api;
+
+CREATE FUNCTION read_trial_facts(p_workspace_id uuid, p_document_id uuid, p_fact text, p_with_text boolean)
+  RETURNS TABLE(facts text, has_happened boolean)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION read_trial_facts TO mailroom_api;
 
@@ -2001,6 +2074,9 @@ CREATE FUNCTION resolve_delivery(p_workspace_id uuid, p_delivery_id uuid, p_deci
   RETURNS text
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION resolve_delivery TO mailroom_api;
+
+CREATE FUNCTION resolve_job(p_job_id uuid)
+  RETURNS void;
 
 CREATE FUNCTION retract_effect(p_job job)
   RETURNS void;

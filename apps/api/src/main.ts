@@ -5,6 +5,7 @@ import { jobSummaries } from '@mailroom/job-truth';
 import { reportViews } from '@mailroom/reports';
 import { runApp } from '@mailroom/startup';
 import manifest from '../manifest.json';
+import { currentActor } from './access/actor.interceptor';
 import { startApi } from './start-api';
 
 runApp({
@@ -16,5 +17,6 @@ runApp({
     ...reportViews,
     jobSummaries,
   ],
+  actor: currentActor,
   start: startApi,
 });

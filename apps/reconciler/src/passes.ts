@@ -5,7 +5,7 @@ import {
   Findings,
   QUEUE_CHECKS,
   SQL_CHECKS,
-  pruneJobs,
+  prune,
   readPolicy,
   reconcileBlobs,
   reconcileJobs,
@@ -62,8 +62,8 @@ export class Passes {
 
   async prune(signal: AbortSignal): Promise<void> {
     if (!this.context.capabilities.includes('retention')) return;
-    const pruned = await pruneJobs({ ...this.context, signal });
-    if (pruned > 0) this.log.info({ pruned }, 'removed jobs that had aged out');
+    const pruned = await prune({ ...this.context, signal });
+    if (pruned.jobs + pruned.events > 0) this.log.info({ ...pruned }, 'removed what had aged out');
   }
 
   private publish(findings: Findings, checks: object, succeeded: Gauge): void {

@@ -331,8 +331,10 @@ export interface EngineInUse {
 export interface Explanation {
   /** Of the most pressing job. */
   diagnosis: Diagnosis;
-  /** Oldest first. */
+  /** One page, oldest first. */
   timeline: TimelineEvent[];
+  /** For the timeline's next page. */
+  nextCursor: string | null;
   /** Oldest first. */
   jobs: DiagnosedJob[];
 }
@@ -806,6 +808,7 @@ export interface TimelineEvent {
     | 'queued'
     | 'dispatched'
     | 'started'
+    | 'attempt_failed'
     | 'succeeded'
     | 'needs_attention'
     | 'cancelled'
@@ -814,6 +817,11 @@ export interface TimelineEvent {
   jobId: string;
   kind: string;
   version: number | null;
+  /** The one that started or ended here. */
+  attempt: number | null;
+  errorCategory: string | null;
+  /** A caller of the API, `operator`, or a database login. */
+  actor: string | null;
   summary: string;
 }
 
@@ -1177,7 +1185,17 @@ export interface Routes {
   };
 
   /** Read a document's timeline, and why it is where it is (admin) */
-  'GET /v1/documents/{id}/explain': { input: { path: { id: string } }; answer: Explanation };
+  'GET /v1/documents/{id}/explain': {
+    input: {
+      path: { id: string };
+      query?: {
+        limit?: number;
+        /** The `nextCursor` of the page before. */
+        cursor?: string;
+      };
+    };
+    answer: Explanation;
+  };
 
   /** Make a link that downloads one version, or its output, with no key */
   'POST /v1/documents/{id}/links': {

@@ -89,7 +89,8 @@ const MAY_CALL = {
     'trace_open_jobs',
     'count_open_jobs',
     'read_activity',
-    'read_pipeline',
+    'read_timeline',
+    'read_kind_health',
     'create_destination',
     'update_destination',
     'delete_destination',
@@ -135,6 +136,7 @@ const MAY_CALL = {
     // With every optional capability.
     'redispatch_jobs',
     'prune_jobs',
+    'prune_events',
     'confirm_orphan',
   ],
   'scan-worker': [...EVERY_WORKER, 'begin_scan', 'record_verdict'],
@@ -422,6 +424,7 @@ eachDialect((install) => {
     test('through a purge, which leaves no row of its own workspace in any table', async () => {
       const { system, tables, ours, theirs } = await twoTenants();
       await tables.update('automation', { enabled: false, deleted_at: new Date(0).toISOString() });
+      await tables.update('upload', { lease_until: new Date(0).toISOString() });
       const before = await tables.mentioning(theirs.workspaceId);
       const purge = new PurgeCalls(system, ours.workspaceId);
 

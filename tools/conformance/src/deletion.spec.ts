@@ -95,7 +95,7 @@ eachDialect((install) => {
       expect(await purger.call(finishPurge, lease)).toEqual([{ held: true }]);
 
       const left = await tables.mentioning(documentId);
-      expect(Object.keys(left).sort()).toEqual(['document', 'job']);
+      expect(Object.keys(left).sort()).toEqual(['document', 'event', 'job']);
       expect(JSON.stringify(left)).not.toMatch(/secret|test file/);
       expect(await tables.mentioning(other.documentId)).toEqual(before);
       expect((await calls.claim(upload.jobId)).outcome).toBe('finished');

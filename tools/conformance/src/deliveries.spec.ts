@@ -166,7 +166,7 @@ eachDialect((install) => {
         { kind: 'delivery' },
       );
       await act.as('reconciler', reconciliationRoutines.pruneJobs, { days: 1, limit: 10 });
-      expect(await tables.mentioning(settled.deliveryId)).toEqual({});
+      expect(Object.keys(await tables.mentioning(settled.deliveryId))).toEqual(['event']);
       expect(await status(held)).toBe('unknown');
     });
 
@@ -178,7 +178,7 @@ eachDialect((install) => {
       expect(await act.read(delivery)).toBeNull();
       await act.as('purge-worker', deletionRoutines.finishPurge, await calls.lease(jobId, 'purge'));
 
-      expect(await tables.mentioning(delivery.deliveryId)).toEqual({});
+      expect(Object.keys(await tables.mentioning(delivery.deliveryId))).toEqual(['event']);
     });
   });
 

@@ -7,12 +7,13 @@ import {
   explain,
   pauseJobKind,
   readOverview,
-  readPipeline,
+  readKindHealth,
   retryJob,
   searchJobs,
 } from '@mailroom/job-truth';
 import { recordHeartbeat } from '@mailroom/startup';
 import { LONG_AGO, WORD_COUNT_WORKER } from '@mailroom/testing';
+import { backdateEvents } from './backdate-events';
 import { eachDialect } from './each-dialect';
 
 const instanceId = randomUUID();
@@ -27,7 +28,8 @@ eachDialect((install) => {
         ...values,
       });
     const trace = (id) => owner.call(diagnosisRoutines.traceId, { id, limit: 10 });
-    const explained = async (id) => explain(await trace(id), await readPipeline(owner), 'operator');
+    const explained = async (id) =>
+      explain(await trace(id), await readKindHealth(owner), 'operator');
     const upload = await system.upload();
     const diagnosis = async () => (await explained(upload.documentId)).diagnosis;
     const code = async () => (await diagnosis()).code;
@@ -37,7 +39,7 @@ eachDialect((install) => {
 
   describe('the diagnosis', () => {
     test('names each broken part in turn, as a job travels to its verdict', async () => {
-      const { tables, calls, upload, beat, diagnosis, code, explained } = await installed();
+      const { tables, calls, upload, beat, diagnosis, code } = await installed();
       expect(await code()).toBe('dispatcher_down');
       await beat('dispatcher');
       await calls.dispatch('connect ECONNREFUSED');
@@ -58,9 +60,6 @@ eachDialect((install) => {
       expect(await code()).toBe('lease_expired');
       await calls.scan(upload.jobId);
       expect(await diagnosis()).toMatchObject({ code: 'done', actions: [] });
-      expect((await explained(upload.jobId)).timeline.map(({ type }) => type).join(' ')).toBe(
-        'stored queued dispatched started succeeded verdict',
-      );
     });
 
     test('finds no fault in a job that is not due, though its workers have scaled to zero', async () => {
@@ -134,7 +133,7 @@ eachDialect((install) => {
 
   test('the engine is that of the live workers, or else of the last one', async () => {
     const { owner, tables, beat } = await installed();
-    const engines = async () => (await readPipeline(owner)).get('scan').engines;
+    const engines = async () => (await readKindHealth(owner)).get('scan').engines;
     await beat('api', { engine: 'clamav' });
     expect(await engines()).toEqual([]);
     await beat('scan-worker', { engine: 'development' });
@@ -149,7 +148,7 @@ eachDialect((install) => {
     const [slow, failed] = [await system.upload(), await system.upload()];
     await calls.scan((await system.upload('other', await system.createWorkspace())).jobId);
     const created_at = new Date(Date.now() - 7_200_000).toISOString();
-    await tables.update('job', { created_at }, { id: slow.jobId });
+    await backdateEvents(system, { job_id: slow.jobId }, created_at);
     const scanning = { created_at, security_status: 'scanning' };
     await tables.update('document_version', scanning, { job_id: slow.jobId });
     await calls.scan(slow.jobId);

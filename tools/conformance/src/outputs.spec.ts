@@ -286,6 +286,7 @@ eachDialect((install) => {
     await purger.call(deletionRoutines.finishPurge, lease);
     expect(Object.keys(await tables.mentioning(upload.documentId)).sort()).toEqual([
       'document',
+      'event',
       'job',
     ]);
   });

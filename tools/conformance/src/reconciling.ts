@@ -6,6 +6,7 @@ export const POLICY: Policy = {
   graceSeconds: 600,
   orphanGraceSeconds: 86_400,
   retentionDays: 30,
+  eventRetentionDays: 365,
   allowsDevelopmentEngine: false,
 };
 

@@ -1,5 +1,5 @@
 import { BlobServiceClient } from '@azure/storage-blob';
-import { cancelJob, diagnosisRoutines, explain, readPipeline } from '@mailroom/job-truth';
+import { cancelJob, diagnosisRoutines, explain, readKindHealth } from '@mailroom/job-truth';
 import { executionRoutines, requestRoutines, reviewRoutines } from '@mailroom/reports';
 import { LONG_AGO, REPORT_WORKER } from '@mailroom/testing';
 import { eachDialect } from './each-dialect';
@@ -14,7 +14,7 @@ eachDialect((install) => {
     const { owner } = system;
     const diagnosis = async (id = report.jobId) => {
       const traces = await owner.call(diagnosisRoutines.traceId, { id, limit: 10 });
-      return explain(traces, await readPipeline(owner), 'operator').diagnosis;
+      return explain(traces, await readKindHealth(owner), 'operator').diagnosis;
     };
     const findings = async (pattern: RegExp) => {
       const policy = { ...POLICY, orphanGraceSeconds: 0 };

@@ -60,6 +60,10 @@ export async function generatedSql(): Promise<{ before: Source[]; after: Source[
     const query = recorder(`the call of ${routine.name}`);
     await query(dialect.callStatement(routine), Object.keys(routine.parameters));
   }
+  for (const routine of ROUTINES.slice(0, 1)) {
+    const values = [...Object.keys(routine.parameters), 'actor'];
+    await recorder('a call that names its actor')(dialect.attributedStatement(routine), values);
+  }
 
   const source = new Unconnected({
     ...dialect.connectionOptions(URL, { poolSize: 1 }),

@@ -8,6 +8,7 @@ import {
   type Trigger,
 } from '@mailroom/automation';
 import { isObject } from '@mailroom/documents';
+import { FACTS } from '@mailroom/job-truth';
 import {
   ApiProperty,
   ApiPropertyOptional,
@@ -125,11 +126,10 @@ export async function parseRule(
     enabled: body.enabled ?? true,
     includeRescans: body.includeRescans ?? false,
   };
-  if (readsText(rule) && rule.trigger !== 'document_version.text_extracted') {
+  if (readsText(rule) && rule.trigger !== FACTS.textExtracted) {
     throw new Problem(
       'invalid_request',
-      `${rule.trigger} comes with no text. For textContains or a pattern, use the trigger ` +
-        'document_version.text_extracted.',
+      `${rule.trigger} comes with no text. For textContains or a pattern, use the trigger ${FACTS.textExtracted}.`,
     );
   }
   await requireCompilable(rule, workspaceId, signal);

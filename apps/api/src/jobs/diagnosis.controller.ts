@@ -4,8 +4,9 @@ import {
   OVERVIEW_RANGES,
   diagnosisRoutines,
   explain,
+  readKindHealth,
   readOverview,
-  readPipeline,
+  readTimeline,
   type OverviewRange,
 } from '@mailroom/job-truth';
 import { Controller, Get, Param, Query } from '@nestjs/common';
@@ -13,9 +14,22 @@ import { ApiOkResponse, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsIn, IsOptional } from 'class-validator';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { IdPipe } from '../http/input';
+import { BY_NUMBER, PageQuery, pageOf } from '../http/paging';
 import { notFound } from '../http/problem';
-import { ExplanationJson, diagnosedJobJson, explanationJson } from './explanation-json';
+import { ExplanationJson, diagnosedJobJson, timelineEventJson } from './explanation-json';
 import { EngineInUseJson, OverviewJson, engineJson } from './overview-json';
+
+const MOST_ENTRIES = 1000;
+
+class TimelineQuery extends PageQuery {
+  @ApiPropertyOptional({
+    type: 'integer',
+    minimum: 1,
+    maximum: MOST_ENTRIES,
+    default: MOST_ENTRIES,
+  })
+  override limit?: string = String(MOST_ENTRIES);
+}
 
 class OverviewQuery {
   @ApiPropertyOptional({ type: String, enum: Object.keys(OVERVIEW_RANGES), default: '24h' })
@@ -34,16 +48,25 @@ export class DiagnosisController {
   async explainDocument(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) documentId: string,
+    @Query() query: TimelineQuery,
   ): Promise<ExplanationJson> {
+    const subject = { workspaceId: caller.workspaceId, documentId };
     const traces = await this.database.call(diagnosisRoutines.traceDocument, {
-      workspaceId: caller.workspaceId,
-      documentId,
+      ...subject,
       limit: MOST_JOBS_EXPLAINED,
     });
     const visible = traces.filter(({ deletedAt }) => deletedAt === null);
-    const explanation = explain(visible, await readPipeline(this.database), 'tenant');
+    const explanation = explain(visible, await readKindHealth(this.database), 'tenant');
     if (explanation === undefined) throw notFound('document');
-    return explanationJson(explanation);
+
+    const { items: timeline, nextCursor } = await pageOf(
+      query,
+      BY_NUMBER,
+      (page) => readTimeline(this.database, subject, page),
+      timelineEventJson,
+    );
+    const { diagnosis, jobs } = explanation;
+    return { diagnosis, timeline, nextCursor, jobs: jobs.map(diagnosedJobJson) };
   }
 
   @Get('overview')
@@ -56,7 +79,7 @@ export class DiagnosisController {
     const overview = await readOverview(this.database, caller.workspaceId, range);
     const { total, newest } = overview.needsAttention;
     return {
-      engine: engineJson(overview.pipeline),
+      engine: engineJson(overview.healthByKind),
       bucketSeconds: OVERVIEW_RANGES[range].bucketSeconds,
       series: overview.series,
       backlog: overview.backlog,
@@ -68,6 +91,6 @@ export class DiagnosisController {
   @OpenTo('member', 'Read which scan engine is in use')
   @ApiOkResponse({ type: EngineInUseJson, description: 'The engine.' })
   async getEngine(): Promise<EngineInUseJson> {
-    return engineJson(await readPipeline(this.database));
+    return engineJson(await readKindHealth(this.database));
   }
 }

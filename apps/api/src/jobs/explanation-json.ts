@@ -1,9 +1,9 @@
 import {
   DIAGNOSIS_CODES,
-  EVENT_TYPES,
   JOB_ACTIONS,
+  TIMELINE_TYPES,
   type DiagnosedJob,
-  type Explanation,
+  type TimelineEvent,
 } from '@mailroom/job-truth';
 import { ApiProperty, ApiSchema } from '@nestjs/swagger';
 import { JobJson, jobJson } from './job-json';
@@ -31,18 +31,34 @@ export class DiagnosedJobJson extends JobJson {
 @ApiSchema({ name: 'TimelineEvent' })
 class TimelineEventJson {
   @ApiProperty() at!: Date;
-  @ApiProperty({ enum: EVENT_TYPES }) type!: string;
+  @ApiProperty({ enum: TIMELINE_TYPES }) type!: string;
   @ApiProperty({ format: 'uuid' }) jobId!: string;
   @ApiProperty({ example: 'scan' }) kind!: string;
   @ApiProperty({ type: 'integer', nullable: true }) version!: number | null;
+  @ApiProperty({
+    type: 'integer',
+    nullable: true,
+    description: 'The one that started or ended here.',
+  })
+  attempt!: number | null;
+  @ApiProperty({ type: String, nullable: true, example: 'lease_expired' })
+  errorCategory!: string | null;
+  @ApiProperty({
+    type: String,
+    nullable: true,
+    description: 'A caller of the API, `operator`, or a database login.',
+  })
+  actor!: string | null;
   @ApiProperty() summary!: string;
 }
 
 @ApiSchema({ name: 'Explanation' })
 export class ExplanationJson {
   @ApiProperty({ description: 'Of the most pressing job.' }) diagnosis!: DiagnosisJson;
-  @ApiProperty({ type: [TimelineEventJson], description: 'Oldest first.' })
+  @ApiProperty({ type: [TimelineEventJson], description: 'One page, oldest first.' })
   timeline!: TimelineEventJson[];
+  @ApiProperty({ type: String, nullable: true, description: "For the timeline's next page." })
+  nextCursor!: string | null;
   @ApiProperty({ type: [DiagnosedJobJson], description: 'Oldest first.' })
   jobs!: DiagnosedJobJson[];
 }
@@ -51,6 +67,7 @@ export function diagnosedJobJson({ job, diagnosis }: DiagnosedJob): DiagnosedJob
   return Object.assign(jobJson(job), { diagnosis });
 }
 
-export function explanationJson({ diagnosis, timeline, jobs }: Explanation): ExplanationJson {
-  return { diagnosis, timeline, jobs: jobs.map(diagnosedJobJson) };
+export function timelineEventJson(event: TimelineEvent): TimelineEventJson {
+  const { at, type, jobId, kind, version, attempt, errorCategory, actor, summary } = event;
+  return { at, type, jobId, kind, version, attempt, errorCategory, actor, summary };
 }

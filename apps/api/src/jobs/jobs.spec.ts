@@ -48,6 +48,30 @@ it('a failure is told in plain words, with no raw error and no operator command'
   expect(`${explained.bytes}${overview.bytes}`).not.toMatch(/internal|mailroom /);
 });
 
+it('the timeline comes in pages, and names the key behind each step', async () => {
+  await admin.post(`${job}/cancel`);
+  const [uploader, canceller] = await Promise.all(
+    ['member', 'admin'].map((role) =>
+      installation.system.tables.row('api_key', { workspace_id: workspace.id, role }),
+    ),
+  );
+
+  const whole = (await admin.get(explain)).json;
+  const first = (await admin.get(`${explain}?limit=2`)).json;
+  const rest = (await admin.get(`${explain}?limit=2&cursor=${first.nextCursor}`)).json;
+
+  expect(whole.timeline).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ type: 'queued', actor: `key:${uploader.id}` }),
+      expect.objectContaining({ type: 'cancelled', actor: `key:${canceller.id}` }),
+    ]),
+  );
+  expect([...first.timeline, ...rest.timeline]).toEqual(whole.timeline);
+  expect([whole.nextCursor, rest.nextCursor]).toEqual([null, null]);
+  expect(await admin.get(`${explain}?cursor=x`)).toMatchObject(problem(400, 'invalid_cursor'));
+  expect(await admin.get(`${explain}?limit=0`)).toMatchObject(problem(400, 'invalid_request'));
+});
+
 it('cancel and retry are safe to repeat', async () => {
   for (const _ of [1, 2]) {
     expect(await admin.post(`${job}/cancel`)).toMatchObject({

@@ -1,4 +1,4 @@
-import type { Pipeline } from '@mailroom/job-truth';
+import type { HealthByKind } from '@mailroom/job-truth';
 import { ApiProperty, ApiSchema } from '@nestjs/swagger';
 import { DiagnosedJobJson, DiagnosisJson } from './explanation-json';
 
@@ -55,8 +55,8 @@ export class OverviewJson {
 }
 
 /** Any replica may take the next file, so the weakest engine among them is the one named. */
-export function engineJson(pipeline: Pipeline): EngineInUseJson {
-  const engines = pipeline.get('scan')?.engines ?? [];
+export function engineJson(healthByKind: HealthByKind): EngineInUseJson {
+  const engines = healthByKind.get('scan')?.engines ?? [];
   const name = ['development', 'builtin'].find((weak) => engines.includes(weak)) ?? engines[0];
   return { name: name ?? null, development: name === 'development' };
 }

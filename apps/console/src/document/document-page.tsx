@@ -15,6 +15,7 @@ import { DocumentActions } from './document-actions';
 import './document.css';
 import { Jobs } from './jobs';
 import { Journey } from './journey';
+import { readStory } from './read-story';
 import { TextCard } from './text-card';
 
 const BACK = { href: '#/documents', label: 'Documents' };
@@ -26,9 +27,7 @@ export function DocumentPage({ id }: { id: string }): ReactNode {
     async (signal) => {
       const input = { path: { id }, signal };
       // In this order, so that the document shows all that its finished jobs did.
-      const story = isAdmin
-        ? await client.call('GET /v1/documents/{id}/explain', input)
-        : undefined;
+      const story = isAdmin ? await readStory(client, id, signal) : undefined;
       return { story, document: await client.call('GET /v1/documents/{id}', input) };
     },
     ({ document, story }) =>

@@ -18,16 +18,14 @@ const ICONS: Record<string, IconName> = {
 /** The timeline, with each job's own events gathered under the moment that it was queued. */
 export function Journey({ story, current }: { story: Explanation; current: Version }): ReactNode {
   const { timeline, jobs } = story;
-  if (timeline.length === 0) return <p className="muted">Its jobs have aged out.</p>;
 
-  const stop = (event: TimelineEvent): ReactNode => {
+  const stop = (event: TimelineEvent, key: number): ReactNode => {
     const { type, jobId, at, summary } = event;
-    const key = `${jobId} ${type}`;
-    const job = jobs.find(({ id }) => id === jobId);
-    if (type === 'queued' && job) {
+    if (type === 'queued') {
+      const job = jobs.find(({ id }) => id === jobId);
       const events = timeline.filter((each) => each.jobId === jobId);
       const version = current.number > 1 ? event.version : null;
-      return <JobStop key={key} job={job} events={events} version={version} />;
+      return <JobStop key={key} queued={event} job={job} events={events} version={version} />;
     }
     if (type === 'stored')
       return <Stop key={key} icon="upload" tone="busy" title={summary} at={at} />;
@@ -41,42 +39,46 @@ export function Journey({ story, current }: { story: Explanation; current: Versi
 }
 
 interface JobStopProps {
-  job: DiagnosedJob;
+  queued: TimelineEvent;
+  /** None once the job has aged out. Its events stay. */
+  job: DiagnosedJob | undefined;
   events: TimelineEvent[];
   version: number | null;
 }
 
-function JobStop({ job, events, version }: JobStopProps): ReactNode {
-  const { kind, attempts, maxAttempts, lastError, diagnosis, createdAt } = job;
+function JobStop({ queued, job, events, version }: JobStopProps): ReactNode {
+  const { kind, at: createdAt } = queued;
   const names: Partial<Record<TimelineEvent['type'], string>> = {
-    queued: job.retryOf ? 'Queued as a retry' : 'Queued',
+    queued: job?.retryOf ? 'Queued as a retry' : 'Queued',
     dispatched: 'Dispatched',
-    started: `Attempt ${attempts} of ${maxAttempts}`,
+    started: 'Attempt',
+    attempt_failed: 'Failed',
     succeeded: 'Succeeded',
     needs_attention: 'Given up',
     cancelled: 'Cancelled',
     resolved: 'Alert resolved',
   };
   const title = kindName(kind) + (version === null ? '' : ` · version ${version}`);
-  const tone = isStuck(diagnosis) ? 'warn' : jobTone(job);
+  const tone = job === undefined ? 'plain' : isStuck(job.diagnosis) ? 'warn' : jobTone(job);
 
   return (
     <Stop icon={ICONS[kind] ?? 'clock'} tone={tone} title={title} at={createdAt}>
       <ol className="steps">
         {events
           .filter(({ type }) => type in names)
-          .map(({ type, at, summary }) => (
-            <li key={type} title={summary}>
+          .map(({ type, at, summary, attempt }, index) => (
+            <li key={index} title={summary}>
               {names[type]}
+              {type === 'started' && ` ${attempt ?? ''}${job ? ` of ${job.maxAttempts}` : ''}`}
               {type !== 'queued' && (
                 <span> +{formatDuration(Date.parse(at) - Date.parse(createdAt))}</span>
               )}
             </li>
           ))}
       </ol>
-      {lastError && <small>Last error: {sentence(lastError.category)}</small>}
-      {job.status !== 'succeeded' && <Cause diagnosis={diagnosis} kind={kind} />}
-      <JobActions job={job} />
+      {job?.lastError && <small>Last error: {sentence(job.lastError.category)}</small>}
+      {job && job.status !== 'succeeded' && <Cause diagnosis={job.diagnosis} kind={kind} />}
+      {job && <JobActions job={job} />}
     </Stop>
   );
 }

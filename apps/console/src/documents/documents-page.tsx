@@ -101,7 +101,8 @@ function WhyWaiting({ id }: { id: string }): ReactNode {
   const { client } = useSession();
   const { data } = useResource(
     'why waiting',
-    (signal) => client.call('GET /v1/documents/{id}/explain', { path: { id }, signal }),
+    (signal) =>
+      client.call('GET /v1/documents/{id}/explain', { path: { id }, query: { limit: 1 }, signal }),
     2000,
   );
   if (data === undefined || !isStuck(data.diagnosis)) return null;

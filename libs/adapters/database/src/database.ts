@@ -10,6 +10,8 @@ export interface DatabaseOptions extends PoolOptions {
   vet?: (candidate: Database) => Promise<void>;
   /** Told of each switch, or of why one did not happen. */
   onRotation?: (error?: unknown) => void;
+  /** Whom the current call is made for. Its events name that actor, in place of the login. */
+  actor?: () => string | undefined;
 }
 
 /** A database under one login at a time. No method holds a connection after it returns. */
@@ -17,10 +19,12 @@ export class Database {
   readonly dialect: Dialect;
   private readonly statements = new Map<Routine, string>();
   private readonly rotation: Rotation;
+  private readonly actor: DatabaseOptions['actor'];
   private hints: Hints | undefined;
 
   constructor(pool: Pool, url = (): string => pool.url, options: DatabaseOptions = {}) {
     this.dialect = pool.dialect;
+    this.actor = options.actor;
     this.rotation = new Rotation(pool, url, {
       ...options,
       vet: async (candidate) => options.vet?.(new Database(candidate)),
@@ -45,9 +49,12 @@ export class Database {
     routine: Routine<Parameters, Columns>,
     values: RowOf<Parameters>,
   ): Promise<RowOf<Columns>[]> {
-    const statement = this.statements.get(routine) ?? this.dialect.callStatement(routine);
+    const statement =
+      this.statements.get(routine) ??
+      this.dialect[this.actor ? 'attributedStatement' : 'callStatement'](routine);
     this.statements.set(routine, statement);
     const encoded = encodeArguments(routine, values);
+    if (this.actor) encoded.push(this.actor() ?? '');
     const rows = await this.rotation.pool.use((runner) =>
       this.dialect.runCall(runner, routine, statement, encoded),
     );

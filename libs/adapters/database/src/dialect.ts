@@ -102,6 +102,8 @@ export interface Dialect {
   connectionOptions(url: string, limits: ConnectionLimits): DataSourceOptions;
   /** One statement that takes the arguments in order. */
   callStatement(routine: Routine): string;
+  /** The same, which takes one more argument: the actor of the events that the call appends. */
+  attributedStatement(routine: Routine): string;
   /** Names the rows' columns as the routine's description does. */
   runCall(
     runner: QueryRunner,

@@ -28,8 +28,8 @@ export const automationRoutines = {
   ),
   readTrialFacts: defineRoutine(
     'read_trial_facts',
-    { workspaceId: 'uuid', documentId: 'uuid', withText: 'boolean' },
-    { facts: 'text' },
+    { workspaceId: 'uuid', documentId: 'uuid', fact: TRIGGERS, withText: 'boolean' },
+    { facts: 'text', hasHappened: 'boolean' },
   ),
   begin: defineRoutine('begin_automation', LEASE_KEY, {
     fact: TRIGGERS,

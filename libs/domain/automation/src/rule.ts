@@ -1,10 +1,7 @@
 import type { Classification } from '@mailroom/documents';
+import { FACTS } from '@mailroom/job-truth';
 
-export const TRIGGERS = [
-  'document_version.clean',
-  'document_version.blocked',
-  'document_version.text_extracted',
-] as const;
+export const TRIGGERS = [FACTS.clean, FACTS.blocked, FACTS.textExtracted] as const;
 export type Trigger = (typeof TRIGGERS)[number];
 
 export const MAX_RULES = 100;

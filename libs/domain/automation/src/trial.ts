@@ -1,11 +1,11 @@
 import type { Database } from '@mailroom/database';
 import type { DocumentKey } from '@mailroom/documents';
 import { Draft } from './draft';
-import { parseFacts, type Facts, type Labels } from './facts';
+import { parseFacts, type Labels } from './facts';
 import type { Matcher } from './matching/matcher';
 import { matchers } from './matching/matcher-pool';
 import { automationRoutines } from './routines';
-import type { Conditions, Rule, StepRecord, Trigger } from './rule';
+import { readsText, type Conditions, type Rule, type StepRecord } from './rule';
 
 export interface Trial {
   matches: boolean;
@@ -32,17 +32,17 @@ async function runTrial(
   { trigger, when, steps }: Rule,
   matcher: Matcher,
 ): Promise<Trial | undefined> {
-  const withText = trigger === 'document_version.text_extracted';
   const [row] = await database.call(automationRoutines.readTrialFacts, {
     workspaceId,
     documentId,
-    withText,
+    fact: trigger,
+    withText: readsText({ when, steps }),
   });
   if (row === undefined) return undefined;
 
   const facts = parseFacts(row.facts);
   const draft = new Draft(facts, { trigger, occurredAt: new Date() }, matcher);
-  const unmet: Trial['unmet'] = hasHappened(trigger, facts) ? await draft.unmet(when) : ['trigger'];
+  const unmet: Trial['unmet'] = row.hasHappened ? await draft.unmet(when) : ['trigger'];
   const records =
     unmet.length === 0 ? await draft.apply({ id: 'trial', steps, earlierSteps: [] }) : [];
   return {
@@ -55,15 +55,4 @@ async function runTrial(
       body: JSON.parse(body) as unknown,
     })),
   };
-}
-
-function hasHappened(trigger: Trigger, { gate, text }: Facts): boolean {
-  switch (trigger) {
-    case 'document_version.clean':
-      return gate === 'open';
-    case 'document_version.blocked':
-      return gate === 'blocked';
-    case 'document_version.text_extracted':
-      return text !== null;
-  }
 }

@@ -3,5 +3,6 @@ export { Findings, type Finding } from './findings';
 export { reconcileBlobs } from './inventory';
 export { readPolicy, type Policy, type Reconciliation } from './policy';
 export { reconcile, type Report } from './reconcile';
-export { pruneJobs, reconcileJobs } from './reconcile-jobs';
+export { prune } from './prune';
+export { reconcileJobs } from './reconcile-jobs';
 export { routines as reconciliationRoutines } from './routines';

@@ -9,6 +9,7 @@ export interface Policy {
   graceSeconds: number;
   orphanGraceSeconds: number;
   retentionDays: number;
+  eventRetentionDays: number;
   allowsDevelopmentEngine: boolean;
 }
 
@@ -38,6 +39,8 @@ export function readPolicy(settings: Settings): Policy {
     orphanGraceSeconds,
     // A message lives for seven days, and is poison if it outlives its job.
     retentionDays: read('JOB_RETENTION_DAYS', 30, 8, 36_500),
+    // The overview looks back seven days.
+    eventRetentionDays: read('EVENT_RETENTION_DAYS', 365, 8, 36_500),
     allowsDevelopmentEngine: objectionToEnvironment(settings) === undefined,
   };
 }

@@ -5,7 +5,6 @@ import type { Reconciliation } from './policy';
 import { routines } from './routines';
 
 const REPAIR_LIMIT = 1000;
-const PRUNE_BATCH = 200;
 
 export interface KindTotals {
   kind: string;
@@ -38,19 +37,6 @@ export async function reconcileJobs(
     database.callOne(routines.redispatchJobs, values),
   );
   return { kinds, redispatched: repair?.redispatched ?? 0 };
-}
-
-/** Removes jobs that have aged out, in transactions too short for anyone to wait on. */
-export async function pruneJobs({ database, policy, signal }: Reconciliation): Promise<number> {
-  const values = { days: policy.retentionDays, limit: PRUNE_BATCH };
-  let total = 0;
-  while (!signal?.aborted) {
-    const { pruned } = await database.callOne(routines.pruneJobs, values);
-    // Not at a short batch: removing a retry frees the job before it.
-    if (pruned === 0) break;
-    total += pruned;
-  }
-  return total;
 }
 
 async function checkSql(

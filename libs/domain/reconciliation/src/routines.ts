@@ -45,6 +45,11 @@ export const routines = {
     { days: 'integer', limit: 'integer' },
     { pruned: 'integer' },
   ),
+  pruneEvents: defineRoutine(
+    'prune_events',
+    { days: 'integer', limit: 'integer' },
+    { pruned: 'integer' },
+  ),
   confirmOrphan: defineRoutine(
     'confirm_orphan',
     { container: 'text', workspaceId: 'uuid', blobId: 'uuid' },

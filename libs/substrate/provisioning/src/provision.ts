@@ -19,6 +19,7 @@ import {
 } from '@mailroom/storage';
 import { provisionKeys, type KeyOptions } from './keys';
 import { provisionLogin } from './logins';
+import { refuseOutputCycles } from './output-cycles';
 import { registerJobKind } from './register-job-kind';
 import { signScopes, unsignedScopes } from './signatures';
 
@@ -139,6 +140,8 @@ function checkKinds({ manifests, enable = [], disable = [] }: ProvisionOptions):
     const names = extractors.map(({ kind }) => kind).join(' and ');
     throw new ConfigurationError(`A version has one text, but ${names} each extract it.`);
   }
+
+  refuseOutputCycles(manifests.flatMap((manifest) => manifest.kinds));
 
   const unknown = [...enable, ...disable].find((kind) => !kinds.includes(kind));
   if (unknown !== undefined) {

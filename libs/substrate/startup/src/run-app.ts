@@ -39,7 +39,7 @@ export interface AppContext extends ProcessContext {
   storage: Storage;
 }
 
-interface AppOptions extends Pick<DatabaseOptions, 'views'> {
+interface AppOptions extends Pick<DatabaseOptions, 'views' | 'actor'> {
   /** The content of the app's manifest.json. */
   manifest: unknown;
   start(context: AppContext): Promise<Stop>;
@@ -58,6 +58,7 @@ export function runApp(options: AppOptions): void {
     const report = new RotationReport(log, metrics);
     const database = await Database.connect(settings.rotatingSecret('DATABASE_URL'), {
       views: options.views,
+      actor: options.actor,
       poolSize: settings.integer('DATABASE_POOL_SIZE', { default: 10, min: 2, max: 500 }),
       timeoutMs: DATABASE_TIMEOUT_MS,
       vet: (candidate) => certifyDatabase(candidate, manifest),

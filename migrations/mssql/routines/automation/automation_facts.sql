@@ -6,9 +6,9 @@ CREATE OR ALTER PROCEDURE mailroom.automation_facts
 AS
 BEGIN
   DECLARE @text nvarchar(max);
-  IF @p_with_text = 1 OR (@p_fact = 'document_version.text_extracted' AND EXISTS (
+  IF @p_with_text = 1 OR EXISTS (
     SELECT 1 FROM mailroom.due_automation
-    WHERE version_id = @p_version_id AND fact = @p_fact AND reads_text = 1))
+    WHERE version_id = @p_version_id AND fact = @p_fact AND reads_text = 1)
     SET @text = (
       SELECT STRING_AGG(p.text, NCHAR(10)) WITHIN GROUP (ORDER BY p.number)
       FROM mailroom.gated_text_page p WHERE p.version_id = @p_version_id);

@@ -13,14 +13,15 @@ BEGIN
     @version_id uniqueidentifier, @fact nvarchar(100), @correlation_id uniqueidentifier,
     @facts nvarchar(max), @revision int, @digest nvarchar(64), @delivery_id uniqueidentifier,
     @destination_id uniqueidentifier, @body nvarchar(max), @next_id uniqueidentifier,
-    @is_live bit;
+    @is_live bit, @cause_id bigint, @automation_id uniqueidentifier, @status nvarchar(4000);
+  DECLARE @runs TABLE (automation_id uniqueidentifier PRIMARY KEY, status nvarchar(4000));
   DECLARE @deliveries TABLE
     (id uniqueidentifier PRIMARY KEY, destination_id uniqueidentifier, body nvarchar(max));
   BEGIN TRANSACTION;
   EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
 
   SELECT @document_id = document_id, @version_id = version_id, @fact = event_type,
-    @correlation_id = correlation_id, @is_live = is_live
+    @correlation_id = correlation_id, @is_live = is_live, @cause_id = cause_id
   FROM mailroom.job WHERE id = @p_job_id AND kind = 'automation' AND @held = 1;
   IF @fact IS NOT NULL
   BEGIN
@@ -37,6 +38,7 @@ BEGIN
         revision = revision + 1, updated_at = SYSUTCDATETIME()
       WHERE id = @document_id;
       EXEC mailroom.set_tags_and_words @p_workspace_id, @document_id, @p_tags, NULL;
+      EXEC mailroom.append_job_event @p_job_id, 'document.updated';
     END;
 
     DELETE FROM mailroom.automation_run
@@ -50,6 +52,16 @@ BEGIN
     FROM OPENJSON(@p_runs) WITH (id uniqueidentifier, automationId uniqueidentifier,
       automationRevision int, status nvarchar(4000), unfinished bit, steps nvarchar(max)) r;
 
+    INSERT INTO @runs (automation_id, status)
+    SELECT r.automationId, r.status
+    FROM OPENJSON(@p_runs) WITH (automationId uniqueidentifier, status nvarchar(4000)) r;
+    WHILE EXISTS (SELECT 1 FROM @runs)
+    BEGIN
+      SELECT TOP (1) @automation_id = automation_id, @status = status FROM @runs;
+      EXEC mailroom.append_job_event @p_job_id, 'automation.ran', @automation_id, @status;
+      DELETE FROM @runs WHERE automation_id = @automation_id;
+    END;
+
     INSERT INTO @deliveries (id, destination_id, body)
     SELECT d.id, d.destinationId, d.body FROM OPENJSON(@p_deliveries)
       WITH (id uniqueidentifier, destinationId uniqueidentifier, body nvarchar(max)) d;
@@ -58,7 +70,7 @@ BEGIN
       SELECT TOP (1) @delivery_id = id, @destination_id = destination_id, @body = body
       FROM @deliveries ORDER BY id;
       EXEC mailroom.enqueue_delivery @p_workspace_id, @delivery_id, @destination_id, @document_id,
-        @version_id, @fact, @body, @correlation_id;
+        @version_id, @fact, @body, @correlation_id, @cause_id;
       DELETE FROM @deliveries WHERE id = @delivery_id;
     END;
 
@@ -66,7 +78,8 @@ BEGIN
     BEGIN
       EXEC mailroom.ordered_id @next_id OUTPUT;
       EXEC mailroom.enqueue_job @p_workspace_id, @next_id, 'automation', @fact, @document_id,
-        @version_id, @correlation_id, NULL, @p_is_live = @is_live, @p_remainder = @p_postponed;
+        @version_id, @correlation_id, NULL, @p_is_live = @is_live, @p_remainder = @p_postponed,
+        @p_cause_id = @cause_id;
     END;
 
     IF @p_unfinished IS NULL

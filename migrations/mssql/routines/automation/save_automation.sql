@@ -7,7 +7,8 @@ CREATE OR ALTER PROCEDURE mailroom.save_automation
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
-  DECLARE @outcome nvarchar(32), @locked uniqueidentifier;
+  DECLARE @outcome nvarchar(32), @locked uniqueidentifier,
+    @action nvarchar(100) = IIF(@p_revision IS NULL, 'automation.created', 'automation.updated');
   EXEC mailroom.enter_workspace @p_workspace_id;
   BEGIN TRANSACTION;
 
@@ -41,6 +42,9 @@ BEGIN
     WHERE id = @p_automation_id AND revision = @p_revision AND deleted_at IS NULL;
     SET @outcome = IIF(@@ROWCOUNT = 1, 'saved', 'stale');
   END;
+
+  IF @outcome = 'saved'
+    EXEC mailroom.append_event @p_workspace_id, @action, @p_subject_id = @p_automation_id;
   COMMIT;
   SELECT @outcome AS outcome;
 END;

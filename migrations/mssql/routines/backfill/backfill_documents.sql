@@ -9,7 +9,7 @@ BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @locked uniqueidentifier, @workspace_id uniqueidentifier, @document_id uniqueidentifier,
     @version_id uniqueidentifier, @fact nvarchar(100), @job_id uniqueidentifier, @started int,
-    @busy int, @failed int;
+    @busy int, @failed int, @fact_id bigint;
   DECLARE @documents TABLE (id uniqueidentifier NOT NULL PRIMARY KEY);
   DECLARE @versions TABLE (
     workspace_id uniqueidentifier NOT NULL, document_id uniqueidentifier NOT NULL,
@@ -63,9 +63,11 @@ BEGIN
     SELECT TOP (1) @workspace_id = workspace_id, @document_id = document_id,
       @version_id = version_id, @fact = fact
     FROM @versions;
+    SELECT @fact_id = MAX(id) FROM mailroom.event
+    WHERE document_id = @document_id AND version_id = @version_id AND action = @fact;
     EXEC mailroom.ordered_id @job_id OUTPUT;
     EXEC mailroom.enqueue_job @workspace_id, @job_id, @p_kind, @fact, @document_id, @version_id,
-      @p_correlation_id, NULL, @p_low_priority = 1, @p_is_live = @p_is_live;
+      @p_correlation_id, NULL, @p_low_priority = 1, @p_is_live = @p_is_live, @p_cause_id = @fact_id;
     DELETE FROM @versions WHERE version_id = @version_id;
   END;
   COMMIT;

@@ -27,7 +27,7 @@ BEGIN
     -- Its next attempt may be hours away, and would send nothing.
     IF EXISTS (SELECT 1 FROM mailroom.job WHERE id = @job_id AND status = 'queued')
       EXEC mailroom.finish_job @job_id, 'succeeded';
-    EXEC mailroom.publish_fact @job_id, 'delivery.receipt_received';
+    EXEC mailroom.publish_fact @job_id, 'delivery.receipt_received', 0, @p_delivery_id, @p_reported;
   END;
   COMMIT;
   SELECT @outcome AS outcome;

@@ -6,10 +6,13 @@ WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   EXEC mailroom.enter_workspace @p_workspace_id;
+  BEGIN TRANSACTION;
   INSERT INTO mailroom.destination
     (id, workspace_id, name, type, url, check_url, idempotent, approved, sealed_secret)
   VALUES (@p_id, @p_workspace_id, @p_name, @p_type, @p_url, @p_check_url, @p_idempotent,
     @p_approved, @p_sealed_secret);
+  EXEC mailroom.append_event @p_workspace_id, 'destination.created', @p_subject_id = @p_id;
+  COMMIT;
 END;
 GO
 

@@ -18,10 +18,13 @@ BEGIN
   IF @rule_name IS NOT NULL SET @outcome = 'in_use';
 
   IF @outcome = 'deleted'
+  BEGIN
     UPDATE mailroom.destination SET deleted_at = SYSUTCDATETIME(), approved = 0, url = N'',
       check_url = NULL, sealed_secret = N'', old_sealed_secret = NULL, old_secret_until = NULL,
       revision = revision + 1, updated_at = SYSUTCDATETIME()
     WHERE id = @p_id;
+    EXEC mailroom.append_event @p_workspace_id, 'destination.deleted', @p_subject_id = @p_id;
+  END;
   COMMIT;
   SELECT @outcome AS outcome, @rule_name AS rule_name;
 END;

@@ -3,7 +3,8 @@
 CREATE OR ALTER VIEW mailroom.delivery_summary AS
 SELECT d.id, d.workspace_id, d.destination_id, d.document_id, d.version_id, d.job_id, d.event_type,
   d.body, d.status, d.reason, d.settled_by, d.response_status, d.created_at, d.updated_at,
-  j.attempts, j.correlation_id, t.revision AS destination_revision,
+  d.earlier_attempts + j.attempts AS attempts, j.correlation_id,
+  t.revision AS destination_revision,
   CASE WHEN d.status = 'pending' AND j.status = 'queued' THEN j.due_at END AS next_attempt_at,
   CASE
     WHEN d.status <> 'unknown' THEN N'not_unknown'

@@ -19,7 +19,8 @@ BEGIN
     @document_id, @version_id, @p_correlation_id, @job_id, @p_lane = @destination_id,
     @p_operator_only = @is_platforms;
   UPDATE mailroom.delivery SET job_id = @p_next_job_id, in_doubt_since = NULL, response_status = NULL,
-    has_lasting_doubt = @is_unknown
+    has_lasting_doubt = @is_unknown,
+    earlier_attempts = earlier_attempts + (SELECT j.attempts FROM mailroom.job j WHERE j.id = @job_id)
   WHERE id = @p_delivery_id;
   UPDATE mailroom.delivery_check SET observation = NULL, observed_at = NULL
   WHERE delivery_id = @p_delivery_id;

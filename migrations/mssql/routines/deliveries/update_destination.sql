@@ -17,7 +17,11 @@ BEGIN
   WHERE workspace_id = @p_workspace_id AND id = @p_id AND revision = @p_revision
     AND deleted_at IS NULL;
   SET @updated = @@ROWCOUNT;
-  IF @updated = 1 EXEC mailroom.replace_secret @p_id, @p_sealed_secret, @p_keep_old_seconds;
+  IF @updated = 1
+  BEGIN
+    EXEC mailroom.replace_secret @p_id, @p_sealed_secret, @p_keep_old_seconds;
+    EXEC mailroom.append_event @p_workspace_id, 'destination.updated', @p_subject_id = @p_id;
+  END;
   COMMIT;
   SELECT @updated AS updated;
 END;

@@ -26,19 +26,18 @@ BEGIN
   WHERE workspace_id = @p_workspace_id AND status IN (N'queued', N'running');
 
   INSERT INTO @growth (bucket, change)
-  SELECT bucket, SUM(change) FROM (
-    SELECT DATEDIFF(second, @first, created_at) / @p_bucket_seconds AS bucket, 1 AS change
-    FROM mailroom.job WHERE workspace_id = @p_workspace_id AND created_at >= @first
-    UNION ALL
-    SELECT DATEDIFF(second, @first, finished_at) / @p_bucket_seconds, -1
-    FROM mailroom.job WHERE workspace_id = @p_workspace_id AND finished_at >= @first
+  SELECT bucket, SUM(backlog_change) FROM (
+    SELECT DATEDIFF(second, @first, occurred_at) / @p_bucket_seconds AS bucket, backlog_change
+    FROM mailroom.event WHERE workspace_id = @p_workspace_id AND occurred_at >= @first
   ) changes GROUP BY bucket;
 
   WITH timed AS (
-    SELECT DATEDIFF(second, @first, scanned_at) / @p_bucket_seconds AS bucket,
-      IIF(security_status = 'clean', 1, 0) AS passed,
-      DATEDIFF_BIG(millisecond, created_at, scanned_at) AS took
-    FROM mailroom.document_version WHERE workspace_id = @p_workspace_id AND scanned_at >= @first
+    SELECT DATEDIFF(second, @first, occurred_at) / @p_bucket_seconds AS bucket,
+      IIF(action = 'document_version.clean', 1, 0) AS passed,
+      DATEDIFF_BIG(millisecond, started_at, occurred_at) AS took
+    FROM mailroom.event
+    WHERE workspace_id = @p_workspace_id AND occurred_at >= @first
+      AND action IN ('document_version.clean', 'document_version.blocked')
   ), ranked AS (
     SELECT bucket, passed, took, COUNT(*) OVER (PARTITION BY bucket) AS total,
       ROW_NUMBER() OVER (PARTITION BY bucket ORDER BY took) AS place

@@ -5,7 +5,8 @@ CREATE OR ALTER PROCEDURE mailroom.add_pending_version
   @p_retry_of uniqueidentifier, @p_job_id uniqueidentifier OUTPUT
 AS
 BEGIN
-  DECLARE @is_rescan bit = IIF(@p_origin = 'rescan', 1, 0);
+  DECLARE @is_rescan bit = IIF(@p_origin = 'rescan', 1, 0),
+    @action nvarchar(100) = IIF(@p_origin = 'rescan', 'document.rescan_requested', 'document.uploaded');
   DECLARE @version_id uniqueidentifier = NEWID();
   EXEC mailroom.ordered_id @p_job_id OUTPUT;
 
@@ -23,5 +24,5 @@ BEGIN
 
   EXEC mailroom.enqueue_job @p_workspace_id, @p_job_id, 'scan', 'document_version.scan_requested',
     @p_document_id, @version_id, @p_correlation_id, @p_retry_of,
-    @p_low_priority = @is_rescan, @p_pinned = 1;
+    @p_low_priority = @is_rescan, @p_pinned = 1, @p_action = @action;
 END;

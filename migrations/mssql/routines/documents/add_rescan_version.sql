@@ -11,9 +11,9 @@ BEGIN
   FROM mailroom.document_version WHERE id = @p_version_id;
 
   -- Rescanning is how a scan is retried, so it resolves the alert of one that gave no verdict.
-  UPDATE mailroom.job SET resolved_at = COALESCE(resolved_at, SYSUTCDATETIME())
-  WHERE id = @retry_of AND status IN ('needs_attention', 'cancelled');
-  IF @@ROWCOUNT = 0 SET @retry_of = NULL;
+  SET @retry_of = (
+    SELECT id FROM mailroom.job WHERE id = @retry_of AND status IN ('needs_attention', 'cancelled'));
+  EXEC mailroom.resolve_job @retry_of;
 
   UPDATE mailroom.document SET current_version = current_version + 1, revision = revision + 1,
     updated_at = SYSUTCDATETIME()

@@ -6,7 +6,7 @@ WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @open_id uniqueidentifier, @job_id uniqueidentifier, @now datetime2(3) = SYSUTCDATETIME();
-  DECLARE @writes_until datetime2(7);
+  DECLARE @writes_until datetime2(7), @deleted_id bigint;
   EXEC mailroom.enter_workspace @p_workspace_id;
   BEGIN TRANSACTION;
 
@@ -15,22 +15,30 @@ BEGIN
 
   IF @@ROWCOUNT = 1
   BEGIN
+    EXEC mailroom.append_event @p_workspace_id, 'document.deleted', @p_document_id,
+      @p_event_id = @deleted_id OUTPUT;
     WHILE 1 = 1
     BEGIN
       SET @open_id = (SELECT TOP (1) id FROM mailroom.job
         WHERE document_id = @p_document_id AND status IN ('queued', 'running'));
       IF @open_id IS NULL BREAK;
+      UPDATE mailroom.job SET cause_id = @deleted_id WHERE id = @open_id;
       EXEC mailroom.abandon_job @open_id, 'cancelled';
     END;
-    UPDATE mailroom.job SET resolved_at = @now
-    WHERE document_id = @p_document_id AND status <> 'succeeded' AND resolved_at IS NULL;
+    WHILE 1 = 1
+    BEGIN
+      SET @open_id = (SELECT TOP (1) id FROM mailroom.job WHERE document_id = @p_document_id
+        AND status IN ('needs_attention', 'cancelled') AND resolved_at IS NULL);
+      IF @open_id IS NULL BREAK;
+      EXEC mailroom.resolve_job @open_id;
+    END;
     DELETE FROM mailroom.idempotency_key WHERE document_id = @p_document_id;
 
     SET @job_id = NEWID();
     SET @writes_until = (
       SELECT MAX(writes_until) FROM mailroom.late_writer WHERE document_id = @p_document_id);
     EXEC mailroom.enqueue_job @p_workspace_id, @job_id, 'purge', 'document.deleted', @p_document_id,
-      NULL, @p_correlation_id, NULL, @p_not_before = @writes_until;
+      NULL, @p_correlation_id, NULL, @p_not_before = @writes_until, @p_cause_id = @deleted_id;
   END;
   COMMIT;
   SELECT @job_id AS job_id WHERE @job_id IS NOT NULL;

@@ -16,6 +16,7 @@ BEGIN
   BEGIN
     EXEC mailroom.erase_document @p_workspace_id, @document_id;
     EXEC mailroom.finish_job @p_job_id, 'succeeded';
+    EXEC mailroom.append_job_event @p_job_id, 'document.purged';
   END;
   COMMIT;
   SELECT @held AS held;

@@ -16,7 +16,10 @@ BEGIN
   SET @updated = @@ROWCOUNT;
 
   IF @updated = 1
+  BEGIN
     EXEC mailroom.set_tags_and_words @p_workspace_id, @p_document_id, @p_tags, @p_words;
+    EXEC mailroom.append_event @p_workspace_id, 'document.updated', @p_document_id;
+  END;
   COMMIT;
   SELECT @updated AS updated;
 END;

@@ -6,8 +6,8 @@ CREATE OR ALTER PROCEDURE mailroom.move_grant
   @p_actor nvarchar(4000)
 AS
 BEGIN
-  DECLARE @status nvarchar(16), @expires_at datetime2(3);
-  SELECT @status = status, @expires_at = expires_at
+  DECLARE @status nvarchar(16), @expires_at datetime2(3), @job_id uniqueidentifier;
+  SELECT @status = status, @expires_at = expires_at, @job_id = job_id
   FROM mailroom.capability_grant WITH (UPDLOCK, INDEX (capability_grant_pkey)) WHERE id = @p_grant_id;
   IF @status IS NULL OR @status <> @p_from RETURN;
 
@@ -23,4 +23,6 @@ BEGIN
     execution_id = IIF(@p_to = 'Claimed', NEWID(), execution_id), updated_at = SYSUTCDATETIME()
   WHERE id = @p_grant_id;
   EXEC mailroom.note_grant_event @p_grant_id, @p_to, @p_reason, @p_actor;
+  IF EXISTS (SELECT 1 FROM mailroom.job WHERE id = @job_id)
+    EXEC mailroom.append_job_event @job_id, 'grant.status_changed', @p_grant_id, @p_to, @p_reason;
 END;

@@ -5,6 +5,9 @@ BEGIN
     SELECT N'mailroom.' + QUOTENAME(k.on_abandon)
     FROM mailroom.job j JOIN mailroom.job_kind k ON k.kind = j.kind WHERE j.id = @p_job_id);
 
+  IF @p_status = 'cancelled' AND EXISTS (
+    SELECT 1 FROM mailroom.job WHERE id = @p_job_id AND lease_until <= SYSUTCDATETIME())
+    EXEC mailroom.note_expired_lease @p_job_id;
   UPDATE mailroom.job SET last_error_category = CASE
     WHEN effect_started_at IS NOT NULL THEN 'outcome_unknown'
     WHEN @p_status = 'cancelled' THEN 'cancelled'
@@ -15,6 +18,5 @@ BEGIN
   UPDATE mailroom.job SET due_at = COALESCE(lease_until, SYSUTCDATETIME())
   WHERE id = @p_job_id AND @p_status = 'cancelled';
 
-  IF @on_abandon IS NOT NULL EXEC @on_abandon @p_job_id;
-  EXEC mailroom.finish_job @p_job_id, @p_status;
+  EXEC mailroom.finish_job @p_job_id, @p_status, @on_abandon;
 END;

@@ -20,8 +20,7 @@ BEGIN
   END
   FROM mailroom.job j LEFT JOIN mailroom.document d ON d.id = j.document_id WHERE j.id = @p_job_id;
 
-  IF @outcome = 'dismissed'
-    UPDATE mailroom.job SET resolved_at = SYSUTCDATETIME() WHERE id = @p_job_id;
+  IF @outcome = 'dismissed' EXEC mailroom.resolve_job @p_job_id;
   IF @outcome = 'cancelled' EXEC mailroom.abandon_job @p_job_id, 'cancelled';
   COMMIT;
   SELECT @outcome AS outcome;

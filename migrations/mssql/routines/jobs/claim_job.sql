@@ -27,8 +27,11 @@ BEGIN
     SET @outcome = 'poison';
 
   ELSE
+  BEGIN
+    EXEC mailroom.note_dispatch @p_event_id;
     EXEC mailroom.claim_locked_job @p_job_id, @state, @p_lease_seconds, @p_alone, @p_has_room,
       @outcome OUTPUT, @lease_token OUTPUT, @attempt OUTPUT, @wait_seconds OUTPUT;
+  END;
 
   COMMIT;
   SELECT @outcome AS outcome, @lease_token AS lease_token, @attempt AS attempt,

@@ -11,9 +11,7 @@ BEGIN
 
   IF @held = 1
   BEGIN
-    UPDATE mailroom.job
-    SET last_error_category = @p_category, last_error_detail = LEFT(@p_detail, 300)
-    WHERE id = @p_job_id;
+    EXEC mailroom.fail_attempt @p_job_id, @p_category, @p_detail;
 
     IF @p_retry_in_ms IS NULL OR EXISTS (SELECT 1 FROM mailroom.job
       WHERE id = @p_job_id AND (attempts >= max_attempts OR effect_started_at IS NOT NULL))

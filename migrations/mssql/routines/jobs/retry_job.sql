@@ -43,9 +43,7 @@ BEGIN
       @p_remainder = @remainder, @p_must_finish = @must_finish, @p_operator_only = @operator_only;
   END;
 
-  IF @outcome = 'retried'
-    UPDATE mailroom.job SET resolved_at = COALESCE(resolved_at, SYSUTCDATETIME())
-    WHERE id = @p_job_id;
+  IF @outcome = 'retried' EXEC mailroom.resolve_job @p_job_id;
   COMMIT;
   SELECT @outcome AS outcome, @job_id AS job_id;
 END;

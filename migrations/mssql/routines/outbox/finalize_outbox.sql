@@ -4,7 +4,8 @@ CREATE OR ALTER PROCEDURE mailroom.finalize_outbox
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
-  DECLARE @now datetime2(7) = SYSUTCDATETIME();
+  DECLARE @now datetime2(7) = SYSUTCDATETIME(), @sent_id uniqueidentifier;
+  DECLARE @sent TABLE (id uniqueidentifier NOT NULL PRIMARY KEY);
   DECLARE @results TABLE (
     id uniqueidentifier NOT NULL PRIMARY KEY, error nvarchar(300) NULL, random float NOT NULL);
   DECLARE @recorded TABLE (id uniqueidentifier NOT NULL);
@@ -14,6 +15,16 @@ BEGIN
 
   EXEC mailroom.enter_all_workspaces;
   BEGIN TRANSACTION;
+
+  INSERT INTO @sent (id)
+  SELECT o.id FROM @results r JOIN mailroom.outbox o WITH (FORCESEEK) ON o.id = r.id
+  WHERE r.error IS NULL AND o.claim_token = @p_token;
+  WHILE EXISTS (SELECT 1 FROM @sent)
+  BEGIN
+    SELECT TOP (1) @sent_id = id FROM @sent;
+    EXEC mailroom.note_dispatch @sent_id;
+    DELETE FROM @sent WHERE id = @sent_id;
+  END;
 
   UPDATE o SET claim_token = NULL, claim_until = NULL,
     status = CASE o.purpose WHEN 'wake_up' THEN 'dispatched' ELSE 'done' END,

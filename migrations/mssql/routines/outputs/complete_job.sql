@@ -13,7 +13,6 @@ BEGIN
   BEGIN
     EXEC mailroom.store_output @p_job_id, @p_handler_revision, @p_body = @p_body,
       @p_skip_reason = @p_skip_reason;
-    EXEC mailroom.finish_job @p_job_id, 'succeeded';
   END;
   COMMIT;
   SELECT @held AS held;

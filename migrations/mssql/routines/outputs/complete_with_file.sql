@@ -23,7 +23,6 @@ BEGIN
       AND container = CONCAT(N'mailroom-', @kind) AND etag IS NULL;
     IF @@ROWCOUNT = 0 THROW 50000, N'A file needs a name from reserve_file.', 1;
     EXEC mailroom.store_output @p_job_id, @p_handler_revision, @p_file_id = @p_blob_id;
-    EXEC mailroom.finish_job @p_job_id, 'succeeded';
   END;
   COMMIT;
   SELECT @held AS held;

@@ -40,7 +40,6 @@ BEGIN
       OPTION (LOOP JOIN);
     END;
 
-    EXEC mailroom.finish_job @p_job_id, 'succeeded';
     IF EXISTS (SELECT 1 FROM mailroom.gated_version WHERE id = @version_id AND gate = 'open')
       EXEC mailroom.publish_fact @p_job_id, 'document_version.text_extracted';
 

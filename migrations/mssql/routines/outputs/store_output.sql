@@ -1,12 +1,13 @@
 -- Stores a locked job's output in the place of what its kind made of the same bytes before, text and
--- file included.
+-- file included. It ends the job, and publishes the output's fact.
 CREATE OR ALTER PROCEDURE mailroom.store_output
   @p_job_id uniqueidentifier, @p_handler_revision int, @p_body nvarchar(max) = NULL,
   @p_file_id uniqueidentifier = NULL, @p_page_count int = NULL, @p_skip_reason nvarchar(4000) = NULL
 AS
 BEGIN
   DECLARE @workspace_id uniqueidentifier, @document_id uniqueidentifier, @blob_id uniqueidentifier,
-    @kind nvarchar(40), @while_blocked bit, @replaced_file_id uniqueidentifier, @replaced_pages int;
+    @kind nvarchar(40), @while_blocked bit, @replaced_file_id uniqueidentifier, @replaced_pages int,
+    @fact nvarchar(100);
   SELECT @workspace_id = j.workspace_id, @document_id = j.document_id, @blob_id = v.blob_id,
     @kind = j.kind, @while_blocked = IIF(@p_page_count IS NULL AND (
       j.event_type = N'document_version.blocked' OR @p_skip_reason = N'content_blocked'), 1, 0)
@@ -33,4 +34,8 @@ BEGIN
     file_id, page_count, skip_reason, handler_revision)
   VALUES (@workspace_id, @document_id, @blob_id, @kind, @while_blocked, @p_body, @p_file_id,
     @p_page_count, @p_skip_reason, @p_handler_revision);
+
+  EXEC mailroom.finish_job @p_job_id, 'succeeded';
+  SET @fact = CONCAT('output.', @kind);
+  IF @p_skip_reason IS NULL EXEC mailroom.publish_fact @p_job_id, @fact;
 END;

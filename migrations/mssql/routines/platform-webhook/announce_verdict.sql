@@ -1,6 +1,6 @@
 -- The platform's delivery of a verdict, in the verdict's transaction. A test holds its body against
 -- the one that a rule delivers.
-CREATE OR ALTER PROCEDURE mailroom.announce_verdict @p_job_id uniqueidentifier, @p_fact nvarchar(100)
+CREATE OR ALTER PROCEDURE mailroom.announce_verdict @p_job_id uniqueidentifier, @p_fact nvarchar(100), @p_fact_id bigint
 AS
 BEGIN
   DECLARE @workspace_id uniqueidentifier, @document_id uniqueidentifier,
@@ -42,5 +42,5 @@ BEGIN
     FOR JSON PATH, INCLUDE_NULL_VALUES, WITHOUT_ARRAY_WRAPPER);
 
   EXEC mailroom.enqueue_delivery @workspace_id, @delivery_id, @webhook_id, @document_id,
-    @version_id, @p_fact, @body, @correlation_id;
+    @version_id, @p_fact, @body, @correlation_id, @p_fact_id;
 END;

@@ -22,7 +22,7 @@ BEGIN
     IF @actor IS NULL THROW 50000, N'A grant needs a decision that allows it.', 1;
 
     EXEC mailroom.enqueue_job @p_workspace_id, @p_job_id, 'report', 'report.generate',
-      @p_resource_id, NULL, @correlation_id, NULL;
+      @p_resource_id, NULL, @correlation_id, NULL, @p_action = 'report.requested';
     EXEC mailroom.issue_grant @p_workspace_id, @p_grant_id, @p_job_id, 'report.generate', @p_signed,
       @p_expires_at, @actor;
     INSERT INTO mailroom.report (id, workspace_id, document_id, grant_id, decision_id, requested_by,

@@ -21,8 +21,7 @@ BEGIN
   BEGIN
     EXEC mailroom.move_grant @grant_id, 'Reconciling', @status, @reason, NULL;
     IF @p_found = 'intact' EXEC mailroom.release_report @report_id, @p_etag;
-    UPDATE mailroom.job SET resolved_at = COALESCE(resolved_at, SYSUTCDATETIME())
-    WHERE id = @report_id AND @p_found IN ('intact', 'absent');
+    IF @p_found IN ('intact', 'absent') EXEC mailroom.resolve_job @report_id;
     EXEC mailroom.finish_job @p_job_id, 'succeeded';
   END;
   COMMIT;

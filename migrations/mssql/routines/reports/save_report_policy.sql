@@ -7,6 +7,7 @@ BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @saved int;
   EXEC mailroom.enter_workspace @p_workspace_id;
+  BEGIN TRANSACTION;
   INSERT INTO mailroom.report_policy
     (workspace_id, revision, version, rules, compatibility_version, compatibility, changed_by)
   SELECT @p_workspace_id, @p_revision, @p_version, @p_rules, @p_compatibility_version,
@@ -15,6 +16,8 @@ BEGIN
     SELECT 1 FROM mailroom.report_policy WITH (UPDLOCK, SERIALIZABLE)
     WHERE workspace_id = @p_workspace_id AND revision = @p_revision);
   SET @saved = @@ROWCOUNT;
+  IF @saved = 1 EXEC mailroom.append_event @p_workspace_id, 'report_policy.updated';
+  COMMIT;
   SELECT CAST(@saved AS bit) AS saved;
 END;
 GO

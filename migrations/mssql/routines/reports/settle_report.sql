@@ -21,7 +21,7 @@ BEGIN
   IF @settled = 1
   BEGIN
     EXEC mailroom.note_grant_event @grant_id, 'settled', @resolution, NULL;
-    UPDATE mailroom.job SET resolved_at = COALESCE(resolved_at, SYSUTCDATETIME()) WHERE id = @p_job_id;
+    EXEC mailroom.resolve_job @p_job_id;
     IF @p_staging_etag IS NOT NULL
     BEGIN
       UPDATE mailroom.report_execution SET artifact_id = staging_id, staging_id = artifact_id

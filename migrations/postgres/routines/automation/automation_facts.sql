@@ -4,8 +4,8 @@ CREATE OR REPLACE FUNCTION automation_facts(p_version_id uuid, p_fact text, p_wi
 RETURNS text
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-  v_with_text boolean := p_with_text OR (p_fact = 'document_version.text_extracted' AND EXISTS (
-    SELECT FROM due_automation WHERE version_id = p_version_id AND fact = p_fact AND reads_text));
+  v_with_text boolean := p_with_text OR EXISTS (
+    SELECT FROM due_automation WHERE version_id = p_version_id AND fact = p_fact AND reads_text);
 BEGIN
   RETURN (SELECT row_to_json(facts)::text FROM (
     SELECT d.workspace_id AS "workspaceId", d.id AS "documentId", d.external_id AS "externalId",

@@ -28,6 +28,7 @@ BEGIN
     WHERE id = v_job.document_id
     RETURNING * INTO v_document;
     PERFORM set_tags_and_words(v_document, p_tags, NULL);
+    PERFORM append_job_event(v_job, 'document.updated');
   END IF;
 
   DELETE FROM automation_run
@@ -41,15 +42,17 @@ BEGIN
     v_job.correlation_id
   FROM json_to_recordset(p_runs) AS r (id uuid, "automationId" uuid,
     "automationRevision" integer, status text, unfinished boolean, steps text);
+  PERFORM append_job_event(v_job, 'automation.ran', r."automationId", r.status)
+  FROM json_to_recordset(p_runs) AS r ("automationId" uuid, status text);
 
   PERFORM enqueue_delivery(v_job.workspace_id, d.id, d."destinationId", v_job.document_id,
-    v_job.version_id, v_job.event_type, d.body, v_job.correlation_id)
+    v_job.version_id, v_job.event_type, d.body, v_job.correlation_id, v_job.cause_id)
   FROM json_to_recordset(p_deliveries) AS d (id uuid, "destinationId" uuid, body text);
 
   IF p_postponed IS NOT NULL THEN
     PERFORM enqueue_job(v_job.workspace_id, ordered_id(), v_job.kind, v_job.event_type,
       v_job.document_id, v_job.version_id, v_job.correlation_id, NULL,
-      p_is_live => v_job.is_live, p_remainder => p_postponed);
+      p_is_live => v_job.is_live, p_remainder => p_postponed, p_cause_id => v_job.cause_id);
   END IF;
 
   IF p_unfinished IS NULL THEN

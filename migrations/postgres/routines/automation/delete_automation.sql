@@ -7,6 +7,9 @@ BEGIN
   UPDATE automation SET deleted_at = now(), enabled = false, conditions = '{}', steps = '[]'
   WHERE id = p_automation_id AND deleted_at IS NULL;
   deleted := FOUND;
+  IF deleted THEN
+    PERFORM append_event(p_workspace_id, 'automation.deleted', p_subject_id => p_automation_id);
+  END IF;
 END $$;
 
 GRANT EXECUTE ON FUNCTION delete_automation TO mailroom_api;

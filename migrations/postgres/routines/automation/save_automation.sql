@@ -33,6 +33,12 @@ BEGIN
     WHERE id = p_automation_id AND revision = p_revision AND deleted_at IS NULL;
     outcome := CASE WHEN FOUND THEN 'saved' ELSE 'stale' END;
   END IF;
+
+  IF outcome = 'saved' THEN
+    PERFORM append_event(p_workspace_id,
+      CASE WHEN p_revision IS NULL THEN 'automation.created' ELSE 'automation.updated' END,
+      p_subject_id => p_automation_id);
+  END IF;
 END $$;
 
 GRANT EXECUTE ON FUNCTION save_automation TO mailroom_api;

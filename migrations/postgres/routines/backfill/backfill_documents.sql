@@ -53,7 +53,10 @@ BEGIN
       CONTINUE WHEN p_dry_run;
       PERFORM enqueue_job(v_version.workspace_id, ordered_id(), p_kind, v_version.fact,
         v_version.document_id, v_version.version_id, p_correlation_id, NULL,
-        p_low_priority => true, p_is_live => p_is_live);
+        p_low_priority => true, p_is_live => p_is_live, p_cause_id => (
+          SELECT max(e.id) FROM event e
+          WHERE e.document_id = v_version.document_id AND e.version_id = v_version.version_id
+            AND e.action = v_version.fact));
     END IF;
   END LOOP;
 END $$;

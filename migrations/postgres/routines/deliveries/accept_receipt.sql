@@ -25,7 +25,8 @@ BEGIN
   END IF;
   -- Its next attempt may be hours away, and would send nothing.
   PERFORM finish_job(j, 'succeeded') FROM job j WHERE j.id = v_delivery.job_id AND j.status = 'queued';
-  PERFORM publish_fact(j, 'delivery.receipt_received') FROM job j WHERE j.id = v_delivery.job_id;
+  PERFORM publish_fact(j, 'delivery.receipt_received', false, p_delivery_id, p_reported)
+  FROM job j WHERE j.id = v_delivery.job_id;
   outcome := 'accepted';
 END $$;
 

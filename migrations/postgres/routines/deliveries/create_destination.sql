@@ -9,6 +9,7 @@ BEGIN
     (id, workspace_id, name, type, url, check_url, idempotent, approved, sealed_secret)
   VALUES (p_id, p_workspace_id, p_name, p_type, p_url, p_check_url, p_idempotent, p_approved,
     p_sealed_secret);
+  PERFORM append_event(p_workspace_id, 'destination.created', p_subject_id => p_id);
 END $$;
 
 GRANT EXECUTE ON FUNCTION create_destination TO mailroom_api;

@@ -20,6 +20,9 @@ BEGIN
     sealed_secret = '', old_sealed_secret = NULL, old_secret_until = NULL,
     revision = revision + 1, updated_at = now()
   WHERE id = p_id AND outcome = 'deleted';
+  IF FOUND THEN
+    PERFORM append_event(p_workspace_id, 'destination.deleted', p_subject_id => p_id);
+  END IF;
   RETURN NEXT;
 END $$;
 

@@ -11,7 +11,8 @@ BEGIN
     p_lane => p_delivery.destination_id,
     p_operator_only => p_delivery.destination_workspace_id IS NULL);
   UPDATE delivery SET job_id = v_job_id, in_doubt_since = NULL, response_status = NULL,
-    has_lasting_doubt = p_delivery.status = 'unknown'
+    has_lasting_doubt = p_delivery.status = 'unknown',
+    earlier_attempts = earlier_attempts + (SELECT attempts FROM job WHERE id = p_delivery.job_id)
   WHERE id = p_delivery.id;
   UPDATE delivery_check SET observation = NULL, observed_at = NULL WHERE delivery_id = p_delivery.id;
   RETURN v_job_id;

@@ -14,7 +14,10 @@ BEGIN
     revision = revision + 1, updated_at = now()
   WHERE workspace_id = p_workspace_id AND id = p_id AND revision = p_revision AND deleted_at IS NULL;
   updated := FOUND;
-  IF updated THEN PERFORM replace_secret(p_id, p_sealed_secret, p_keep_old_seconds); END IF;
+  IF NOT updated THEN RETURN; END IF;
+
+  PERFORM replace_secret(p_id, p_sealed_secret, p_keep_old_seconds);
+  PERFORM append_event(p_workspace_id, 'destination.updated', p_subject_id => p_id);
 END $$;
 
 GRANT EXECUTE ON FUNCTION update_destination TO mailroom_api;

@@ -5,8 +5,7 @@ SELECT j.id, j.workspace_id, j.kind, j.document_id, j.version_id, j.correlation_
   j.finished_at, j.resolved_at, j.due_at, j.lease_until,
   (SELECT s.id FROM job s WHERE s.retry_of = j.id LIMIT 1) AS retried_as,
   w.status AS wake_up_status, w.due_at AS wake_up_due_at, w.failures AS send_failures,
-  w.dispatched_at,
-  v.number AS version_number, v.origin AS version_origin, v.job_id AS version_job_id,
+  v.number AS version_number, v.job_id AS version_job_id,
   v.security_status, v.reason, d.current_version, d.deleted_at, now() AS read_at,
   g.status AS grant_status, g.expires_at AS grant_expires_at, e.resolution, e.check_job_id,
   j.remainder

@@ -15,28 +15,19 @@ DECLARE
 BEGIN
   PERFORM enter_workspace(p_workspace_id);
   RETURN QUERY
-  WITH verdicts AS (
-    SELECT date_bin(v_step, scanned_at, v_first) AS bucket, count(*) AS total,
-      count(*) FILTER (WHERE security_status = 'clean') AS passed,
-      percentile_disc(ARRAY[0.5, 0.95]) WITHIN GROUP (ORDER BY scanned_at - created_at) AS took
-    FROM document_version WHERE workspace_id = p_workspace_id AND scanned_at >= v_first GROUP BY 1
-  -- Inlined, this would be counted again for every span.
-  ), growth AS MATERIALIZED (
-    SELECT bucket, sum(change) AS change FROM (
-      SELECT date_bin(v_step, created_at, v_first) AS bucket, 1 AS change FROM job
-      WHERE workspace_id = p_workspace_id AND created_at >= v_first
-      UNION ALL
-      SELECT date_bin(v_step, finished_at, v_first), -1 FROM job
-      WHERE workspace_id = p_workspace_id AND finished_at >= v_first
-    ) changes GROUP BY 1
-  )
-  SELECT b.bucket, coalesce(v.passed, 0)::integer, coalesce(v.total - v.passed, 0)::integer,
-    (extract(epoch FROM v.took[1]) * 1000)::bigint, (extract(epoch FROM v.took[2]) * 1000)::bigint,
-    ((SELECT count(*) FROM job
-        WHERE workspace_id = p_workspace_id AND status IN ('queued', 'running'))
-      - (SELECT coalesce(sum(g.change), 0) FROM growth g WHERE g.bucket > b.bucket))::integer
-  FROM generate_series(v_first, v_last, v_step) AS b (bucket)
-  LEFT JOIN verdicts v ON v.bucket = b.bucket
+  SELECT b.bucket, span.passed::integer, span.refused::integer,
+    (extract(epoch FROM span.took[1]) * 1000)::bigint, (extract(epoch FROM span.took[2]) * 1000)::bigint,
+    ((SELECT count(*) FROM job WHERE workspace_id = p_workspace_id AND status IN ('queued', 'running'))
+      - sum(span.growth) OVER (ORDER BY b.bucket DESC) + span.growth)::integer
+  FROM generate_series(v_first, v_last, v_step) AS b (bucket), LATERAL (
+    SELECT count(*) FILTER (WHERE action = 'document_version.clean') AS passed,
+      count(*) FILTER (WHERE action = 'document_version.blocked') AS refused,
+      percentile_disc(ARRAY[0.5, 0.95]) WITHIN GROUP (ORDER BY occurred_at - started_at)
+        FILTER (WHERE started_at IS NOT NULL AND attempt IS NULL) AS took,
+      coalesce(sum(backlog_change), 0) AS growth
+    FROM event
+    WHERE workspace_id = p_workspace_id AND occurred_at >= b.bucket AND occurred_at < b.bucket + v_step
+  ) span
   ORDER BY b.bucket;
 END $$;
 

@@ -22,6 +22,7 @@ BEGIN
 
   PERFORM enqueue_job(p_document.workspace_id, v_job_id, 'scan', 'document_version.scan_requested',
     p_document.id, v_version_id, p_correlation_id, p_retry_of,
-    p_low_priority => p_origin = 'rescan', p_pinned => true);
+    p_low_priority => p_origin = 'rescan', p_pinned => true,
+    p_action => CASE p_origin WHEN 'rescan' THEN 'document.rescan_requested' ELSE 'document.uploaded' END);
   RETURN v_job_id;
 END $$;

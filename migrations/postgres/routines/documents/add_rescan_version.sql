@@ -7,9 +7,9 @@ DECLARE
   v_retry_of uuid;
 BEGIN
   -- Rescanning is how a scan is retried, so it resolves the alert of one that gave no verdict.
-  UPDATE job SET resolved_at = coalesce(resolved_at, now())
-  WHERE id = p_version.job_id AND status IN ('needs_attention', 'cancelled')
-  RETURNING id INTO v_retry_of;
+  SELECT id INTO v_retry_of FROM job
+  WHERE id = p_version.job_id AND status IN ('needs_attention', 'cancelled');
+  PERFORM resolve_job(v_retry_of);
 
   UPDATE document SET current_version = current_version + 1, revision = revision + 1,
     updated_at = now()

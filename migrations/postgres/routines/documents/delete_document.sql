@@ -5,25 +5,28 @@ CREATE OR REPLACE FUNCTION delete_document(
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 DECLARE
   v_job job;
+  v_deleted_id bigint;
 BEGIN
   PERFORM enter_workspace(p_workspace_id);
   UPDATE document SET deleted_at = now(), updated_at = now()
   WHERE id = p_document_id AND deleted_at IS NULL;
   IF NOT FOUND THEN RETURN; END IF;
+  v_deleted_id := append_event(p_workspace_id, 'document.deleted', p_document_id);
 
   FOR v_job IN
     SELECT * FROM job WHERE document_id = p_document_id AND status IN ('queued', 'running')
     FOR NO KEY UPDATE
   LOOP
+    v_job.cause_id := v_deleted_id;
     PERFORM abandon_job(v_job, 'cancelled');
   END LOOP;
-  UPDATE job SET resolved_at = now()
+  PERFORM resolve_job(id) FROM job
   WHERE document_id = p_document_id AND status <> 'succeeded' AND resolved_at IS NULL;
   DELETE FROM idempotency_key WHERE document_id = p_document_id;
 
   job_id := gen_random_uuid();
   PERFORM enqueue_job(p_workspace_id, job_id, 'purge', 'document.deleted', p_document_id, NULL,
-    p_correlation_id, NULL,
+    p_correlation_id, NULL, p_cause_id => v_deleted_id,
     p_not_before => (SELECT max(writes_until) FROM late_writer WHERE document_id = p_document_id));
   RETURN NEXT;
 END $$;

@@ -12,6 +12,7 @@ BEGIN
   PERFORM erase_document(v_job.workspace_id, v_job.document_id);
   v_job.last_error_detail := NULL;
   PERFORM finish_job(v_job, 'succeeded');
+  PERFORM append_job_event(v_job, 'document.purged');
 END $$;
 
 GRANT EXECUTE ON FUNCTION finish_purge TO mailroom_purger;

@@ -15,7 +15,10 @@ BEGIN
   RETURNING * INTO v_document;
 
   updated := FOUND;
-  IF updated THEN PERFORM set_tags_and_words(v_document, p_tags, p_words); END IF;
+  IF NOT updated THEN RETURN; END IF;
+
+  PERFORM set_tags_and_words(v_document, p_tags, p_words);
+  PERFORM append_event(p_workspace_id, 'document.updated', p_document_id);
 END $$;
 
 GRANT EXECUTE ON FUNCTION update_document TO mailroom_api;

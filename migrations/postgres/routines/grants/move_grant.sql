@@ -23,4 +23,6 @@ BEGIN
     updated_at = now()
   WHERE id = p_grant_id;
   PERFORM note_grant_event(p_grant_id, p_to, p_reason, p_actor);
+  PERFORM append_job_event(j, 'grant.status_changed', p_grant_id, p_to, p_reason)
+  FROM capability_grant g JOIN job j ON j.id = g.job_id WHERE g.id = p_grant_id;
 END $$;

@@ -19,7 +19,7 @@ BEGIN
     outcome := 'must_finish';
 
   ELSIF v_job.status = 'needs_attention' THEN
-    UPDATE job SET resolved_at = now() WHERE id = v_job.id;
+    PERFORM resolve_job(v_job.id);
     outcome := 'dismissed';
 
   ELSE

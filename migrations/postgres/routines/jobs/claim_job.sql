@@ -21,6 +21,7 @@ BEGIN
     outcome := 'poison';
 
   ELSE
+    PERFORM note_dispatch(v_job.event_id);
     SELECT c.*, v_job.correlation_id, v_job.lane, v_job.low_priority
     INTO outcome, lease_token, attempt, wait_seconds, correlation_id, lane, low_priority
     FROM claim_locked_job(v_job, v_kind, p_lease_seconds, p_alone, p_has_room) c;

@@ -11,8 +11,7 @@ BEGIN
     outcome := 'lease_lost';
     RETURN;
   END IF;
-  v_job.last_error_category := p_category;
-  v_job.last_error_detail := left(p_detail, 300);
+  v_job := fail_attempt(v_job, p_category, p_detail);
 
   IF p_retry_in_ms IS NULL OR v_job.attempts >= v_job.max_attempts
     OR v_job.effect_started_at IS NOT NULL THEN

@@ -5,8 +5,7 @@ LANGUAGE plpgsql AS $$
 BEGIN
   IF p_job.status = 'running' THEN
     p_job.unanswered := true;
-    p_job.last_error_category := 'lease_expired';
-    p_job.last_error_detail := NULL;
+    p_job := fail_attempt(p_job, 'lease_expired', NULL);
   END IF;
   RETURN p_job;
 END $$;

@@ -43,9 +43,7 @@ BEGIN
     outcome := 'retried';
   END IF;
 
-  IF outcome = 'retried' THEN
-    UPDATE job SET resolved_at = coalesce(resolved_at, now()) WHERE id = v_job.id;
-  END IF;
+  IF outcome = 'retried' THEN PERFORM resolve_job(v_job.id); END IF;
 END $$;
 
 GRANT EXECUTE ON FUNCTION retry_job TO mailroom_api;

@@ -10,6 +10,7 @@ BEGIN
 
   FOR v_result IN SELECT * FROM json_to_recordset(p_results) AS r ("eventId" uuid, error text) LOOP
     IF v_result.error IS NULL THEN
+      PERFORM note_dispatch(id) FROM outbox WHERE id = v_result."eventId" AND claim_token = p_token;
       UPDATE outbox SET claim_token = NULL, claim_until = NULL,
         status = CASE purpose WHEN 'wake_up' THEN 'dispatched' ELSE 'done' END,
         sends = sends + 1, failures = 0, last_error = NULL, dispatched_at = now(),

@@ -12,7 +12,6 @@ BEGIN
   IF NOT held THEN RETURN; END IF;
 
   PERFORM store_output(v_job, p_handler_revision, p_body => p_body, p_skip_reason => p_skip_reason);
-  PERFORM finish_job(v_job, 'succeeded');
 END $$;
 
 GRANT EXECUTE ON FUNCTION complete_job TO mailroom_content_worker, mailroom_text_worker, mailroom_extractor;

@@ -18,7 +18,6 @@ BEGIN
     AND container = 'mailroom-' || v_job.kind AND etag IS NULL;
   IF NOT FOUND THEN RAISE EXCEPTION 'A file needs a name from reserve_file.'; END IF;
   PERFORM store_output(v_job, p_handler_revision, p_file_id => p_blob_id);
-  PERFORM finish_job(v_job, 'succeeded');
 END $$;
 
 GRANT EXECUTE ON FUNCTION complete_with_file TO mailroom_content_worker, mailroom_text_worker;

@@ -30,7 +30,6 @@ BEGIN
     SELECT v_job.workspace_id, v_job.document_id, v_version.blob_id, json_array_elements_text(p_words);
   END IF;
 
-  PERFORM finish_job(v_job, 'succeeded');
   -- This job also stood for the rescans that ended while it was open, and for the first clean version.
   FOR v_job.version_id IN
     SELECT id FROM (

@@ -1,5 +1,5 @@
 -- Stores a locked job's output in the place of what its kind made of the same bytes before, text and
--- file included.
+-- file included. It ends the job, and publishes the output's fact.
 CREATE OR REPLACE FUNCTION store_output(
   p_job job, p_handler_revision integer, p_body text DEFAULT NULL, p_file_id uuid DEFAULT NULL,
   p_page_count integer DEFAULT NULL, p_skip_reason text DEFAULT NULL
@@ -28,4 +28,7 @@ BEGIN
     page_count, skip_reason, handler_revision)
   VALUES (p_job.workspace_id, p_job.document_id, v_blob_id, p_job.kind, v_while_blocked, p_body,
     p_file_id, p_page_count, p_skip_reason, p_handler_revision);
+
+  PERFORM finish_job(p_job, 'succeeded');
+  IF p_skip_reason IS NULL THEN PERFORM publish_fact(p_job, 'output.' || p_job.kind); END IF;
 END $$;

@@ -1,6 +1,6 @@
 -- The platform's delivery of a verdict, in the verdict's transaction. A test holds its body against
 -- the one that a rule delivers.
-CREATE OR REPLACE FUNCTION announce_verdict(p_job job, p_fact text) RETURNS void
+CREATE OR REPLACE FUNCTION announce_verdict(p_job job, p_fact text, p_fact_id bigint) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
   c_iso_8601 constant text := 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"';
@@ -33,5 +33,5 @@ BEGIN
   WHERE g.id = p_job.version_id;
 
   PERFORM enqueue_delivery(p_job.workspace_id, gen_random_uuid(), v_webhook_id, p_job.document_id,
-    p_job.version_id, p_fact, v_body, p_job.correlation_id);
+    p_job.version_id, p_fact, v_body, p_job.correlation_id, p_fact_id);
 END $$;

@@ -20,7 +20,7 @@ BEGIN
   IF NOT FOUND THEN RAISE EXCEPTION 'A grant needs a decision that allows it.'; END IF;
 
   PERFORM enqueue_job(p_workspace_id, p_job_id, 'report', 'report.generate', p_resource_id, NULL,
-    v_decision.correlation_id, NULL);
+    v_decision.correlation_id, NULL, p_action => 'report.requested');
   PERFORM issue_grant(p_workspace_id, p_grant_id, p_job_id, 'report.generate', p_signed,
     p_expires_at, v_decision.actor);
   INSERT INTO report (id, workspace_id, document_id, grant_id, decision_id, requested_by,

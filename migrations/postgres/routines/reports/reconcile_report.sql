@@ -18,8 +18,7 @@ BEGIN
       ELSE 'PartialCompleted' END,
     concat('artifact_', p_found), NULL);
   IF p_found = 'intact' THEN PERFORM release_report(v_grant.job_id, p_etag); END IF;
-  UPDATE job SET resolved_at = coalesce(resolved_at, now())
-  WHERE id = v_grant.job_id AND p_found IN ('intact', 'absent');
+  IF p_found IN ('intact', 'absent') THEN PERFORM resolve_job(v_grant.job_id); END IF;
   PERFORM finish_job(v_job, 'succeeded');
 END $$;
 

@@ -12,6 +12,7 @@ BEGIN
     p_changed_by)
   ON CONFLICT DO NOTHING;
   saved := FOUND;
+  IF saved THEN PERFORM append_event(p_workspace_id, 'report_policy.updated'); END IF;
 END $$;
 
 GRANT EXECUTE ON FUNCTION save_report_policy TO mailroom_api;

@@ -20,7 +20,7 @@ BEGIN
   IF NOT settled THEN RETURN; END IF;
 
   PERFORM note_grant_event(v_grant_id, 'settled', v_resolution, NULL);
-  UPDATE job SET resolved_at = coalesce(resolved_at, now()) WHERE id = p_job_id;
+  PERFORM resolve_job(p_job_id);
   IF p_staging_etag IS NOT NULL THEN
     UPDATE report_execution SET artifact_id = staging_id, staging_id = artifact_id
     WHERE report_id = p_job_id;

@@ -3,7 +3,7 @@ import type { BareDatabase } from '../contenders/bare-database';
 /** The oldest documents, which a list by age reaches last. */
 export const MALICIOUS = 10;
 
-const PLANTED = `'document', 'blob', 'document_version', 'name_word', 'job'`;
+const PLANTED = `'document', 'blob', 'document_version', 'name_word', 'job', 'event'`;
 
 /**
  * Gives the one workspace a document for each of its scan jobs, a second apart. Every name has the
@@ -49,6 +49,16 @@ export async function plantHistory(
       SELECT job_id, w, 'scan', id, id, job_id, 'document_version.scan_requested', id,
         CASE WHEN done THEN 'succeeded' ELSE 'queued' END, done::integer, 5, at, at,
         CASE WHEN done THEN at END, true FROM seed;
+      INSERT INTO event (workspace_id, occurred_at, action, actor, document_id, version_id, job_id,
+        kind, attempt, started_at, backlog_change)
+      SELECT w, at, e.action, 'operator', id, id, job_id, 'scan', e.attempt, e.started_at, e.change
+      FROM seed, LATERAL (VALUES
+        ('document.uploaded', NULL, NULL, 1),
+        ('job.succeeded', 1, at, -1),
+        (CASE WHEN n <= ${MALICIOUS} THEN 'document_version.blocked' ELSE 'document_version.clean' END,
+          NULL, at, 0)
+      ) e (action, attempt, started_at, change)
+      WHERE done OR e.change = 1;
 
       ${forEachDropped('definition')}`),
   );

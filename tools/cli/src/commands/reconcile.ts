@@ -17,7 +17,7 @@ export function addReconcile(program: Command): void {
       'check that SQL, queues and blobs agree; exits 0 if so, 1 with findings, 2 on an error',
     )
     .option('--repair', 'have lost wake-ups sent again')
-    .option('--prune', 'remove finished jobs older than JOB_RETENTION_DAYS')
+    .option('--prune', 'remove the jobs and events that have aged out')
     .option('--delete-orphan-blobs', 'delete old blobs that nothing refers to')
     .action(run);
 }
@@ -59,7 +59,9 @@ function describe(result: Report, options: ReconcileOptions): string[] {
         (options.deleteOrphanBlobs ? `, ${deleted} deleted` : ''),
     ),
     ...(options.repair ? [`Wake-ups to be sent again: ${result.redispatched}`] : []),
-    ...(options.prune ? [`Jobs removed: ${result.pruned}`] : []),
+    ...(options.prune
+      ? [`Jobs removed: ${result.pruned}`, `Events removed: ${result.prunedEvents}`]
+      : []),
     ...(result.healthy ? ['No findings.'] : []),
   ];
 }

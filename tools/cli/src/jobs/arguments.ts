@@ -1,5 +1,5 @@
 import { isUuid, type Database } from '@mailroom/database';
-import { readPipeline } from '@mailroom/job-truth';
+import { readKindHealth } from '@mailroom/job-truth';
 import { ConfigurationError } from '@mailroom/runtime';
 import { InvalidArgumentError } from 'commander';
 
@@ -32,7 +32,7 @@ export function parseSince(text: string): Date {
 
 /** All kinds, or the one that is named. A mistyped kind must not look like one with no jobs. */
 export async function knownKinds(database: Database, only?: string): Promise<string[]> {
-  const kinds = [...(await readPipeline(database)).keys()];
+  const kinds = [...(await readKindHealth(database)).keys()];
   if (only === undefined) return kinds;
   if (kinds.includes(only)) return [only];
   throw new ConfigurationError(`There is no such job kind. There are: ${kinds.join(', ')}.`);

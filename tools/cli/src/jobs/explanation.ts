@@ -3,13 +3,19 @@ import {
   MOST_JOBS_EXPLAINED,
   diagnosisRoutines,
   explain,
-  readPipeline,
+  readKindHealth,
+  readTimeline,
   type Explanation,
+  type JobTrace,
+  type TimelineEvent,
 } from '@mailroom/job-truth';
 import { columns } from './columns';
 import { jobTable } from './job-table';
 
+const PAGE_SIZE = 1000;
+
 interface OperatorExplanation extends Explanation {
+  timeline: TimelineEvent[];
   /** Of the job that the diagnosis is about. */
   errors?: RowOf<typeof diagnosisRoutines.readJobErrors.columns>;
 }
@@ -19,11 +25,31 @@ export async function explainId(
   id: string,
 ): Promise<OperatorExplanation | undefined> {
   const traces = await database.call(diagnosisRoutines.traceId, { id, limit: MOST_JOBS_EXPLAINED });
-  const explanation = explain(traces, await readPipeline(database), 'operator');
+  const explanation = explain(traces, await readKindHealth(database), 'operator');
   if (explanation === undefined) return undefined;
   const { jobId } = explanation.diagnosis;
   const [errors] = await database.call(diagnosisRoutines.readJobErrors, { jobId });
-  return { ...explanation, errors };
+  return { timeline: await timelineOf(database, id, traces), ...explanation, errors };
+}
+
+/** All of a document's timeline if `id` is that document's, or else the part that is these jobs'. */
+async function timelineOf(
+  database: Database,
+  id: string,
+  jobs: JobTrace[],
+): Promise<TimelineEvent[]> {
+  const jobIds = new Set(jobs.map((job) => job.id));
+  const subjects = new Map(jobs.map((job) => [job.documentId ?? job.workspaceId, job]));
+  const timeline: TimelineEvent[] = [];
+  for (const subject of subjects.values()) {
+    const isWhole = subject.documentId === id.toLowerCase();
+    for (let after = 0, more = true; more; after += PAGE_SIZE) {
+      const page = await readTimeline(database, subject, { limit: PAGE_SIZE, after });
+      timeline.push(...page.rows.filter(({ jobId }) => isWhole || jobIds.has(jobId)));
+      more = page.more;
+    }
+  }
+  return timeline.sort((a, b) => a.at.getTime() - b.at.getTime());
 }
 
 /** The values that are set, one to a line. */

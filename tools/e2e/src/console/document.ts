@@ -41,7 +41,7 @@ export function testDocument(site: ConsoleStack): void {
         'Automations',
         'Delivery',
       ]);
-      expect(await card('Journey').innerText()).toMatch(/Dispatched.*Attempt 1 of 3.*Succeeded/s);
+      expect(await card('Journey').innerText()).toMatch(/Queued.*Attempt 1 of 3.*Succeeded/s);
       expect(await card('Page 1').innerText()).toBe(TEXT);
       expect(await page.getByRole('heading', { level: 1 }).innerText()).toBe(NAME);
       expect(await page.locator('main').locator('img, script, i, u, em').count()).toBe(0);

@@ -1,5 +1,5 @@
 import { MailroomError, type Automation, type NewAutomation } from '@mailroom/client';
-import { CONDITIONS, CONDITION_NAMES, type Condition } from './wording';
+import { TEXT_TRIGGER, CONDITIONS, CONDITION_NAMES, type Condition } from './wording';
 
 export type Step = Automation['steps'][number];
 
@@ -48,7 +48,7 @@ export function draftOf({ name, trigger, includeRescans, when, steps }: Automati
 
 export function lacksText({ trigger, when, steps }: Draft): boolean {
   const readsText = when.textContains?.trim() || steps.some(({ step }) => 'pattern' in step);
-  return Boolean(readsText) && trigger !== 'document_version.text_extracted';
+  return Boolean(readsText) && trigger !== TEXT_TRIGGER;
 }
 
 export const NEEDS_TEXT = 'This rule looks at the text, which its trigger does not come with.';

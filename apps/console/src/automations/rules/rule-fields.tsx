@@ -5,7 +5,7 @@ import { Card } from '../../ui/layout';
 import { Notice } from '../../ui/states';
 import { NEEDS_TEXT, lacksText, type Draft } from './draft';
 import { StepList } from './step-list';
-import { CONDITIONS, CONDITION_NAMES, TRIGGERS } from './wording';
+import { TEXT_TRIGGER, CONDITIONS, CONDITION_NAMES, TRIGGERS } from './wording';
 
 interface RuleFieldsProps {
   draft: Draft;
@@ -14,7 +14,7 @@ interface RuleFieldsProps {
 
 export function RuleFields({ draft, edit }: RuleFieldsProps): ReactNode {
   const waitForText = (
-    <button type="button" onClick={() => edit({ trigger: 'document_version.text_extracted' })}>
+    <button type="button" onClick={() => edit({ trigger: TEXT_TRIGGER })}>
       Run once the text is read
     </button>
   );

@@ -1,8 +1,11 @@
 import type { Automation, StepOutcome, Trial } from '@mailroom/client';
 
+/** The one trigger that comes with text. */
+export const TEXT_TRIGGER = 'document_version.text_extracted';
+
 export const TRIGGERS: Record<Automation['trigger'], string> = {
   'document_version.clean': 'A file is found clean',
-  'document_version.text_extracted': 'A file’s text has been read',
+  [TEXT_TRIGGER]: 'A file’s text has been read',
   'document_version.blocked': 'A file is blocked',
 };
 

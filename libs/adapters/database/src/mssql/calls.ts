@@ -26,6 +26,12 @@ export function callStatement({ name, parameters }: Routine, valuesBefore = 0): 
   return `EXEC ${SCHEMA}.${name} ${values.join(', ')}`.trim();
 }
 
+// The context outlasts the call, so every call of an attributing pool sets it, if only to nothing.
+export function attributedStatement(routine: Routine): string {
+  return `DECLARE @actor nvarchar(4000) = NULLIF(@${Object.keys(routine.parameters).length}, N'');
+    EXEC sys.sp_set_session_context N'mailroom.actor', @actor; ${callStatement(routine)}`;
+}
+
 export async function runCall(
   runner: QueryRunner,
   routine: Routine,
@@ -55,8 +61,9 @@ async function send(runner: QueryRunner, statement: string, calls: Call[]): Prom
   const request = master.request();
   const values = calls.flatMap((call) => call.values);
   const fields = calls.flatMap(({ routine }) => Object.values(routine.parameters));
-  for (const [index, field] of fields.entries()) {
-    request.input(String(index), TYPES[sqlType(field)], values[index]);
+  for (const [index, value] of values.entries()) {
+    // An actor comes after the routine's own arguments.
+    request.input(String(index), TYPES[sqlType(fields[index] ?? 'text')], value);
   }
   return (await request.query<Row>(statement)).recordsets;
 }

@@ -1,7 +1,7 @@
 import type { Dialect } from '../dialect';
 import { administration } from './administration';
 import { inspectAuthority } from './authority';
-import { callStatement, runCall, runPair } from './calls';
+import { attributedStatement, callStatement, runCall, runPair } from './calls';
 import { connectionOptions } from './connection';
 import { classify } from './faults';
 import { migrating } from './migrating';
@@ -22,6 +22,7 @@ export const mssql: Dialect = {
   name: 'mssql',
   connectionOptions,
   callStatement,
+  attributedStatement,
   runCall,
   runPair,
   async enterWorkspace(query, workspaceId) {

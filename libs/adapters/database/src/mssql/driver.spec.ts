@@ -195,6 +195,17 @@ describe('a call', () => {
     );
   });
 
+  test('names its actor in the same round trip, and clears the last one', async () => {
+    const actors = ['key:1', undefined];
+    const database = await connect({ actor: () => actors.shift() });
+
+    await database.call(ping, {});
+    await database.call(ping, {});
+
+    expect(server.heard.map(({ values }) => values)).toEqual([['key:1'], ['']]);
+    expect(statements()[1]).toMatch(/mailroom.actor', @actor; EXEC mailroom.ping$/);
+  });
+
   test('reads each type as PostgreSQL gives it, from every result set', async () => {
     const database = await connect();
     const sets = [[full, zero], [], [nulls]];

@@ -20,6 +20,12 @@ export function callStatement(routine: Routine): string {
   return `SELECT ${selected(routine, 'called', '').join(', ')} FROM ${invocation(routine, 0)} called`;
 }
 
+// A condition that names no column is tested once, before the routine runs.
+export function attributedStatement(routine: Routine): string {
+  const actor = `$${Object.keys(routine.parameters).length + 1}::text`;
+  return `${callStatement(routine)} WHERE (SELECT set_config('mailroom.actor', ${actor}, true)) IS NOT NULL`;
+}
+
 // TypeORM cannot name a statement, and a named one is parsed and planned only once.
 export async function runCall(
   runner: QueryRunner,

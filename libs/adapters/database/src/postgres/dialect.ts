@@ -2,7 +2,7 @@ import pg from 'pg';
 import { SCHEMA, type Dialect } from '../dialect';
 import { administration } from './administration';
 import { inspectAuthority } from './authority';
-import { callStatement, runCall, runPair } from './calls';
+import { attributedStatement, callStatement, runCall, runPair } from './calls';
 import { CONNECT_TIMEOUT_MS, PooledClient, clientConfig } from './connection';
 import { classify } from './faults';
 import { NotifyHints } from './hints';
@@ -29,6 +29,7 @@ export const postgres: Dialect = {
     poolErrorHandler: () => undefined,
   }),
   callStatement,
+  attributedStatement,
   runCall,
   runPair,
   async enterWorkspace(query, workspaceId) {

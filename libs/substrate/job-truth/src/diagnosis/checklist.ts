@@ -1,7 +1,7 @@
 import { findEnding } from './ended-job';
 import { findReportEnding } from './ended-report';
-import { causeOf, type Finding } from './finding';
-import type { KindHealth, LiveProcess } from './pipeline';
+import { causeOf, type Condition } from './condition';
+import type { KindHealth, LiveProcess } from './kind-health';
 import type { JobTrace } from './routines';
 
 export interface Check {
@@ -11,7 +11,7 @@ export interface Check {
 }
 
 /** What is wrong, or a sentence on why nothing is. */
-type Question = (job: JobTrace, health: KindHealth) => Finding | string;
+type Question = (job: JobTrace, health: KindHealth) => Condition | string;
 
 /** In the order that a job travels. The first to find something gives the diagnosis. */
 const CHECKLIST: Record<string, Question> = {
@@ -57,30 +57,36 @@ const CHECKLIST: Record<string, Question> = {
 export const isOpen = ({ status }: JobTrace): boolean => ['queued', 'running'].includes(status);
 
 /** Why a job is where it is. It reads nothing, not even a clock. */
-export function examine(job: JobTrace, health: KindHealth): { finding: Finding; checks: Check[] } {
-  if (!isOpen(job)) return { finding: findReportEnding(job) ?? findEnding(job), checks: [] };
+export function examine(
+  job: JobTrace,
+  health: KindHealth,
+): { condition: Condition; checks: Check[] } {
+  if (!isOpen(job)) return { condition: findReportEnding(job) ?? findEnding(job), checks: [] };
   if (job.grantStatus === 'Issued' && (job.grantExpiresAt ?? Infinity) <= job.readAt) {
     const summary = 'There will be no report: its grant expired while the job waited.';
     return {
-      finding: { code: 'report_not_made', summary },
+      condition: { code: 'report_not_made', summary },
       checks: runChecklist(job, health).checks,
     };
   }
   // A pause or an outage does not stop an attempt that has begun.
   if (job.leaseUntil !== null && job.leaseUntil > job.readAt) {
     const summary = `The ${job.kind} job is running: attempt ${job.attempts} of ${job.maxAttempts}.`;
-    const finding: Finding = { code: 'running', summary };
-    return { finding: health.workers.length > 0 ? finding : noWorker(job.kind), checks: [] };
+    const condition: Condition = { code: 'running', summary };
+    return { condition: health.workers.length > 0 ? condition : noWorker(job.kind), checks: [] };
   }
 
   return runChecklist(job, health);
 }
 
-function runChecklist(job: JobTrace, health: KindHealth): { finding: Finding; checks: Check[] } {
+function runChecklist(
+  job: JobTrace,
+  health: KindHealth,
+): { condition: Condition; checks: Check[] } {
   const answers = Object.entries(CHECKLIST).map(([name, ask]) => [name, ask(job, health)] as const);
   const fault = answers.map(([, answer]) => answer).find((answer) => typeof answer !== 'string');
   return {
-    finding: fault ?? findWait(job),
+    condition: fault ?? findWait(job),
     checks: answers.map(([name, answer]) =>
       typeof answer === 'string'
         ? { name, ok: true, detail: answer }
@@ -90,7 +96,7 @@ function runChecklist(job: JobTrace, health: KindHealth): { finding: Finding; ch
 }
 
 /** Every part works, so the job only waits. */
-function findWait(job: JobTrace): Finding {
+function findWait(job: JobTrace): Condition {
   const attempt = `Attempt ${job.attempts} of ${job.maxAttempts} at the ${job.kind} job`;
   if (job.status === 'running') {
     return { code: 'lease_expired', summary: `${attempt} went silent, and lost its lease.` };
@@ -108,7 +114,7 @@ function needsSending({ wakeUpStatus, wakeUpDueAt, readAt }: JobTrace): boolean 
   return wakeUpStatus !== 'dispatched' || (wakeUpDueAt !== null && wakeUpDueAt <= readAt);
 }
 
-function noWorker(kind: string): Finding {
+function noWorker(kind: string): Condition {
   return { code: 'no_worker', summary: `No ${kind} worker is running.` };
 }
 

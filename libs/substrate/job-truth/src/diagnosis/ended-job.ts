@@ -1,14 +1,16 @@
-import { causeOf, type Finding } from './finding';
+import { causeOf, type Condition } from './condition';
 import type { JobTrace } from './routines';
 
 const RULES_NAMED = 3;
 
-export function describeVerdict({ versionNumber, securityStatus, reason }: JobTrace): string {
+type Verdict = Pick<JobTrace, 'versionNumber' | 'securityStatus' | 'reason'>;
+
+export function describeVerdict({ versionNumber, securityStatus, reason }: Verdict): string {
   return `Version ${versionNumber ?? '?'}: ${securityStatus ?? '?'}${reason ? ` (${reason})` : ''}.`;
 }
 
 /** How a job that is no longer queued or running ended. */
-export function findEnding(job: JobTrace): Finding {
+export function findEnding(job: JobTrace): Condition {
   const name = `The ${job.kind} job`;
   const cause = causeOf(job.lastErrorCategory);
 
@@ -29,7 +31,7 @@ export function findEnding(job: JobTrace): Finding {
   return { code: 'cancelled', summary: `${name} was cancelled.` };
 }
 
-function findUnfinishedRules(automationIds: string[]): Finding {
+function findUnfinishedRules(automationIds: string[]): Condition {
   const others = automationIds.length - RULES_NAMED;
   const named = automationIds.slice(0, RULES_NAMED).join(', ');
   const rules =
@@ -40,7 +42,7 @@ function findUnfinishedRules(automationIds: string[]): Finding {
   return { code: 'rule_unfinished', summary, automationIds };
 }
 
-function findFailure(job: JobTrace): Finding {
+function findFailure(job: JobTrace): Condition {
   const { kind, attempts, maxAttempts, lastErrorCategory, remainder } = job;
   if (lastErrorCategory === 'rule_unfinished' && remainder !== null) {
     return findUnfinishedRules(remainder.split(','));

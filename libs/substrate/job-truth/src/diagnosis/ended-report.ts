@@ -1,11 +1,11 @@
-import type { Finding } from './finding';
+import type { Condition } from './condition';
 import type { JobTrace } from './routines';
 
 /**
  * What became of a report whose job has ended. Its grant knows, and the job may not: one that was
  * given up can still have published. Undefined if the job's own ending says more.
  */
-export function findReportEnding(job: JobTrace): Finding | undefined {
+export function findReportEnding(job: JobTrace): Condition | undefined {
   const { grantStatus, resolution } = job;
   if (grantStatus === null || job.deletedAt !== null) return undefined;
 

@@ -1,9 +1,8 @@
 import { examine, type Check } from './checklist';
-import { DIAGNOSIS_CODES, type DiagnosisCode } from './finding';
+import { DIAGNOSIS_CODES, type DiagnosisCode } from './condition';
 import { actionsFor, nextStep, type Audience, type JobAction } from './next-step';
-import type { Pipeline } from './pipeline';
+import type { HealthByKind } from './kind-health';
 import type { JobTrace } from './routines';
-import { timelineOf, type TimelineEvent } from './timeline';
 
 /** An explanation covers this many jobs at most, the newest. */
 export const MOST_JOBS_EXPLAINED = 500;
@@ -28,16 +27,19 @@ export interface DiagnosedJob {
 
 /** `checks` and `diagnosis` are those of the most pressing job. */
 export interface Explanation extends Omit<DiagnosedJob, 'job'> {
-  timeline: TimelineEvent[];
   jobs: DiagnosedJob[];
 }
 
-export function diagnose(job: JobTrace, pipeline: Pipeline, audience: Audience): DiagnosedJob {
-  const health = pipeline.get(job.kind);
-  if (health === undefined) throw new Error(`The pipeline was read before the kind ${job.kind}.`);
-  const { finding, checks } = examine(job, health);
-  const { code, summary, until = null, dependency = null, automationIds = [] } = finding;
-  const advice = { nextStep: nextStep(finding, job, audience), actions: actionsFor(job) };
+export function diagnose(
+  job: JobTrace,
+  healthByKind: HealthByKind,
+  audience: Audience,
+): DiagnosedJob {
+  const health = healthByKind.get(job.kind);
+  if (health === undefined) throw new Error(`Health was read before the kind ${job.kind}.`);
+  const { condition, checks } = examine(job, health);
+  const { code, summary, until = null, dependency = null, automationIds = [] } = condition;
+  const advice = { nextStep: nextStep(condition, job, audience), actions: actionsFor(job) };
   return {
     job,
     checks,
@@ -48,14 +50,14 @@ export function diagnose(job: JobTrace, pipeline: Pipeline, audience: Audience):
 /** Takes related jobs, newest first. Undefined if there are none. */
 export function explain(
   traces: JobTrace[],
-  pipeline: Pipeline,
+  healthByKind: HealthByKind,
   audience: Audience,
 ): Explanation | undefined {
-  const jobs = traces.map((job) => diagnose(job, pipeline, audience));
+  const jobs = traces.map((job) => diagnose(job, healthByKind, audience));
   const [pressing] = jobs.toSorted((a, b) => urgency(a) - urgency(b));
   if (pressing === undefined) return undefined;
   const { checks, diagnosis } = pressing;
-  return { timeline: timelineOf(traces.toReversed()), jobs: jobs.toReversed(), checks, diagnosis };
+  return { jobs: jobs.toReversed(), checks, diagnosis };
 }
 
 /** Lower is more pressing. The current version comes before whatever became of older ones. */

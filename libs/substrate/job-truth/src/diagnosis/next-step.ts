@@ -1,6 +1,6 @@
 import { adviceOnBlocked } from './blocked-advice';
 import { isOpen } from './checklist';
-import type { Finding } from './finding';
+import type { Condition } from './condition';
 import type { JobTrace } from './routines';
 
 /** An operator runs the installation. A tenant can act only on its own jobs. */
@@ -27,7 +27,11 @@ export function actionsFor(job: JobTrace): JobAction[] {
   return JOB_ACTIONS.filter((action) => allowed[action]);
 }
 
-export function nextStep({ code, dependency }: Finding, job: JobTrace, audience: Audience): string {
+export function nextStep(
+  { code, dependency }: Condition,
+  job: JobTrace,
+  audience: Audience,
+): string {
   const say = (operator: string, tenant: string): string =>
     audience === 'operator' ? operator : tenant;
   const repair = (step: string): string =>

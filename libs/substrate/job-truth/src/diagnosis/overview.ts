@@ -1,7 +1,7 @@
 import type { Database, RowOf } from '@mailroom/database';
 import { isOpen } from './checklist';
 import { diagnose, type DiagnosedJob, type Diagnosis } from './explain';
-import { readPipeline, type Pipeline } from './pipeline';
+import { readKindHealth, type HealthByKind } from './kind-health';
 import { diagnosisRoutines } from './routines';
 
 const MOST_ALERTS = 50;
@@ -27,7 +27,7 @@ export interface Overview {
   series: RowOf<typeof diagnosisRoutines.readActivity.columns>[];
   backlog: KindBacklog[];
   needsAttention: { total: number; newest: DiagnosedJob[] };
-  pipeline: Pipeline;
+  healthByKind: HealthByKind;
 }
 
 export async function readOverview(
@@ -40,9 +40,9 @@ export async function readOverview(
   const series = await database.call(readActivity, { workspaceId, ...OVERVIEW_RANGES[range] });
   const counts = await database.call(countOpenJobs, { workspaceId });
   const traces = await database.call(traceOpenJobs, { workspaceId, limit: MOST_ALERTS });
-  const pipeline = await readPipeline(database);
+  const healthByKind = await readKindHealth(database);
 
-  const jobs = traces.map((job) => diagnose(job, pipeline, 'tenant'));
+  const jobs = traces.map((job) => diagnose(job, healthByKind, 'tenant'));
   const count = (status: string, kind?: string): number =>
     counts
       .filter((row) => row.status === status && (kind === undefined || row.kind === kind))
@@ -63,6 +63,6 @@ export async function readOverview(
       total: count('needs_attention'),
       newest: jobs.filter(({ job }) => !isOpen(job)),
     },
-    pipeline,
+    healthByKind,
   };
 }

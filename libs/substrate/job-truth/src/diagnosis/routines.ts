@@ -9,9 +9,7 @@ const JOB_TRACE = {
   wakeUpStatus: 'text?',
   wakeUpDueAt: 'timestamp?',
   sendFailures: 'integer?',
-  dispatchedAt: 'timestamp?',
   versionNumber: 'integer?',
-  versionOrigin: 'text?',
   versionJobId: 'uuid?',
   securityStatus: 'text?',
   reason: 'text?',
@@ -28,7 +26,38 @@ const JOB_TRACE = {
 /** A job with its wake-up row and subject. Its times are judged by `readAt`, the database's clock. */
 export type JobTrace = RowOf<typeof JOB_TRACE>;
 
+export const TIMELINE_TYPES = [
+  'stored',
+  'queued',
+  'dispatched',
+  'started',
+  'attempt_failed',
+  'succeeded',
+  'needs_attention',
+  'cancelled',
+  'verdict',
+  'resolved',
+] as const;
+
 export const diagnosisRoutines = {
+  readTimeline: defineRoutine(
+    'read_timeline',
+    { workspaceId: 'uuid', documentId: 'uuid?', after: 'integer', limit: 'integer' },
+    {
+      number: 'integer',
+      occurredAt: 'timestamp',
+      type: TIMELINE_TYPES,
+      action: 'text?',
+      jobId: 'uuid',
+      kind: 'text',
+      version: 'integer?',
+      attempt: 'integer?',
+      maxAttempts: 'integer?',
+      code: 'text?',
+      reason: 'text?',
+      actor: 'text?',
+    },
+  ),
   traceId: defineRoutine('trace_id', { id: 'uuid', limit: 'integer' }, JOB_TRACE),
   traceDocument: defineRoutine(
     'trace_document',
@@ -62,8 +91,8 @@ export const diagnosisRoutines = {
       backlog: 'integer',
     },
   ),
-  readPipeline: defineRoutine(
-    'read_pipeline',
+  readKindHealth: defineRoutine(
+    'read_kind_health',
     {},
     {
       kind: 'text',

@@ -1,64 +1,74 @@
+import type { Database, Page, PageRequest, RowOf } from '@mailroom/database';
+import { causeOf } from './condition';
 import { describeVerdict } from './ended-job';
-import { causeOf } from './finding';
-import type { JobTrace } from './routines';
+import { diagnosisRoutines } from './routines';
 
-export const EVENT_TYPES = [
-  'stored',
-  'queued',
-  'dispatched',
-  'started',
-  'succeeded',
-  'needs_attention',
-  'cancelled',
-  'verdict',
-  'resolved',
-] as const;
+type Entry = RowOf<typeof diagnosisRoutines.readTimeline.columns>;
 
 export interface TimelineEvent {
+  /** Its place in its document's timeline, from 1. */
+  number: number;
   at: Date;
-  type: (typeof EVENT_TYPES)[number];
+  type: Entry['type'];
   jobId: string;
   kind: string;
   version: number | null;
+  /** The attempt that started or ended here. */
+  attempt: number | null;
+  errorCategory: string | null;
+  /** Null for an attempt's start, which is told by its job or by whoever ended it. */
+  actor: string | null;
   summary: string;
 }
 
-/** Oldest first, given jobs in that order. SQL keeps only a job's latest send and attempt. */
-export function timelineOf(jobs: JobTrace[]): TimelineEvent[] {
-  return jobs.flatMap(eventsOf).sort((a, b) => a.at.getTime() - b.at.getTime());
+const FAILURES: Entry['type'][] = ['attempt_failed', 'needs_attention', 'cancelled'];
+
+/** Oldest first. A null document names the workspace's jobs that have none. */
+export async function readTimeline(
+  database: Database,
+  { workspaceId, documentId }: { workspaceId: string; documentId: string | null },
+  { limit, after = 0 }: PageRequest<number>,
+): Promise<Page<TimelineEvent>> {
+  const values = { workspaceId, documentId, after, limit: limit + 1 };
+  const entries = await database.call(diagnosisRoutines.readTimeline, values);
+  return { rows: entries.slice(0, limit).map(eventOf), more: entries.length > limit };
 }
 
-function eventsOf(job: JobTrace): TimelineEvent[] {
-  const { id: jobId, kind, versionNumber: version, status, startedAt, finishedAt } = job;
-  const events: TimelineEvent[] = [];
-  const add = (at: Date | null, type: TimelineEvent['type'], summary: string): void => {
-    if (at !== null) events.push({ at, type, jobId, kind, version, summary });
+function eventOf(entry: Entry): TimelineEvent {
+  const { number, occurredAt: at, type, jobId, kind, version, attempt, code, actor } = entry;
+  return {
+    ...{ number, at, type, jobId, kind, version, attempt },
+    errorCategory: FAILURES.includes(type) ? code : null,
+    actor: type === 'started' ? null : actor,
+    summary: summarize(entry),
   };
-  const givesVerdict = job.versionJobId === jobId;
-
-  if (givesVerdict) {
-    const how = job.versionOrigin === 'rescan' ? 'was made by a rescan' : 'was stored';
-    add(job.createdAt, 'stored', `Version ${version ?? '?'} ${how}.`);
-  }
-  add(job.createdAt, 'queued', `The ${kind} job was queued${job.retryOf ? ', as a retry' : ''}.`);
-  add(dispatchTime(job), 'dispatched', `The ${kind} job was sent to its queue.`);
-  const before =
-    job.attempts > 1 && ['running', 'succeeded'].includes(status)
-      ? ` In the one before, ${causeOf(job.lastErrorCategory)}.`
-      : '';
-  add(startedAt, 'started', `Attempt ${job.attempts} of ${job.maxAttempts} started.${before}`);
-
-  if (status === 'needs_attention') {
-    add(finishedAt, status, `The ${kind} job was given up: ${causeOf(job.lastErrorCategory)}.`);
-    add(job.resolvedAt, 'resolved', 'Its alert was resolved.');
-  }
-  if (status === 'cancelled') add(finishedAt, status, `The ${kind} job was cancelled.`);
-  if (status === 'succeeded') add(finishedAt, status, `The ${kind} job succeeded.`);
-  if (givesVerdict) add(finishedAt, 'verdict', describeVerdict(job));
-  return events;
 }
 
-/** A quick worker claims the job before the dispatcher records the send, which is then dropped. */
-function dispatchTime({ dispatchedAt, startedAt }: JobTrace): Date | null {
-  return dispatchedAt ?? startedAt;
+function summarize(entry: Entry): string {
+  const { type, action, kind, version, attempt, maxAttempts, code, reason } = entry;
+  const job = `The ${kind} job`;
+  // The ceiling goes when the job ages out.
+  const ordinal = `Attempt ${attempt ?? '?'}${maxAttempts === null ? '' : ` of ${maxAttempts}`}`;
+  switch (type) {
+    case 'stored':
+      return `Version ${version ?? '?'} was ${action === 'document.uploaded' ? 'stored' : 'made by a rescan'}.`;
+    case 'queued':
+      return `${job} was queued${code === 'retry' ? ', as a retry' : ''}.`;
+    case 'dispatched':
+      return `${job} was sent to its queue.`;
+    case 'started':
+      return `${ordinal} started.`;
+    case 'attempt_failed':
+      return `${ordinal} failed: ${causeOf(code)}.`;
+    case 'succeeded':
+      return `${job} succeeded.`;
+    case 'needs_attention':
+      return `${job} was given up: ${causeOf(code)}.`;
+    case 'cancelled':
+      return `${job} was cancelled.`;
+    case 'verdict':
+      return describeVerdict({ versionNumber: version, securityStatus: code, reason });
+    case 'resolved':
+      return 'Its alert was resolved.';
+  }
 }

@@ -1,19 +1,24 @@
--- Gives each subscriber a job about the same subject, in the transaction that made the fact true.
--- A repeat was true of the same bytes before, so a kind that has its output in hand gets no job.
+-- Appends a fact, and gives each subscriber a job that points at it, in the transaction that made the
+-- fact true. A repeat was true of the same bytes before, so a kind that has its output in hand gets no job.
 -- The version is the source's, unless another is given.
 CREATE OR ALTER PROCEDURE mailroom.publish_fact
   @p_source_id uniqueidentifier, @p_fact nvarchar(100), @p_is_repeat bit = 0,
-  @p_version_id uniqueidentifier = NULL
+  @p_subject_id uniqueidentifier = NULL, @p_code nvarchar(4000) = NULL,
+  @p_reason nvarchar(4000) = NULL, @p_started_at datetime2(3) = NULL,
+  @p_version_id uniqueidentifier = NULL, @p_fact_id bigint = NULL OUTPUT
 AS
 BEGIN
   DECLARE @workspace_id uniqueidentifier, @document_id uniqueidentifier,
     @version_id uniqueidentifier, @correlation_id uniqueidentifier, @job_id uniqueidentifier,
-    @is_live bit, @low_priority bit,
+    @is_live bit, @low_priority bit, @source_kind nvarchar(40), @cause_id bigint,
     @only_if nvarchar(300), @wanted bit, @kind nvarchar(40) = N'';
   SELECT @workspace_id = workspace_id, @document_id = document_id,
     @version_id = COALESCE(@p_version_id, version_id),
-    @correlation_id = correlation_id, @is_live = is_live, @low_priority = low_priority
+    @correlation_id = correlation_id, @is_live = is_live, @low_priority = low_priority,
+    @source_kind = kind, @cause_id = cause_id
   FROM mailroom.job WHERE id = @p_source_id;
+  EXEC mailroom.append_event @workspace_id, @p_fact, @document_id, @p_subject_id, @p_code, @p_reason,
+    @version_id, @p_source_id, @source_kind, @cause_id, NULL, @p_started_at, 0, @p_fact_id OUTPUT;
 
   WHILE 1 = 1
   BEGIN
@@ -31,6 +36,7 @@ BEGIN
 
     EXEC mailroom.ordered_id @job_id OUTPUT;
     EXEC mailroom.enqueue_job @workspace_id, @job_id, @kind, @p_fact, @document_id, @version_id,
-      @correlation_id, NULL, @p_low_priority = @low_priority, @p_is_live = @is_live;
+      @correlation_id, NULL, @p_low_priority = @low_priority, @p_is_live = @is_live,
+      @p_cause_id = @p_fact_id;
   END;
 END;

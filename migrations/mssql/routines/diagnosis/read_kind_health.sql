@@ -1,6 +1,6 @@
 -- Each kind, with the heartbeats of the dispatchers and of its workers. A process counts by its
 -- login's roles, not by what it calls itself. No row names a login or an instance.
-CREATE OR ALTER PROCEDURE mailroom.read_pipeline
+CREATE OR ALTER PROCEDURE mailroom.read_kind_health
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
@@ -20,4 +20,4 @@ BEGIN
 END;
 GO
 
-GRANT EXECUTE ON mailroom.read_pipeline TO mailroom_api;
+GRANT EXECUTE ON mailroom.read_kind_health TO mailroom_api;

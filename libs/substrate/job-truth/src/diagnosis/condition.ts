@@ -25,8 +25,8 @@ export const DIAGNOSIS_CODES = [
 ] as const;
 export type DiagnosisCode = (typeof DIAGNOSIS_CODES)[number];
 
-/** Made of codes, counts and times alone, so that a tenant may read it. */
-export interface Finding {
+/** Where a job stands. Made of codes, counts and times alone, so that a tenant may read it. */
+export interface Condition {
   code: DiagnosisCode;
   summary: string;
   /** When the job moves on by itself. */

@@ -4,7 +4,7 @@ import { diagnosisRoutines } from './routines';
 /** Four missed heartbeats. */
 const SILENT_SECONDS = 20;
 
-type Beat = RowOf<typeof diagnosisRoutines.readPipeline.columns>;
+type Beat = RowOf<typeof diagnosisRoutines.readKindHealth.columns>;
 
 export interface LiveProcess {
   draining: boolean;
@@ -22,10 +22,10 @@ export interface KindHealth {
   engines: string[];
 }
 
-export type Pipeline = ReadonlyMap<string, KindHealth>;
+export type HealthByKind = ReadonlyMap<string, KindHealth>;
 
-export async function readPipeline(database: Database): Promise<Pipeline> {
-  const beats = await database.call(diagnosisRoutines.readPipeline, {});
+export async function readKindHealth(database: Database): Promise<HealthByKind> {
+  const beats = await database.call(diagnosisRoutines.readKindHealth, {});
   const states = new Map(beats.map(({ kind, state, awake }) => [kind, { state, awake }]));
   return new Map(
     [...states].map(([kind, state]) => {

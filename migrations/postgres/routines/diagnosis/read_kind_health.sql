@@ -1,6 +1,6 @@
 -- Each kind, with the heartbeats of the dispatchers and of its workers. A process counts by its
 -- login's roles, not by what it calls itself. No row names a login or an instance.
-CREATE OR REPLACE FUNCTION read_pipeline()
+CREATE OR REPLACE FUNCTION read_kind_health()
 RETURNS TABLE (
   kind varchar, state varchar, awake boolean, is_worker boolean, status varchar, waiting_for varchar,
   engine varchar, silent_seconds integer
@@ -22,4 +22,4 @@ BEGIN
   ORDER BY k.kind;
 END $$;
 
-GRANT EXECUTE ON FUNCTION read_pipeline TO mailroom_api;
+GRANT EXECUTE ON FUNCTION read_kind_health TO mailroom_api;

@@ -1,9 +1,13 @@
--- Gives each subscriber a job about the same subject, in the transaction that made the fact true.
--- A repeat was true of the same bytes before, so a kind that has its output in hand gets no job.
-CREATE OR REPLACE FUNCTION publish_fact(p_source job, p_fact text, p_is_repeat boolean DEFAULT false)
-RETURNS void
+-- Appends a fact, and gives each subscriber a job that points at it, in the transaction that made the
+-- fact true. A repeat was true of the same bytes before, so a kind that has its output in hand gets no job.
+CREATE OR REPLACE FUNCTION publish_fact(
+  p_source job, p_fact text, p_is_repeat boolean DEFAULT false, p_subject_id uuid DEFAULT NULL,
+  p_code text DEFAULT NULL, p_reason text DEFAULT NULL, p_started_at timestamptz DEFAULT NULL
+) RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
+  v_fact_id bigint :=
+    append_job_event(p_source, p_fact, p_subject_id, p_code, p_reason, NULL, p_started_at);
   v_kind text;
   v_only_if text;
   v_wanted boolean;
@@ -23,6 +27,8 @@ BEGIN
 
     PERFORM enqueue_job(p_source.workspace_id, ordered_id(), v_kind, p_fact,
       p_source.document_id, p_source.version_id, p_source.correlation_id, NULL,
-      p_low_priority => p_source.low_priority, p_is_live => p_source.is_live);
+      p_low_priority => p_source.low_priority, p_is_live => p_source.is_live,
+      p_cause_id => v_fact_id);
   END LOOP;
+  RETURN v_fact_id;
 END $$;
