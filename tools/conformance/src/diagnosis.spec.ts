@@ -83,7 +83,7 @@ eachDialect((install) => {
     });
 
     test('sees a pause, which holds work back until it is lifted, and lifts no disabling', async () => {
-      const { system, owner, tables, calls, upload, code } = await installed();
+      const { system, owner, calls, upload, code } = await installed();
       const pause = (paused) => owner.callOne(pauseJobKind, { kind: 'scan', paused });
       await pause(true);
       expect([await code(), await calls.dispatch()]).toEqual(['paused', []]);

@@ -1,8 +1,8 @@
-import type { Client, Explanation } from '@mailroom/client';
+import type { Explanation, Mailroom } from '@mailroom/client';
 
 /** A document's explanation with its whole timeline. The last page has the newest diagnosis. */
 export async function readStory(
-  client: Client,
+  client: Mailroom,
   id: string,
   signal: AbortSignal,
 ): Promise<Explanation> {
