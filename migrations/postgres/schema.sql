@@ -1384,10 +1384,7 @@ CREATE FUNCTION authenticate_keys(p_key_hashes json)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION authenticate_keys TO mailroom_api;
 
-CREATE FUNCTION automation_facts(p_version_id uuid, p_fact text, p_with_text boolean)
-  RETURNS text;
-
-CREATE FUNCTION automation_subject(p_job job, OUT facts text, OUT revision integer, OUT digest text)
+CREATE FUNCTION automation_subject(p_job job, OUT subject text, OUT revision integer, OUT digest text)
   RETURNS record;
 
 CREATE FUNCTION backfill_documents(p_kind text, p_workspace_id uuid, p_revision integer, p_is_live boolean, p_dry_run boolean, p_correlation_id uuid, p_after uuid, p_limit integer, OUT last_id uuid, OUT started integer, OUT busy integer, OUT failed integer)
@@ -1395,7 +1392,7 @@ CREATE FUNCTION backfill_documents(p_kind text, p_workspace_id uuid, p_revision 
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan SET jit=off;
 
 CREATE FUNCTION begin_automation(p_workspace_id uuid, p_job_id uuid, p_token uuid)
-  RETURNS TABLE(fact text, occurred_at timestamp with time zone, remainder text, facts text, revision integer, digest text)
+  RETURNS TABLE(fact text, occurred_at timestamp with time zone, remainder text, subject text, revision integer, digest text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION begin_automation TO mailroom_automator;
 
@@ -1591,6 +1588,9 @@ CREATE FUNCTION describe_schema(p_built_for integer DEFAULT 0)
   RETURNS TABLE(type character varying, name character varying, grantees character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION describe_schema TO mailroom_process;
+
+CREATE FUNCTION describe_subject(p_version_id uuid, p_fact text, p_with_text boolean)
+  RETURNS text;
 
 CREATE FUNCTION discard_expired_uploads()
   RETURNS void;
@@ -1947,10 +1947,10 @@ CREATE FUNCTION read_timeline(p_workspace_id uuid, p_document_id uuid, p_after i
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan SET jit=off;
 GRANT EXECUTE ON FUNCTION read_timeline TO mailroom_api;
 
-CREATE FUNCTION read_trial_facts(p_workspace_id uuid, p_document_id uuid, p_fact text, p_with_text boolean)
-  RETURNS TABLE(facts text, has_happened boolean)
+CREATE FUNCTION read_trial_subject(p_workspace_id uuid, p_document_id uuid, p_fact text, p_with_text boolean)
+  RETURNS TABLE(subject text, has_happened boolean)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
-GRANT EXECUTE ON FUNCTION read_trial_facts TO mailroom_api;
+GRANT EXECUTE ON FUNCTION read_trial_subject TO mailroom_api;
 
 CREATE FUNCTION read_upload_policy(p_workspace_id uuid)
   RETURNS TABLE(allowed_types text, allow_active_content boolean)

@@ -1,14 +1,14 @@
-import { ArtifactStore, executionRoutines as routines, type Finding } from '@mailroom/reports';
+import { ArtifactStore, executionRoutines as routines, type BlobState } from '@mailroom/reports';
 import { Storage } from '@mailroom/storage';
 import { JobHandler, type Handler, type Job } from '@mailroom/worker';
 import { answered } from './answered';
 
 /** Settles a publication that is in doubt, by holding storage against the ledger. It never publishes. */
 @JobHandler('report-check')
-export class CheckReport implements Handler<Finding> {
+export class CheckReport implements Handler<BlobState> {
   constructor(private readonly storage: Storage) {}
 
-  async run({ lease, workspaceId, signal }: Job): Promise<Finding> {
+  async run({ lease, workspaceId, signal }: Job): Promise<BlobState> {
     const { stagingId, artifactId, sha256 } = answered(await lease.call(routines.openCheck, {}));
     const store = new ArtifactStore(this.storage, workspaceId);
     const finding = await store.inspect(artifactId, sha256, signal);
@@ -17,7 +17,7 @@ export class CheckReport implements Handler<Finding> {
     return finding;
   }
 
-  async commit({ lease }: Job, finding: Finding): Promise<boolean> {
+  async commit({ lease }: Job, finding: BlobState): Promise<boolean> {
     return (await lease.call(routines.reconcile, finding))?.held ?? false;
   }
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { renderCaseSummary, type ReportFacts, type ReportFormat } from '@mailroom/case-summary';
+import { renderCaseSummary, type ReportDetails, type ReportFormat } from '@mailroom/case-summary';
 import { ArtifactStore, executionRoutines as routines } from '@mailroom/reports';
 import { Storage } from '@mailroom/storage';
 import { JobFailure, type Job } from '@mailroom/worker';
@@ -7,7 +7,7 @@ import { Injectable } from '@nestjs/common';
 import { answered } from './answered';
 
 /** A claimed grant's one execution. Every attempt at it has the same ids. */
-export interface Execution extends ReportFacts {
+export interface Execution extends ReportDetails {
   format: ReportFormat;
   stagingId: string;
   artifactId: string;

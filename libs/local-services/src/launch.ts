@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, fstatSync, openSync, readSync, rmSync } from 'node:fs';
 import { ConfigurationError, describeError, type Environment } from '@mailroom/runtime';
-import { writePidFile, type StopRule } from './pid-file';
+import { writePidFile, type StopOptions } from './pid-file';
 
 export interface Program {
   name: string;
@@ -12,7 +12,7 @@ export interface Program {
   cwd: string;
   logFile: string;
   pidFile: string;
-  stop: StopRule;
+  stop: StopOptions;
   /** Keeps the terminal's Ctrl-C from reaching it, for a parent that stops things in order. */
   detached?: boolean;
   user?: { uid: number; gid: number };

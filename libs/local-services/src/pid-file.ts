@@ -6,19 +6,19 @@ import { readJsonFile, writePrivateFile } from './private-file';
 import { identify, isRunning, type ProcessIdentity } from './process-identity';
 
 /** The signal that asks a program to stop, and how long it then has before SIGKILL. */
-export interface StopRule {
+export interface StopOptions {
   signal: NodeJS.Signals;
   graceMs: number;
 }
 
-type PidRecord = ProcessIdentity & { stop: StopRule };
+type PidRecord = ProcessIdentity & { stop: StopOptions };
 
 const POLL_MS = 20;
 
 /** Where a service that was started in this directory has its pid file. */
 export const pidFileIn = (directory: string): string => join(directory, 'pid.json');
 
-export function writePidFile(path: string, pid: number, stop: StopRule): void {
+export function writePidFile(path: string, pid: number, stop: StopOptions): void {
   const identity = identify(pid);
   if (identity) writePrivateFile(path, JSON.stringify({ ...identity, stop } satisfies PidRecord));
 }

@@ -102,7 +102,7 @@ const MAY_CALL = {
     'set_background_check',
     'save_automation',
     'delete_automation',
-    'read_trial_facts',
+    'read_trial_subject',
     'read_report_context',
     'decline_report',
     'accept_report',

@@ -109,7 +109,7 @@ eachDialect((install) => {
     });
   });
 
-  test('a commit is refused, and writes nothing, after any change to its facts', async () => {
+  test('a commit is refused, and writes nothing, after any change to its subject', async () => {
     const { tables, calls, upload, api, key, rules, addRule, addWebhook, runs } = await installed();
     const id = await addRule();
     await calls.scan(upload.jobId);
@@ -296,7 +296,7 @@ eachDialect((install) => {
     expect(await tables.rows('job', { kind: 'extract' })).toHaveLength(1);
   });
 
-  test('the facts need the lease of an automation job, and a blocked version has no text', async () => {
+  test('the subject need the lease of an automation job, and a blocked version has no text', async () => {
     const { system, tables, calls, upload, rules, outputs, addRule, addWebhook, rescan } =
       await installed();
     const steps = [NUMBER, { type: 'deliver', destinationId: await addWebhook() }];
@@ -307,7 +307,10 @@ eachDialect((install) => {
     const [worker, plan] = [await system.as(RULES_WORKER.app), await rules.plan()];
     const begin = (lease) => worker.call(automationRoutines.begin, lease);
 
-    expect(JSON.parse((await begin(plan))[0].facts)).toMatchObject({ gate: 'blocked', text: null });
+    expect(JSON.parse((await begin(plan))[0].subject)).toMatchObject({
+      gate: 'blocked',
+      text: null,
+    });
     expect(await begin({ ...plan, token: randomUUID() })).toEqual([]);
     await rules.commit(plan);
 

@@ -26,7 +26,7 @@ export interface Column {
 }
 
 /** A constraint or an index. */
-export interface Rule {
+export interface Constraint {
   kind: 'primary key' | 'unique' | 'index' | 'foreign key' | 'check' | 'default';
   name: string;
   columns: string[];
@@ -46,7 +46,7 @@ export interface Relation {
   kind: 'table' | 'view' | 'derived';
   /** Missing after an error, so that one mistake is reported once. */
   columns?: Column[];
-  rules?: Rule[];
+  rules?: Constraint[];
   /** `Insert`, `Update` and `Delete`, as far as a trigger fires on them. */
   triggers?: string[];
   /** `Filter` and `Block`, as far as a security policy has them. */

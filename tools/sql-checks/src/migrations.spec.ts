@@ -10,8 +10,8 @@ import { describeParsed, parser, sayIfNotParsed } from './fixtures/with-parser';
 import { generatedSql } from './generated';
 import { migrationFiles } from './migration-files';
 import { compareCallers, compareDialects, compareFiles, vocabularyOf } from './parity/compare';
-import { mssqlFacts } from './parity/mssql-facts';
-import { postgresFacts } from './parity/postgres-facts';
+import { mssqlTraits } from './parity/mssql-traits';
+import { postgresTraits } from './parity/postgres-traits';
 import { compareWords } from './parity/words';
 import { VIEWS, VIEW_READS } from './view-reads';
 
@@ -39,7 +39,7 @@ async function migratedPostgres() {
   try {
     owner = await Database.connect(server.ownerUrl);
     await migrate(owner, MIGRATIONS);
-    return await postgresFacts(owner.query, CALLED, locate);
+    return await postgresTraits(owner.query, CALLED, locate);
   } finally {
     await owner?.close();
     await server.stop();
@@ -54,7 +54,7 @@ const everything = (files = mssqlFiles) => [...generated.before, ...files, ...ge
 
 function differences(catalog) {
   return [
-    ...compareDialects(mssqlFacts(catalog, CALLED), postgres),
+    ...compareDialects(mssqlTraits(catalog, CALLED), postgres),
     ...compareWords(catalog, postgresFiles, vocabularyOf(ROUTINES, postgres)),
   ];
 }
@@ -108,7 +108,7 @@ describeParsed('the T-SQL', () => {
   });
 
   test("agrees with TypeScript's descriptions", () => {
-    expectNone(compareCallers(mssqlFacts(checked.catalog, CALLED), ROUTINES, VIEWS));
+    expectNone(compareCallers(mssqlTraits(checked.catalog, CALLED), ROUTINES, VIEWS));
   });
 
   describe('with a planted difference', () => {
@@ -168,7 +168,7 @@ describeParsed('the T-SQL', () => {
       ];
       const views = [defineView('job_summary', { attempts: 'text', colour: 'text' })];
 
-      for (const dialect of [postgres, mssqlFacts(checked.catalog, CALLED)]) {
+      for (const dialect of [postgres, mssqlTraits(checked.catalog, CALLED)]) {
         const causes = [
           'TypeScript has the routine no_such',
           'TypeScript has the parameter begin_effect.p_extra',

@@ -17,7 +17,7 @@ import {
   PartialType,
 } from '@nestjs/swagger';
 import { IsBoolean, IsIn, IsObject, IsOptional } from 'class-validator';
-import { canonical, canonicalTag, tagRule, textRule } from '../documents/rules';
+import { canonical, canonicalTag, tagValidator, textValidator } from '../documents/validators';
 import { Follows, IfGiven, IsId, validated } from '../http/input';
 import { Problem } from '../http/problem';
 import { STEP_SCHEMA, parseStep, within } from './step-inputs';
@@ -29,7 +29,7 @@ const CONDITIONS: (keyof Conditions)[] = ['nameMatches', 'contentType', 'textCon
 export class ConditionsBody {
   @ApiPropertyOptional({ description: 'A glob for the whole name, in any case.' })
   @IfGiven()
-  @Follows(textRule(255))
+  @Follows(textValidator(255))
   nameMatches?: string;
 
   @ApiPropertyOptional({ description: 'Such as `application/pdf` or `image/*`.' })
@@ -43,12 +43,12 @@ export class ConditionsBody {
 
   @ApiPropertyOptional({ description: 'A phrase, in any case and across line breaks.' })
   @IfGiven()
-  @Follows(textRule(255))
+  @Follows(textValidator(255))
   textContains?: string;
 
   @ApiPropertyOptional()
   @IfGiven()
-  @Follows(tagRule)
+  @Follows(tagValidator)
   hasTag?: string;
 
   conditions(): Conditions {
@@ -64,7 +64,7 @@ export class ConditionsBody {
 
 @ApiSchema({ name: 'NewAutomation' })
 export class RuleBody {
-  @ApiProperty() @Follows(textRule(255)) name!: string;
+  @ApiProperty() @Follows(textValidator(255)) name!: string;
   @ApiProperty({ type: String, enum: TRIGGERS }) @IsIn(TRIGGERS) trigger!: Trigger;
   @ApiPropertyOptional({ type: ConditionsBody }) @IsOptional() @IsObject() when?: object | null;
 

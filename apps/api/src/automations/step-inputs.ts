@@ -3,14 +3,20 @@ import { CLASSIFICATIONS, isObject, type Classification } from '@mailroom/docume
 import type { Type } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional, ApiSchema, getSchemaPath } from '@nestjs/swagger';
 import { Allow, IsIn } from 'class-validator';
-import { canonical, canonicalTag, fieldsRule, tagRule, textRule } from '../documents/rules';
+import {
+  canonical,
+  canonicalTag,
+  fieldsValidator,
+  tagValidator,
+  textValidator,
+} from '../documents/validators';
 import { Follows, IfGiven, IsId, validated } from '../http/input';
 import { Problem } from '../http/problem';
 
 @ApiSchema({ name: 'AddTagStep' })
 class AddTag {
   @ApiProperty({ type: String, enum: ['add_tag'] }) @Allow() type!: 'add_tag';
-  @ApiProperty() @Follows(tagRule) tag!: string;
+  @ApiProperty() @Follows(tagValidator) tag!: string;
 
   step(): Step {
     return { type: this.type, tag: canonicalTag(this.tag) };
@@ -20,7 +26,7 @@ class AddTag {
 @ApiSchema({ name: 'SetFieldStep', description: 'Has either `value` or `pattern`.' })
 class SetField {
   @ApiProperty({ type: String, enum: ['set_field'] }) @Allow() type!: 'set_field';
-  @ApiProperty() @Follows(textRule(255)) field!: string;
+  @ApiProperty() @Follows(textValidator(255)) field!: string;
 
   @ApiPropertyOptional({
     description: 'Any JSON, merged as a patch would be. Null removes the field.',
@@ -31,12 +37,12 @@ class SetField {
       { type: 'object', additionalProperties: true },
     ],
   })
-  @Follows((value) => fieldsRule({ value }))
+  @Follows((value) => fieldsValidator({ value }))
   value?: unknown;
 
   @ApiPropertyOptional({ description: 'RE2. The first group of its first match in the text.' })
   @IfGiven()
-  @Follows(textRule(500))
+  @Follows(textValidator(500))
   pattern?: string;
 
   step(): Step {

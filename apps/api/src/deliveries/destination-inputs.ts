@@ -8,13 +8,13 @@ import {
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsBoolean, IsIn, IsOptional } from 'class-validator';
-import { canonical, textRule } from '../documents/rules';
-import { Follows, IfGiven, type Rule } from '../http/input';
+import { canonical, textValidator } from '../documents/validators';
+import { Follows, IfGiven, type Validator } from '../http/input';
 import { Problem } from '../http/problem';
 
 const MAX_URL_LENGTH = 2000;
 
-export const urlRule: Rule = (value) => {
+export const urlValidator: Validator = (value) => {
   const url = typeof value === 'string' && URL.canParse(value) ? new URL(value) : undefined;
   if (url?.protocol !== 'https:' && url?.protocol !== 'http:')
     return 'must be an https or http URL';
@@ -25,7 +25,7 @@ export const urlRule: Rule = (value) => {
     : undefined;
 };
 
-const overlapRule: Rule = (value) =>
+const overlapValidator: Validator = (value) =>
   Number.isInteger(value) && Number(value) >= 0 && Number(value) <= LONGEST_OVERLAP_SECONDS
     ? undefined
     : `must be a whole number from 0 to ${LONGEST_OVERLAP_SECONDS}`;
@@ -39,13 +39,13 @@ export const KeepOldSecret = (): PropertyDecorator =>
       description: `How long the replaced secret goes on signing: ${USUAL_OVERLAP_SECONDS} unless given. Without rotateSecret it can only shorten that time.`,
     }),
     IfGiven(),
-    Follows(overlapRule),
+    Follows(overlapValidator),
   );
 
 class SharedFields {
   @ApiPropertyOptional({ format: 'uri', description: 'A webhook needs it.' })
   @IfGiven()
-  @Follows(urlRule)
+  @Follows(urlValidator)
   url?: string;
 
   @ApiPropertyOptional({
@@ -55,7 +55,7 @@ class SharedFields {
     description: 'What a check reads.',
   })
   @IsOptional()
-  @Follows(urlRule)
+  @Follows(urlValidator)
   checkUrl?: string | null;
 
   @ApiPropertyOptional({
@@ -75,7 +75,7 @@ class SharedFields {
 
 @ApiSchema({ name: 'NewDestination' })
 export class DestinationBody extends SharedFields {
-  @ApiProperty({ maxLength: 200 }) @Follows(textRule(200)) name!: string;
+  @ApiProperty({ maxLength: 200 }) @Follows(textValidator(200)) name!: string;
 
   @ApiProperty({ type: String, enum: DESTINATION_TYPES })
   @IsIn(DESTINATION_TYPES)
@@ -84,7 +84,7 @@ export class DestinationBody extends SharedFields {
 
 @ApiSchema({ name: 'DestinationPatch' })
 export class DestinationPatchBody extends SharedFields {
-  @ApiPropertyOptional({ maxLength: 200 }) @IfGiven() @Follows(textRule(200)) name?: string;
+  @ApiPropertyOptional({ maxLength: 200 }) @IfGiven() @Follows(textValidator(200)) name?: string;
 
   @ApiPropertyOptional({ description: "Replace the webhook's secret, and show the new one once." })
   @IfGiven()

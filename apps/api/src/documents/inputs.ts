@@ -16,14 +16,14 @@ import {
   canonical,
   canonicalTag,
   canonicalTags,
-  externalIdRule,
-  fieldsRule,
-  nameRule,
+  externalIdValidator,
+  fieldsValidator,
+  nameValidator,
   restorePlus,
-  tagRule,
-  tagsRule,
-  timeRule,
-} from './rules';
+  tagValidator,
+  tagsValidator,
+  timeValidator,
+} from './validators';
 
 const MAX_WAIT_SECONDS = 300;
 
@@ -53,17 +53,17 @@ export class DocumentListQuery extends PageQuery {
 
   @ApiPropertyOptional()
   @IsOptional()
-  @Follows(tagRule)
+  @Follows(tagValidator)
   tag?: string;
 
   @ApiPropertyOptional()
   @IsOptional()
-  @Follows(externalIdRule)
+  @Follows(externalIdValidator)
   externalId?: string;
 
   @ApiPropertyOptional({ format: 'date-time', description: 'A verdict counts as an update.' })
   @IsOptional()
-  @Follows(timeRule)
+  @Follows(timeValidator)
   updatedSince?: string;
 
   @ApiPropertyOptional({ description: 'Each word must begin a word of the name or the text.' })
@@ -86,12 +86,12 @@ export class DocumentListQuery extends PageQuery {
 export class Labels {
   @ApiPropertyOptional({ type: [String], nullable: true })
   @IsOptional()
-  @Follows(tagsRule)
+  @Follows(tagsValidator)
   tags?: string[] | null;
 
   @ApiPropertyOptional({ type: 'object', additionalProperties: true, nullable: true })
   @IsOptional()
-  @Follows(fieldsRule)
+  @Follows(fieldsValidator)
   fields?: Fields | null;
 
   labels(): Pick<DocumentPatch, 'tags' | 'fields'> {
@@ -103,7 +103,7 @@ export class Labels {
 export class DocumentPatchBody extends Labels {
   @ApiPropertyOptional()
   @IfGiven()
-  @Follows(nameRule, 'invalid_name')
+  @Follows(nameValidator, 'invalid_name')
   name?: string;
 
   @ApiPropertyOptional({

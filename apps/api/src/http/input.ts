@@ -7,16 +7,19 @@ import { readJsonObject } from './json';
 import { Problem, type ProblemCode } from './problem';
 
 /** Says what is wrong with a value, worded to follow its name, or nothing if it is fine. */
-export type Rule = (value: unknown) => string | undefined;
+export type Validator = (value: unknown) => string | undefined;
 
 /** A class-validator decorator whose message is the rule's own. */
-export function Follows(rule: Rule, code: ProblemCode = 'invalid_request'): PropertyDecorator {
+export function Follows(
+  validator: Validator,
+  code: ProblemCode = 'invalid_request',
+): PropertyDecorator {
   return ValidateBy(
     {
       name: 'follows',
       validator: {
-        validate: (value) => rule(value) === undefined,
-        defaultMessage: (failed) => `$property ${rule(failed?.value) ?? ''}`,
+        validate: (value) => validator(value) === undefined,
+        defaultMessage: (failed) => `$property ${validator(failed?.value) ?? ''}`,
       },
     },
     { context: { code } },

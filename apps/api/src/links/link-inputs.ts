@@ -1,14 +1,14 @@
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsIn, IsOptional, Matches } from 'class-validator';
-import { externalIdRule, nameRule } from '../documents/rules';
-import { Follows, type Rule } from '../http/input';
+import { externalIdValidator, nameValidator } from '../documents/validators';
+import { Follows, type Validator } from '../http/input';
 
 const WEEK_SECONDS = 7 * 24 * 3600;
 const LAST_VERSION = 999_999_999;
 const DISPOSITIONS = ['attachment', 'inline'] as const;
 
-const countRule =
-  (max: number, unit = ''): Rule =>
+const countValidator =
+  (max: number, unit = ''): Validator =>
   (value) =>
     typeof value === 'number' && Number.isInteger(value) && value >= 1 && value <= max
       ? undefined
@@ -16,7 +16,7 @@ const countRule =
 
 class LinkBody {
   @ApiProperty({ type: 'integer', minimum: 1, maximum: WEEK_SECONDS, description: 'In seconds.' })
-  @Follows(countRule(WEEK_SECONDS, ', in seconds'))
+  @Follows(countValidator(WEEK_SECONDS, ', in seconds'))
   expiresIn!: number;
 
   expiresAt(): number {
@@ -33,7 +33,7 @@ export class UploadLinkBody extends LinkBody {
     description: "The API's own limit applies too.",
   })
   @IsOptional()
-  @Follows(countRule(Number.MAX_SAFE_INTEGER))
+  @Follows(countValidator(Number.MAX_SAFE_INTEGER))
   maxBytes?: number | null;
 
   @ApiPropertyOptional({
@@ -41,7 +41,7 @@ export class UploadLinkBody extends LinkBody {
     description: "The document's.",
   })
   @IsOptional()
-  @Follows(externalIdRule)
+  @Follows(externalIdValidator)
   externalId?: string | null;
 }
 
@@ -49,7 +49,7 @@ export class UploadLinkBody extends LinkBody {
 export class DownloadLinkBody extends LinkBody {
   @ApiPropertyOptional({ type: 'integer', description: 'By default, the one that is current now.' })
   @IsOptional()
-  @Follows(countRule(LAST_VERSION))
+  @Follows(countValidator(LAST_VERSION))
   version?: number | null;
 
   @ApiPropertyOptional({ type: String, description: "A kind's output, in place of the content." })
@@ -70,6 +70,6 @@ export class DownloadLinkBody extends LinkBody {
 export class LinkedUploadQuery {
   @ApiPropertyOptional({ description: "The file's name. It overrides the one in a form." })
   @IsOptional()
-  @Follows(nameRule, 'invalid_name')
+  @Follows(nameValidator, 'invalid_name')
   name?: string;
 }

@@ -5,7 +5,7 @@ import { Body, Controller, Param, Post, Req } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOperation } from '@nestjs/swagger';
 import type { Request } from 'express';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
-import { canonical } from '../documents/rules';
+import { canonical } from '../documents/validators';
 import { BodyLimits } from '../http/body-limits';
 import { IdPipe } from '../http/input';
 import { notFound } from '../http/problem';

@@ -17,13 +17,13 @@ import {
 } from '@nestjs/swagger';
 import { IsBoolean } from 'class-validator';
 import { OpenTo, PlatformPrincipal } from '../access/access';
-import { KeepOldSecret, checkAddresses, urlRule } from '../deliveries/destination-inputs';
+import { KeepOldSecret, checkAddresses, urlValidator } from '../deliveries/destination-inputs';
 import { Follows, IfGiven } from '../http/input';
 import { Problem } from '../http/problem';
 
 @ApiSchema({ name: 'NewPlatformWebhook' })
 class WebhookBody {
-  @ApiProperty({ format: 'uri' }) @Follows(urlRule) url!: string;
+  @ApiProperty({ format: 'uri' }) @Follows(urlValidator) url!: string;
 
   @ApiPropertyOptional({ description: 'Whether it may get a delivery twice. True unless given.' })
   @IfGiven()

@@ -1,12 +1,12 @@
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsBoolean, IsOptional } from 'class-validator';
-import { externalIdRule, textRule } from '../documents/rules';
+import { externalIdValidator, textValidator } from '../documents/validators';
 import { Follows, IfGiven } from '../http/input';
 import { PageQuery } from '../http/paging';
 
 @ApiSchema({ name: 'NewWorkspace' })
 export class WorkspaceBody {
-  @ApiProperty({ maxLength: 255 }) @Follows(textRule(255)) name!: string;
+  @ApiProperty({ maxLength: 255 }) @Follows(textValidator(255)) name!: string;
 
   @ApiPropertyOptional({
     type: String,
@@ -15,13 +15,13 @@ export class WorkspaceBody {
     description: 'Your own id for the tenant. It makes the request safe to repeat.',
   })
   @IsOptional()
-  @Follows(externalIdRule)
+  @Follows(externalIdValidator)
   externalId?: string | null;
 }
 
 @ApiSchema({ name: 'WorkspacePatch' })
 export class WorkspacePatchBody {
-  @ApiPropertyOptional({ maxLength: 255 }) @IfGiven() @Follows(textRule(255)) name?: string;
+  @ApiPropertyOptional({ maxLength: 255 }) @IfGiven() @Follows(textValidator(255)) name?: string;
 
   @ApiPropertyOptional({ description: 'While true, its keys, tokens and links are refused.' })
   @IfGiven()
@@ -30,5 +30,5 @@ export class WorkspacePatchBody {
 }
 
 export class WorkspaceListQuery extends PageQuery {
-  @ApiPropertyOptional() @IsOptional() @Follows(externalIdRule) externalId?: string;
+  @ApiPropertyOptional() @IsOptional() @Follows(externalIdValidator) externalId?: string;
 }

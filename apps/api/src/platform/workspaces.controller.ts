@@ -21,7 +21,7 @@ import {
 import { ApiAcceptedResponse, ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { OpenTo, PlatformPrincipal } from '../access/access';
-import { canonical } from '../documents/rules';
+import { canonical } from '../documents/validators';
 import { IdPipe } from '../http/input';
 import { correlationIdOf } from '../http/observe-requests';
 import { ApiPageResponse, BY_CREATION, pageOf, type PageJson } from '../http/paging';

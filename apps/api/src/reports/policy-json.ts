@@ -3,7 +3,7 @@ import { CLASSIFICATIONS, isObject } from '@mailroom/documents';
 import { POLICY_ID, policyOf, type PolicyChange, type PolicySummary } from '@mailroom/reports';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsArray, IsBoolean, IsIn, IsOptional } from 'class-validator';
-import { Follows, IfGiven, type Rule } from '../http/input';
+import { Follows, IfGiven, type Validator } from '../http/input';
 
 const MAX_SNAPSHOTS = 100;
 const DENIED = { type: String, isArray: true, enum: CLASSIFICATIONS };
@@ -44,7 +44,7 @@ const isPolicy = ({ version, fingerprint }: Pair): boolean =>
   /^sha256:[0-9a-f]{64}$/.test(fingerprint);
 const isDestination = ({ id, revision }: Pair): boolean => isUuid(id) && Number.isInteger(revision);
 
-const compatibilityRule: Rule = (rule) =>
+const compatibilityRule: Validator = (rule) =>
   isPair(rule) && isListOf(rule.policies, isPolicy) && isListOf(rule.destinations, isDestination)
     ? undefined
     : 'must be null, or {"policies": [{"version", "fingerprint"}], "destinations": ' +

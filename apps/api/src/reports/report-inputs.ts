@@ -8,7 +8,7 @@ import {
 } from '@mailroom/reports';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsIn, IsOptional } from 'class-validator';
-import { textRule } from '../documents/rules';
+import { textValidator } from '../documents/validators';
 import { Follows, IsId } from '../http/input';
 import { PageQuery } from '../http/paging';
 
@@ -31,7 +31,7 @@ export class IntentBody implements Intent {
   destinationId!: string;
 
   @ApiProperty({ maxLength: 100, example: 'case-review' })
-  @Follows(textRule(100))
+  @Follows(textValidator(100))
   purposeCode!: string;
 }
 

@@ -3,7 +3,7 @@ import { ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsOptional, IsString } from 'class-validator';
 import type { Request, Response } from 'express';
 import { Labels, WaitQuery } from '../documents/inputs';
-import { canonical, externalIdRule, nameRule } from '../documents/rules';
+import { canonical, externalIdValidator, nameValidator } from '../documents/validators';
 import type { BodyLimits } from '../http/body-limits';
 import { Follows, validated } from '../http/input';
 import { parseJsonObject } from '../http/json';
@@ -15,7 +15,7 @@ import { MULTIPART_OVERHEAD_BYTES, readMultipart, type SentFile } from './multip
 export class UploadQuery extends WaitQuery {
   @ApiPropertyOptional({ description: "The file's name. It overrides the one in a form." })
   @IsOptional()
-  @Follows(nameRule, 'invalid_name')
+  @Follows(nameValidator, 'invalid_name')
   name?: string;
 
   @ApiPropertyOptional({ description: 'An UploadMetadata object, as JSON.' })
@@ -32,7 +32,7 @@ export class UploadMetadata extends Labels {
     description: "Your own system's id for it.",
   })
   @IsOptional()
-  @Follows(externalIdRule)
+  @Follows(externalIdValidator)
   externalId?: string | null;
 }
 
@@ -54,7 +54,7 @@ export async function readUpload(
     ? await readMultipart(request, limits)
     : { content: bodyOf(request, limits) };
   const name = query.name ?? sent.name;
-  const flaw = name === undefined ? undefined : nameRule(name);
+  const flaw = name === undefined ? undefined : nameValidator(name);
   if (flaw) throw new Problem('invalid_name', `name ${flaw}.`);
 
   if (query.metadata !== undefined && sent.metadata !== undefined) {

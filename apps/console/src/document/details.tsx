@@ -5,7 +5,7 @@ import { Tags } from '../documents/tags';
 import { VerdictBadge } from '../documents/verdict';
 import { useSession } from '../shell/session';
 import { formatBytes } from '../ui/format';
-import { Card, Facts } from '../ui/layout';
+import { Card, Properties } from '../ui/layout';
 import { PagedList } from '../ui/paged-list';
 import { Time } from '../ui/time';
 import { FilePicker } from '../uploads/drop-zone';
@@ -27,7 +27,7 @@ export function Fields({ document: { fields, tags } }: Props): ReactNode {
             <Tags tags={tags} />
           </div>
         )}
-        {values.length > 0 && <Facts facts={Object.fromEntries(values)} />}
+        {values.length > 0 && <Properties properties={Object.fromEntries(values)} />}
         {tags.length + values.length === 0 && (
           <p className="muted">None yet. An upload or a rule can set them.</p>
         )}
@@ -40,8 +40,8 @@ export function Details({ document }: Props): ReactNode {
   const { contentType, engine, signature, scannedAt, sha256 } = document.currentVersion;
   return (
     <Card title="Details">
-      <Facts
-        facts={{
+      <Properties
+        properties={{
           Type: contentType,
           Classification: document.classification,
           Threat: signature,

@@ -1,7 +1,7 @@
 import type { ReportDecision, ReportEvidence } from '@mailroom/client';
 import type { ReactNode } from 'react';
 import { formatBytes } from '../ui/format';
-import { Card, Facts } from '../ui/layout';
+import { Card, Properties } from '../ui/layout';
 import { Table } from '../ui/table';
 import { Time } from '../ui/time';
 import { DECISION_REASONS, inWords } from './wording';
@@ -58,8 +58,8 @@ export function Evidence({ evidence }: { evidence: ReportEvidence }): ReactNode 
         />
       </Card>
       <Card title="For an audit">
-        <Facts
-          facts={{
+        <Properties
+          properties={{
             Job: code(evidence.jobId),
             Correlation: code(evidence.correlationId),
             Decision: code(decision?.id),

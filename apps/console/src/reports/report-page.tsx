@@ -4,7 +4,7 @@ import { useDestinations } from '../automations/destinations/use-destinations';
 import { IDLE_MS, LIVE_MS, useResource } from '../data/use-resource';
 import { DocumentLink } from '../documents/document-link';
 import { useSession } from '../shell/session';
-import { Card, Facts, Page } from '../ui/layout';
+import { Card, Properties, Page } from '../ui/layout';
 import { Loaded, Notice } from '../ui/states';
 import { Time } from '../ui/time';
 import { Evidence } from './evidence';
@@ -49,8 +49,8 @@ function Request({ report }: { report: Report }): ReactNode {
   const { nameOf } = useDestinations();
   return (
     <Card title="Request">
-      <Facts
-        facts={{
+      <Properties
+        properties={{
           Document: (
             <>
               <DocumentLink id={report.resourceId} />, at revision {report.resourceRevision}

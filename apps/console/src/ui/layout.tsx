@@ -54,10 +54,10 @@ export function Card({ title, actions, children }: CardProps): ReactNode {
 }
 
 /** Names and their values. One with nothing to show is left out. */
-export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
+export function Properties({ properties }: { properties: Record<string, ReactNode> }): ReactNode {
   return (
-    <dl className="facts">
-      {Object.entries(facts)
+    <dl className="properties">
+      {Object.entries(properties)
         .filter(([, value]) => value !== null && value !== undefined && value !== false)
         .map(([name, value]) => (
           <div key={name}>

@@ -3,7 +3,7 @@ import { Pool, type PoolOptions } from './pool';
 
 const RETRY_MS = 5000;
 
-export interface RotationRules extends PoolOptions {
+export interface RotationOptions extends PoolOptions {
   /** Rejects if the candidate must not be used. */
   vet(candidate: Pool): Promise<void>;
   /** Told of each switch, or of why one did not happen. */
@@ -19,7 +19,7 @@ export class Rotation {
   constructor(
     private current: Pool,
     private readonly url: () => string,
-    private readonly rules: RotationRules,
+    private readonly rules: RotationOptions,
   ) {}
 
   get pool(): Pool {

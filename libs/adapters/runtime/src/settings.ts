@@ -6,7 +6,7 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 
 export const SECRET_REREAD_MS = 2000;
 
-interface IntegerRule {
+interface IntegerRange {
   default: number;
   min: number;
   max: number;
@@ -71,7 +71,7 @@ export class Settings {
     };
   }
 
-  integer(name: string, rule: IntegerRule): number {
+  integer(name: string, rule: IntegerRange): number {
     const text = this.text(name);
     if (text === undefined) return rule.default;
     const value = /^\d+$/.test(text) ? Number(text) : NaN;

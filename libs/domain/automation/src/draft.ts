@@ -7,7 +7,7 @@ import {
   versionJson,
   type Fields,
 } from '@mailroom/documents';
-import type { DueRule, Facts, Labels } from './facts';
+import type { DueRule, Subject, Labels } from './subject';
 import type { Matcher } from './matching/matcher';
 import {
   RULE_LIMIT_MS,
@@ -35,21 +35,21 @@ export class Draft {
   readonly deliveries: PlannedDelivery[] = [];
 
   constructor(
-    private readonly facts: Facts,
+    private readonly subject: Subject,
     private readonly event: RuleEvent,
     private readonly matcher: Matcher,
     private readonly ruleLimitMs = RULE_LIMIT_MS,
   ) {
-    this.labels = facts.labels;
+    this.labels = subject.labels;
   }
 
   /** The conditions that do not hold. */
   async unmet(when: Conditions): Promise<(keyof Conditions)[]> {
-    const { matcher, facts } = this;
+    const { matcher, subject } = this;
     const tests: Record<keyof Conditions, (given: string) => boolean | Promise<boolean>> = {
-      nameMatches: (glob) => matcher.matchesGlob(glob, facts.name),
-      contentType: (glob) => matcher.matchesGlob(glob, facts.version.contentType),
-      textContains: (phrase) => matcher.contains(facts.text ?? '', phrase),
+      nameMatches: (glob) => matcher.matchesGlob(glob, subject.name),
+      contentType: (glob) => matcher.matchesGlob(glob, subject.version.contentType),
+      textContains: (phrase) => matcher.contains(subject.text ?? '', phrase),
       hasTag: (tag) => this.labels.tags.includes(tag),
     };
     const unmet: (keyof Conditions)[] = [];
@@ -63,7 +63,7 @@ export class Draft {
   /** Whether a step so far has added the tag. */
   hasGained(tag: string | undefined): boolean {
     if (tag === undefined) return false;
-    return this.labels.tags.includes(tag) && !this.facts.labels.tags.includes(tag);
+    return this.labels.tags.includes(tag) && !this.subject.labels.tags.includes(tag);
   }
 
   /**
@@ -123,9 +123,9 @@ export class Draft {
     limitMs: number,
   ): Promise<StepOutcome> {
     // Versions are read in any order, and an older one must not overwrite what a newer one says.
-    if (this.facts.superseded) return { outcome: 'skipped', reason: 'superseded' };
+    if (this.subject.superseded) return { outcome: 'skipped', reason: 'superseded' };
 
-    const search = await this.matcher.capture(this.facts.text ?? '', pattern, limitMs);
+    const search = await this.matcher.capture(this.subject.text ?? '', pattern, limitMs);
     if (search.outcome === 'found') {
       return { ...this.setField(field, search.value), value: search.value };
     }
@@ -151,7 +151,7 @@ export class Draft {
   }
 
   private deliver(destinationId: string, stepKey: string): StepOutcome {
-    const { workspaceId, documentId, externalId, name, version, destinations } = this.facts;
+    const { workspaceId, documentId, externalId, name, version, destinations } = this.subject;
     if (!destinations.includes(destinationId)) {
       return { outcome: 'failed', reason: 'destination_unavailable' };
     }

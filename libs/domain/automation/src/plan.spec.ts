@@ -5,7 +5,7 @@ import { RULE_LIMIT_MS } from './rule';
 
 /** Plans the rules, each given as its steps or as `{ when, steps }`, on a plain document. */
 async function plan(rules, { tags = [], fields = {}, text = null, fact, limits, ...more } = {}) {
-  const facts = JSON.stringify({
+  const subject = JSON.stringify({
     ...{ name: 'a.png', contentType: 'image/png', classification: 'Internal', scannedAt: null },
     ...{ tags: JSON.stringify(tags), fields: JSON.stringify(fields), text, destinations: null },
     ...more,
@@ -16,7 +16,7 @@ async function plan(rules, { tags = [], fields = {}, text = null, fact, limits, 
       steps: JSON.stringify(rule.steps ?? rule),
     })),
   });
-  const planned = await planRuns({ facts, fact }, new AbortController().signal, limits);
+  const planned = await planRuns({ subject, fact }, new AbortController().signal, limits);
   const outcomes = planned.runs.map(({ steps }) =>
     JSON.parse(steps).map(({ outcome, reason }) => reason ?? outcome),
   );

@@ -3,12 +3,12 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { RowOf } from '@mailroom/database';
 import type { LeaseKey } from '@mailroom/lease';
 import { Draft } from './draft';
-import { parseFacts, type DueRule } from './facts';
+import { parseSubject, type DueRule } from './subject';
 import { matchers } from './matching/matcher-pool';
 import type { automationRoutines } from './routines';
 import { RULE_LIMIT_MS, statusOf, type StepRecord } from './rule';
 
-export type Subject = RowOf<typeof automationRoutines.begin.columns>;
+export type BegunJob = RowOf<typeof automationRoutines.begin.columns>;
 export type Plan = Omit<RowOf<typeof automationRoutines.commit.parameters>, keyof LeaseKey>;
 
 const LIMITS = {
@@ -21,17 +21,17 @@ const LIMITS = {
 
 /** What the rules make of one event, oldest rule first. Each sees the edits of those before it. */
 export async function planRuns(
-  subject: Subject,
+  begun: BegunJob,
   signal: AbortSignal,
   limits = LIMITS,
 ): Promise<Plan> {
-  const { revision, digest, fact: trigger, occurredAt } = subject;
-  const facts = parseFacts(subject.facts);
-  const remainder = subject.remainder?.split(',');
+  const { revision, digest, fact: trigger, occurredAt } = begun;
+  const subject = parseSubject(begun.subject);
+  const remainder = begun.remainder?.split(',');
   const endsAt = performance.now() + limits.jobElapsedMs;
 
-  return matchers.use(facts.workspaceId, signal, async (matcher) => {
-    const draft = new Draft(facts, { trigger, occurredAt }, matcher, limits.ruleMs);
+  return matchers.use(subject.workspaceId, signal, async (matcher) => {
+    const draft = new Draft(subject, { trigger, occurredAt }, matcher, limits.ruleMs);
     // A rule that an earlier job passed over gets another look only if it wanted a tag added here.
     const isOwed = ({ id, when }: DueRule): boolean =>
       remainder === undefined || remainder.includes(id) || draft.hasGained(when.hasTag);
@@ -39,7 +39,7 @@ export async function planRuns(
     const runs: Run[] = [];
     const postponed: string[] = [];
     let isSpent = false;
-    for (const rule of facts.rules) {
+    for (const rule of subject.rules) {
       if (!isOwed(rule)) continue;
       if (isSpent) {
         postponed.push(rule.id);
@@ -54,7 +54,7 @@ export async function planRuns(
 
     const { classification, tags, fields } = draft.labels;
     const edits =
-      JSON.stringify(draft.labels) === JSON.stringify(facts.labels)
+      JSON.stringify(draft.labels) === JSON.stringify(subject.labels)
         ? { classification: null, tags: null, fields: null }
         : { classification, tags, fields: JSON.stringify(fields) };
     const unfinished = runs.filter((run) => run.unfinished).map((run) => run.automationId);

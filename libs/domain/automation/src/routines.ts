@@ -26,16 +26,16 @@ export const automationRoutines = {
     { workspaceId: 'uuid', automationId: 'uuid' },
     { deleted: 'boolean' },
   ),
-  readTrialFacts: defineRoutine(
-    'read_trial_facts',
+  readTrialSubject: defineRoutine(
+    'read_trial_subject',
     { workspaceId: 'uuid', documentId: 'uuid', fact: TRIGGERS, withText: 'boolean' },
-    { facts: 'text', hasHappened: 'boolean' },
+    { subject: 'text', hasHappened: 'boolean' },
   ),
   begin: defineRoutine('begin_automation', LEASE_KEY, {
     fact: TRIGGERS,
     occurredAt: 'timestamp',
     remainder: 'text?',
-    facts: 'text',
+    subject: 'text',
     revision: 'integer',
     digest: 'text',
   }),

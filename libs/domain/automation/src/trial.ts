@@ -1,7 +1,7 @@
 import type { Database } from '@mailroom/database';
 import type { DocumentKey } from '@mailroom/documents';
 import { Draft } from './draft';
-import { parseFacts, type Labels } from './facts';
+import { parseSubject, type Labels } from './subject';
 import type { Matcher } from './matching/matcher';
 import { matchers } from './matching/matcher-pool';
 import { automationRoutines } from './routines';
@@ -32,7 +32,7 @@ async function runTrial(
   { trigger, when, steps }: Rule,
   matcher: Matcher,
 ): Promise<Trial | undefined> {
-  const [row] = await database.call(automationRoutines.readTrialFacts, {
+  const [row] = await database.call(automationRoutines.readTrialSubject, {
     workspaceId,
     documentId,
     fact: trigger,
@@ -40,8 +40,8 @@ async function runTrial(
   });
   if (row === undefined) return undefined;
 
-  const facts = parseFacts(row.facts);
-  const draft = new Draft(facts, { trigger, occurredAt: new Date() }, matcher);
+  const subject = parseSubject(row.subject);
+  const draft = new Draft(subject, { trigger, occurredAt: new Date() }, matcher);
   const unmet: Trial['unmet'] = row.hasHappened ? await draft.unmet(when) : ['trigger'];
   const records =
     unmet.length === 0 ? await draft.apply({ id: 'trial', steps, earlierSteps: [] }) : [];

@@ -1,7 +1,7 @@
 import { renderCsv } from './csv';
-import { FACTS, sampleSummary, sampleVersion } from './sample';
+import { DETAILS, sampleSummary, sampleVersion } from './sample';
 
-const csv = (changes) => renderCsv(JSON.parse(sampleSummary(changes)), FACTS).toString();
+const csv = (changes) => renderCsv(JSON.parse(sampleSummary(changes)), DETAILS).toString();
 
 test('the file is UTF-8 with a byte order mark, and its times are in UTC', () => {
   const text = csv({ name: 'Договор 合同 عقد.pdf' });

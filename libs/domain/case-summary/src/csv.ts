@@ -1,4 +1,4 @@
-import type { CaseSummary, ReportFacts } from './summary';
+import type { CaseSummary, ReportDetails } from './summary';
 import {
   documentPairs,
   engineOf,
@@ -21,7 +21,7 @@ const NEGATIVE_NUMBER = /^-\d+(\.\d+)?$/;
 const FORMULA_START = /(^|[;\t\r\n])(?=(?:[^\S\t\r\n]|["\p{Cf}])*[=+\-@＝＋－＠])/gu;
 
 /** One table, a value to a row, so that it can be filtered and sorted. */
-export function renderCsv(summary: CaseSummary, facts: ReportFacts): Buffer {
+export function renderCsv(summary: CaseSummary, details: ReportDetails): Buffer {
   const rows = [
     ['Section', 'Item', 'Name', 'Value'],
     ...item('Document', '', [['Name', summary.name], ...documentPairs(summary)]),
@@ -70,7 +70,7 @@ export function renderCsv(summary: CaseSummary, facts: ReportFacts): Buffer {
       ['Note', excerptNote(summary)],
       ['Text', summary.excerpt?.text ?? null],
     ]),
-    ...item('Report', '', reportPairs(facts)),
+    ...item('Report', '', reportPairs(details)),
   ];
   return Buffer.from(
     BYTE_ORDER_MARK + rows.map((row) => `${row.map(cell).join(',')}\r\n`).join(''),

@@ -1,2 +1,2 @@
 export { renderCaseSummary, type RenderedReport, type ReportFormat } from './render';
-export type { ReportFacts } from './summary';
+export type { ReportDetails } from './summary';

@@ -2,7 +2,7 @@ import { readItems } from './fixtures/read-items';
 import { Fonts } from './pdf/fonts';
 import { clusters, joined, leftToRight } from './pdf/pieces';
 import { renderCaseSummary } from './render';
-import { FACTS, sampleSummary, sampleVersion } from './sample';
+import { DETAILS, sampleSummary, sampleVersion } from './sample';
 
 const NAME = `Déclaration Ελληνικά Договор ${'unbroken'.repeat(25)}.pdf`;
 const VERSIONS = Array.from({ length: 30 }, (_, index) => sampleVersion(130 - index));
@@ -14,7 +14,8 @@ const SUMMARY = sampleSummary({
   versionCount: 130,
 });
 
-const render = async (json, facts = FACTS) => (await renderCaseSummary(json, 'pdf', facts)).bytes;
+const render = async (json, details = DETAILS) =>
+  (await renderCaseSummary(json, 'pdf', details)).bytes;
 
 describe('a long PDF', () => {
   let bytes, items, pages;

@@ -1,6 +1,6 @@
 import { renderCsv } from './csv';
 import { renderPdf } from './pdf/layout';
-import type { CaseSummary, ReportFacts } from './summary';
+import type { CaseSummary, ReportDetails } from './summary';
 
 export type ReportFormat = 'pdf' | 'csv';
 
@@ -13,13 +13,13 @@ export interface RenderedReport {
 export async function renderCaseSummary(
   json: string,
   format: ReportFormat,
-  facts: ReportFacts,
+  details: ReportDetails,
 ): Promise<RenderedReport> {
   const summary = JSON.parse(json) as CaseSummary;
   switch (format) {
     case 'pdf':
-      return { bytes: await renderPdf(summary, facts), contentType: 'application/pdf' };
+      return { bytes: await renderPdf(summary, details), contentType: 'application/pdf' };
     case 'csv':
-      return { bytes: renderCsv(summary, facts), contentType: 'text/csv; charset=utf-8' };
+      return { bytes: renderCsv(summary, details), contentType: 'text/csv; charset=utf-8' };
   }
 }

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import type { CaseSummary, ReportFacts, Version } from './summary';
+import type { CaseSummary, ReportDetails, Version } from './summary';
 
 const TIME = '2026-03-01T10:30:00.123+01:00';
 const id = (digit: number): string => `0000000${digit}-7c1e-4b0a-9d55-3f2a8e6b41c7`;
 
-export const FACTS: ReportFacts = {
+export const DETAILS: ReportDetails = {
   jobId: id(1),
   decisionId: id(2),
   executionId: id(3),

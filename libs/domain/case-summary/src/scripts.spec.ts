@@ -10,7 +10,7 @@ import { Fonts } from './pdf/fonts';
 import { breakLines } from './pdf/line-breaks';
 import { clusters, joined } from './pdf/pieces';
 import { renderCaseSummary } from './render';
-import { FACTS, sampleSummary } from './sample';
+import { DETAILS, sampleSummary } from './sample';
 
 const pdftotext = checkProgram('pdftotext');
 if (pdftotext === undefined) process.stderr.write('Not checked, for want of pdftotext: reports.\n');
@@ -38,7 +38,7 @@ describe('a PDF with names in every script', () => {
   let bytes;
   beforeAll(async () => {
     const summary = sampleSummary({ name: TITLE, fields: JSON.stringify(FIELDS) });
-    ({ bytes } = await renderCaseSummary(summary, 'pdf', FACTS));
+    ({ bytes } = await renderCaseSummary(summary, 'pdf', DETAILS));
   });
 
   test('draws no missing glyph and no blank one, from subsets that hold nothing else', () => {

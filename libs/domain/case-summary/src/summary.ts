@@ -71,7 +71,7 @@ export interface Excerpt {
 }
 
 /** What a report says of itself. */
-export interface ReportFacts {
+export interface ReportDetails {
   jobId: string;
   decisionId: string;
   executionId: string;

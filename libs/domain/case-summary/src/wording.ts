@@ -1,5 +1,5 @@
 // What both formats say in the same words.
-import type { CaseSummary, ReportFacts, Version } from './summary';
+import type { CaseSummary, ReportDetails, Version } from './summary';
 
 export type Pair = [label: string, value: string];
 
@@ -20,14 +20,14 @@ export function documentPairs(summary: CaseSummary): Pair[] {
   ];
 }
 
-export function reportPairs(facts: ReportFacts): Pair[] {
+export function reportPairs(details: ReportDetails): Pair[] {
   return [
-    ['Generated', utc(facts.generatedAt)],
-    ['Purpose', facts.purposeCode],
-    ['Job id', facts.jobId],
-    ['Decision id', facts.decisionId],
-    ['Execution id', facts.executionId],
-    ['Correlation id', facts.correlationId ?? ''],
+    ['Generated', utc(details.generatedAt)],
+    ['Purpose', details.purposeCode],
+    ['Job id', details.jobId],
+    ['Decision id', details.decisionId],
+    ['Execution id', details.executionId],
+    ['Correlation id', details.correlationId ?? ''],
   ];
 }
 

@@ -21,7 +21,7 @@ export interface DocumentKey {
   id: string;
 }
 
-const VERSION_FACTS = {
+const VERSION_DETAILS = {
   number: 'integer',
   origin: ['upload', 'rescan'],
   size: 'bigint',
@@ -51,7 +51,7 @@ export const DOCUMENT_SUMMARY = {
   latestCleanVersion: 'integer?',
   servedVersion: 'integer',
   versionId: 'uuid',
-  ...VERSION_FACTS,
+  ...VERSION_DETAILS,
 } as const;
 
 const GATED_VERSION = {
@@ -63,10 +63,10 @@ const GATED_VERSION = {
   gateReason: 'text?',
   blobId: 'uuid?',
   etag: 'text?',
-  ...VERSION_FACTS,
+  ...VERSION_DETAILS,
 } as const;
 
-export type VersionFacts = RowOf<typeof VERSION_FACTS>;
+export type VersionDetails = RowOf<typeof VERSION_DETAILS>;
 /** A document and its current version. `tags` and `fields` are JSON text. */
 export type DocumentSummary = RowOf<typeof DOCUMENT_SUMMARY>;
 export type GatedVersion = RowOf<typeof GATED_VERSION>;
@@ -83,6 +83,6 @@ export const tagsOf = (document: DocumentSummary): string[] =>
 export const fieldsOf = (document: DocumentSummary): Fields =>
   JSON.parse(document.fields) as Fields;
 
-export function hasVerdict({ securityStatus }: VersionFacts): boolean {
+export function hasVerdict({ securityStatus }: VersionDetails): boolean {
   return securityStatus !== 'pending' && securityStatus !== 'scanning';
 }

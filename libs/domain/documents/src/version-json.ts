@@ -1,7 +1,7 @@
-import type { VersionFacts } from './rows';
+import type { VersionDetails } from './rows';
 
 interface VersionJson extends Omit<
-  VersionFacts,
+  VersionDetails,
   'engineName' | 'engineVersion' | 'signatureVersion'
 > {
   id: string;
@@ -9,7 +9,7 @@ interface VersionJson extends Omit<
 }
 
 /** A version as both the API and deliveries show it. */
-export function versionJson(version: VersionFacts & { id: string }): VersionJson {
+export function versionJson(version: VersionDetails & { id: string }): VersionJson {
   const { id, number, origin, size, sha256, contentType, jobId } = version;
   const { securityStatus, reason, signature, scannedAt, engineName, signatureVersion } = version;
   return {

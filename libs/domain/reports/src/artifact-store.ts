@@ -13,7 +13,7 @@ import {
 export const REPORTS_CONTAINER = containerName('reports');
 
 /** What is under a blob's name, held against the ledger's digest. */
-export type Finding =
+export type BlobState =
   { found: 'intact'; etag: string } | { found: 'absent' | 'different'; etag: null };
 
 /** One workspace's part of the reports container. */
@@ -36,7 +36,7 @@ export class ArtifactStore {
     return this.container.read(blobName(this.workspaceId, id), options);
   }
 
-  async inspect(id: string, sha256: string | null, signal: AbortSignal): Promise<Finding> {
+  async inspect(id: string, sha256: string | null, signal: AbortSignal): Promise<BlobState> {
     try {
       const [{ etag, chunks }, hash] = [await this.read(id, { signal }), createHash('sha256')];
       for await (const chunk of chunks) hash.update(chunk);

@@ -1,4 +1,4 @@
-export { ArtifactStore, REPORTS_CONTAINER, type Finding } from './artifact-store';
+export { ArtifactStore, REPORTS_CONTAINER, type BlobState } from './artifact-store';
 export { DECISION_OUTCOMES, REASON_CODES, continuationOf, decide, type Decision } from './decision';
 export { judgeFreshness, type Staleness } from './freshness';
 export { REPORT_FORMATS, REPORT_TYPES, bindIntent, type Intent } from './intent';

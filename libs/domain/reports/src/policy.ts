@@ -5,7 +5,7 @@ import { requestRoutines, type STORED_POLICY } from './routines';
 
 export const POLICY_ID = 'report-generation';
 
-interface Rules {
+interface Restrictions {
   hold: boolean;
   deniedClassifications: string[];
 }
@@ -16,13 +16,13 @@ interface Compatibility {
   destinations: { id: string; revision: number }[];
 }
 
-export interface Policy extends Rules {
+export interface Policy extends Restrictions {
   version: number;
   fingerprint: string;
   compatibility: (Compatibility & { version: number }) | null;
 }
 
-export interface PolicyChange extends Partial<Rules> {
+export interface PolicyChange extends Partial<Restrictions> {
   compatibility?: Compatibility | null;
 }
 
@@ -31,7 +31,7 @@ type StoredPolicy = RowOf<typeof STORED_POLICY>;
 export function policyOf(stored: StoredPolicy): Policy {
   const { version, rules, compatibility, compatibilityVersion } = stored;
   return {
-    ...(JSON.parse(rules) as Rules),
+    ...(JSON.parse(rules) as Restrictions),
     version,
     // Taken from the text each time, so that rules edited in SQL cannot pass for their version.
     fingerprint: digestOf(rules),

@@ -6,5 +6,5 @@ export { encryptedPdf } from './test-files/encrypted-pdf';
 export { encryptedZip, nestedZip, zip, type ZipMembers } from './test-files/zip';
 export { rescan, rescanRoutines, type Rescan, type RescanRequest } from './rescan';
 export { ScanEngine, type EngineIdentity, type ScanResult, type Verdict } from './scan-engine';
-export { Scanner, type Findings } from './scanner';
+export { Scanner, type Assessment } from './scanner';
 export * from './verdicts';

@@ -24,7 +24,7 @@ export interface Upload {
   examine: boolean;
 }
 
-export interface Findings {
+export interface Assessment {
   verdict: Verdict;
   /** Null if the engine stopped before the file's end. */
   contentType: string | null;
@@ -48,7 +48,7 @@ export class Scanner {
     this.inspector = new Inspector(program);
   }
 
-  async judge(upload: Upload, signal: AbortSignal): Promise<Findings | NoVerdict> {
+  async judge(upload: Upload, signal: AbortSignal): Promise<Assessment | NoVerdict> {
     const survey = new Survey();
     const kept: Buffer[] | undefined = upload.size <= KEPT_BYTES ? [] : undefined;
     async function* surveyed(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
@@ -81,7 +81,7 @@ export class Scanner {
     content: AsyncIterable<Buffer> | Buffer[],
     first: Verdict,
     signal: AbortSignal,
-  ): Promise<Findings | NoVerdict> {
+  ): Promise<Assessment | NoVerdict> {
     // Only the type is wanted of a file that is blocked whatever it holds.
     const isOpen = first.status === 'clean' || isCalledEncrypted(first);
     const isReviewed = isOpen && this.engine.reliesOn !== 'nothing';
@@ -100,7 +100,7 @@ export class Scanner {
     });
   }
 
-  private withoutInspection(cause: 'too_large' | 'out_of_time'): Findings | NoVerdict {
+  private withoutInspection(cause: 'too_large' | 'out_of_time'): Assessment | NoVerdict {
     if (cause === 'out_of_time') {
       return { status: 'no_verdict', category: 'timeout', detail: 'unpacking ran out of time' };
     }

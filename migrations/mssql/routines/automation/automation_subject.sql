@@ -1,7 +1,7 @@
--- A locked job's facts, with the two things that fence a plan made from them. The digest covers
+-- A locked job's subject, with the two things that fence a plan made from it. The digest covers
 -- what no revision does: the rules, the gate, the text and the destinations.
 CREATE OR ALTER PROCEDURE mailroom.automation_subject
-  @p_job_id uniqueidentifier, @p_facts nvarchar(max) OUTPUT, @p_revision int OUTPUT,
+  @p_job_id uniqueidentifier, @p_subject nvarchar(max) OUTPUT, @p_revision int OUTPUT,
   @p_digest nvarchar(64) OUTPUT
 AS
 BEGIN
@@ -11,6 +11,6 @@ BEGIN
   FROM mailroom.job j JOIN mailroom.document d ON d.id = j.document_id
   WHERE j.id = @p_job_id;
 
-  EXEC mailroom.automation_facts @version_id, @fact, 0, @p_facts OUTPUT;
-  SET @p_digest = LOWER(CONVERT(nvarchar(64), HASHBYTES('SHA2_256', @p_facts), 2));
+  EXEC mailroom.describe_subject @version_id, @fact, 0, @p_subject OUTPUT;
+  SET @p_digest = LOWER(CONVERT(nvarchar(64), HASHBYTES('SHA2_256', @p_subject), 2));
 END;

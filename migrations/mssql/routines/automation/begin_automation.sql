@@ -4,7 +4,7 @@ CREATE OR ALTER PROCEDURE mailroom.begin_automation
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
-  DECLARE @held bit, @fact nvarchar(100), @occurred_at datetime2(3), @facts nvarchar(max),
+  DECLARE @held bit, @fact nvarchar(100), @occurred_at datetime2(3), @subject nvarchar(max),
     @revision int, @digest nvarchar(64), @remainder nvarchar(max);
   BEGIN TRANSACTION;
   EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
@@ -14,10 +14,10 @@ BEGIN
   FROM mailroom.job
   WHERE id = @p_job_id AND kind = 'automation' AND @held = 1;
   IF @fact IS NOT NULL
-    EXEC mailroom.automation_subject @p_job_id, @facts OUTPUT, @revision OUTPUT, @digest OUTPUT;
+    EXEC mailroom.automation_subject @p_job_id, @subject OUTPUT, @revision OUTPUT, @digest OUTPUT;
   COMMIT;
 
-  SELECT @fact AS fact, @occurred_at AS occurred_at, @remainder AS remainder, @facts AS facts,
+  SELECT @fact AS fact, @occurred_at AS occurred_at, @remainder AS remainder, @subject AS subject,
     @revision AS revision, @digest AS digest
   WHERE @fact IS NOT NULL;
 END;

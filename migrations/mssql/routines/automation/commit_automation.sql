@@ -1,5 +1,5 @@
--- One event's edits, runs and deliveries, and the end of its job: all of them, or none if the facts
--- are no longer those that the plan was made from. Null @p_fields says that nothing was edited.
+-- One event's edits, runs and deliveries, and the end of its job: all of them, or none if the subject
+-- is no longer the one that the plan was made from. Null @p_fields says that nothing was edited.
 -- Postponed rules get a new job. Unfinished ones make this job need attention, and its retry runs them.
 CREATE OR ALTER PROCEDURE mailroom.commit_automation
   @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_token uniqueidentifier,
@@ -11,7 +11,7 @@ BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @outcome nvarchar(16) = 'lease_lost', @held bit, @document_id uniqueidentifier,
     @version_id uniqueidentifier, @fact nvarchar(100), @correlation_id uniqueidentifier,
-    @facts nvarchar(max), @revision int, @digest nvarchar(64), @delivery_id uniqueidentifier,
+    @subject nvarchar(max), @revision int, @digest nvarchar(64), @delivery_id uniqueidentifier,
     @destination_id uniqueidentifier, @body nvarchar(max), @next_id uniqueidentifier,
     @is_live bit, @cause_id bigint, @automation_id uniqueidentifier, @status nvarchar(4000);
   DECLARE @runs TABLE (automation_id uniqueidentifier PRIMARY KEY, status nvarchar(4000));
@@ -25,7 +25,7 @@ BEGIN
   FROM mailroom.job WHERE id = @p_job_id AND kind = 'automation' AND @held = 1;
   IF @fact IS NOT NULL
   BEGIN
-    EXEC mailroom.automation_subject @p_job_id, @facts OUTPUT, @revision OUTPUT, @digest OUTPUT;
+    EXEC mailroom.automation_subject @p_job_id, @subject OUTPUT, @revision OUTPUT, @digest OUTPUT;
     SET @outcome =
       IIF(@revision = @p_revision AND @digest = @p_digest, 'committed', 'subject_changed');
   END;

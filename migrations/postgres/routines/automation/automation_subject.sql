@@ -1,12 +1,12 @@
--- A locked job's facts, with the two things that fence a plan made from them. The digest covers
+-- A locked job's subject, with the two things that fence a plan made from it. The digest covers
 -- what no revision does: the rules, the gate, the text and the destinations.
 CREATE OR REPLACE FUNCTION automation_subject(
-  p_job job, OUT facts text, OUT revision integer, OUT digest text
+  p_job job, OUT subject text, OUT revision integer, OUT digest text
 )
 LANGUAGE plpgsql AS $$
 BEGIN
-  facts := automation_facts(
+  subject := describe_subject(
     p_job.version_id, CASE WHEN p_job.is_live THEN p_job.event_type END, false);
   revision := (SELECT d.revision FROM document d WHERE d.id = p_job.document_id);
-  digest := encode(sha256(convert_to(facts, 'UTF8')), 'hex');
+  digest := encode(sha256(convert_to(subject, 'UTF8')), 'hex');
 END $$;

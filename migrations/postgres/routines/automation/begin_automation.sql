@@ -1,7 +1,7 @@
 -- The worker's only read of a document, made under the document's lock. No row without the lease.
 CREATE OR REPLACE FUNCTION begin_automation(p_workspace_id uuid, p_job_id uuid, p_token uuid)
 RETURNS TABLE (
-  fact text, occurred_at timestamptz, remainder text, facts text, revision integer, digest text
+  fact text, occurred_at timestamptz, remainder text, subject text, revision integer, digest text
 )
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 DECLARE

@@ -1,5 +1,5 @@
--- One event's edits, runs and deliveries, and the end of its job: all of them, or none if the facts
--- are no longer those that the plan was made from. Null p_fields says that nothing was edited.
+-- One event's edits, runs and deliveries, and the end of its job: all of them, or none if the subject
+-- is no longer the one that the plan was made from. Null p_fields says that nothing was edited.
 -- Postponed rules get a new job. Unfinished ones make this job need attention, and its retry runs them.
 CREATE OR REPLACE FUNCTION commit_automation(
   p_workspace_id uuid, p_job_id uuid, p_token uuid, p_revision integer, p_digest text,

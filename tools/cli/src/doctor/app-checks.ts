@@ -10,7 +10,7 @@ import { ConfigurationError, Settings } from '@mailroom/runtime';
 import { identityKind, sasExpiry, settingName } from '@mailroom/storage';
 import type { CredentialStore } from '../operator/credential-store';
 import { withDatabase } from '../operator/owner';
-import { SILENT, needs, ok, type Check, type Examiner, type Finding } from './check';
+import { SILENT, needs, ok, type Check, type Examiner, type CheckResult } from './check';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 /** Inside the 60 days in which `provision` renews a URL, so that the remedy works. */
@@ -51,7 +51,7 @@ async function checkStorage(
   manifest: Manifest,
   settings: Settings,
   kinds: string[] | undefined,
-): Promise<Finding> {
+): Promise<CheckResult> {
   if ((identityKind(settings) ?? 'none') !== 'none') {
     return needs("the app's own identity. The app makes this check when it starts");
   }
@@ -64,7 +64,7 @@ async function checkStorage(
   return ok('Exactly the rights of its manifest.');
 }
 
-function checkExpiry(credentials: Credentials): Finding {
+function checkExpiry(credentials: Credentials): CheckResult {
   const first = Math.min(
     ...Object.values(credentials).map((url) => sasExpiry(url)?.getTime() ?? Infinity),
   );

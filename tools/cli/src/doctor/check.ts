@@ -6,19 +6,22 @@ import {
   unlessAborted,
 } from '@mailroom/runtime';
 
-export interface Finding {
+export interface CheckResult {
   status: 'ok' | 'warning' | 'failed' | 'skipped';
   detail: string;
   /** Left out where the detail says it already, or nothing needs doing. */
   remedy?: string;
 }
 
-export interface Check extends Finding {
+export interface Check extends CheckResult {
   name: string;
 }
 
-export const ok = (detail: string): Finding => ({ status: 'ok', detail });
-export const needs = (what: string): Finding => ({ status: 'skipped', detail: `Needs ${what}.` });
+export const ok = (detail: string): CheckResult => ({ status: 'ok', detail });
+export const needs = (what: string): CheckResult => ({
+  status: 'skipped',
+  detail: `Needs ${what}.`,
+});
 
 /** For the apps' own checks, whose log lines would land among the results. */
 export const SILENT = createLog('doctor', new Settings({ LOG_LEVEL: 'silent' }));
@@ -29,7 +32,7 @@ const NO_ANSWER = 'Check that it is running, and that this machine can reach it.
 export class Examiner {
   constructor(private readonly limitMs: number) {}
 
-  async check(name: string, run: (signal: AbortSignal) => Promise<Finding>): Promise<Check> {
+  async check(name: string, run: (signal: AbortSignal) => Promise<CheckResult>): Promise<Check> {
     const late = new AbortController();
     const timer = setTimeout(() => late.abort(), this.limitMs);
     try {

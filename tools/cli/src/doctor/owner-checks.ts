@@ -6,7 +6,7 @@ import { poisonQueueName, queueName, type StorageScope } from '@mailroom/storage
 import type { Owner } from '../operator/owner';
 import { ownerStorage } from '../operator/owner-storage';
 import { findUnprovenVerdicts } from '../operator/unproven-verdicts';
-import { needs, ok, type Check, type Examiner, type Finding } from './check';
+import { needs, ok, type Check, type Examiner, type CheckResult } from './check';
 
 type Kind = RowOf<typeof listJobKinds.columns>;
 
@@ -75,7 +75,7 @@ export function checkQueues(examiner: Examiner, owner: Owner, kind: Kind): Promi
   });
 }
 
-function judgeQueues({ kind, state }: Kind, depth: number, poison: number): Finding {
+function judgeQueues({ kind, state }: Kind, depth: number, poison: number): CheckResult {
   const detail = `${depth} on the queue, ${poison} on its poison queue; ${kind} is ${state}.`;
   if (state === 'paused') {
     return { status: 'warning', detail, remedy: `Its work waits for \`mailroom resume ${kind}\`.` };
@@ -84,7 +84,7 @@ function judgeQueues({ kind, state }: Kind, depth: number, poison: number): Find
   return { status: 'warning', detail, remedy: `See \`mailroom poison show ${kind}\`.` };
 }
 
-function notProvisioned(error: unknown): Finding {
+function notProvisioned(error: unknown): CheckResult {
   if (!['ContainerNotFound', 'QueueNotFound'].includes(errorCode(error) ?? '')) throw error;
   return { status: 'failed', detail: 'Not found in the storage account.', remedy: PROVISION };
 }

@@ -1,6 +1,6 @@
 import type { Settings } from '@mailroom/runtime';
 import { createScanEngine, type EngineIdentity } from '@mailroom/scanning';
-import { SILENT, needs, ok, type Check, type Examiner, type Finding } from './check';
+import { SILENT, needs, ok, type Check, type Examiner, type CheckResult } from './check';
 
 const HOUR_MS = 60 * 60 * 1000;
 /** ClamAV publishes every day. */
@@ -28,7 +28,7 @@ export async function checkScanner(examiner: Examiner, settings: Settings): Prom
   return [scanner, { name: 'signatures', ...judgeSignatures(engine) }];
 }
 
-export function judgeSignatures(engine: EngineIdentity | undefined): Finding {
+export function judgeSignatures(engine: EngineIdentity | undefined): CheckResult {
   if (engine === undefined || NO_ANTIVIRUS.has(engine.name)) return needs('ClamAV');
   if (engine.signaturesBuiltAt === undefined) {
     const detail = 'They have no date, so the official ones are not loaded.';

@@ -1,8 +1,8 @@
 import type { Routine } from '@mailroom/database';
 import type { EntitySchema } from 'typeorm';
 import type { Source } from '../check-tsql';
-import { differing, missing, only, type Side } from './facts';
-import { inJavaScriptTypes, routineFacts, viewFacts } from './typescript-facts';
+import { differing, missing, only, type Side } from './traits';
+import { inJavaScriptTypes, routineTraits, viewTraits } from './typescript-traits';
 
 /** Files that have no twin, each with its reason. */
 const ONE_DIALECT = [
@@ -37,7 +37,7 @@ export function compareCallers(
   routines: Routine[],
   views: EntitySchema[],
 ): string[] {
-  const [calls, reads] = [routineFacts(routines), viewFacts(views)];
+  const [calls, reads] = [routineTraits(routines), viewTraits(views)];
   return [
     ...missing(calls, dialect),
     ...missing(only(dialect, /^parameter /), calls),
@@ -48,12 +48,12 @@ export function compareCallers(
 }
 
 /** The closed sets of words in TypeScript's descriptions and in CHECK constraints. */
-export function vocabularyOf(routines: Routine[], { facts }: Side): string[] {
+export function vocabularyOf(routines: Routine[], { traits }: Side): string[] {
   const fields = routines.flatMap(({ parameters, columns }) => [parameters, columns]);
   return [
     ...fields.flatMap((shape) =>
       Object.values(shape).flatMap((field) => (typeof field === 'string' ? [] : field)),
     ),
-    ...facts.flatMap(({ subject }) => /^CHECK word '(.+)'/.exec(subject)?.[1] ?? []),
+    ...traits.flatMap(({ subject }) => /^CHECK word '(.+)'/.exec(subject)?.[1] ?? []),
   ];
 }

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { Catalog } from '../catalog';
 import type { Source } from '../check-tsql';
 import { descendants, dotted, text, type Node } from '../tree';
-import { literalsIn } from './postgres-facts';
+import { literalsIn } from './postgres-traits';
 
 const WORD = /^(?!mailroom\.)[a-z][a-z_.]+$/i;
 /** Functions whose string arguments are SQL Server's words, not Mailroom's. */

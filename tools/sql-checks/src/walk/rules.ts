@@ -1,4 +1,4 @@
-import { findColumn, type Column, type Relation, type Rule } from '../catalog';
+import { findColumn, type Column, type Relation, type Constraint } from '../catalog';
 import { child, columnName, descendants, dotted, has, list, text, type Node } from '../tree';
 import { bytesOf, spell } from './data-types';
 import { checkExpression, checkValue } from './expressions';
@@ -11,13 +11,13 @@ export function scopeOf(batch: Batch, table: Relation): Scope {
 }
 
 /** Adds a constraint or an index. `own` is the column in whose definition it stands. */
-export function addRule(batch: Batch, table: Relation, node: Node, own?: string): void {
+export function addConstraint(batch: Batch, table: Relation, node: Node, own?: string): void {
   if (node.type === 'NullableConstraintDefinition') return;
   const name = text(node, 'ConstraintIdentifier') || text(node, 'Name');
   const listed = [...list(node, 'Columns'), ...list(node, 'Column')].map(columnName);
   const names = listed.length === 0 && own !== undefined ? [own] : listed;
   const alsoUses = list(node, 'IncludeColumns').map(columnName);
-  const rule: Rule = { kind: kindOf(node), name, columns: names, alsoUses };
+  const rule: Constraint = { kind: kindOf(node), name, columns: names, alsoUses };
   for (const missing of [...names, ...alsoUses].filter((column) => !findColumn(table, column))) {
     batch.report(node, `${table.name} has no column ${missing}.`);
   }
@@ -65,7 +65,7 @@ export function addRule(batch: Batch, table: Relation, node: Node, own?: string)
   table.rules?.push(rule);
 }
 
-function kindOf(node: Node): Rule['kind'] {
+function kindOf(node: Node): Constraint['kind'] {
   if (has(node, 'CheckCondition')) return 'check';
   if (has(node, 'ReferenceTableName')) return 'foreign key';
   if (has(node, 'IsPrimaryKey')) return 'primary key';
@@ -73,7 +73,13 @@ function kindOf(node: Node): Rule['kind'] {
   return node.type === 'UniqueConstraintDefinition' || has(node, 'Unique') ? 'unique' : 'index';
 }
 
-function checkKey(batch: Batch, table: Relation, node: Node, rule: Rule, columns: Column[]): void {
+function checkKey(
+  batch: Batch,
+  table: Relation,
+  node: Node,
+  rule: Constraint,
+  columns: Column[],
+): void {
   const stated = text(node, 'IndexType', 'IndexTypeKind');
   const hasClustered = table.rules?.some(({ clustered }) => clustered) ?? false;
   const byDefault = rule.kind === 'primary key' && stated === '' && !hasClustered;

@@ -1,8 +1,8 @@
 import { dotted, has, list, text, type Node } from '../tree';
 import type { Batch } from './scope';
-import { addRule } from './rules';
+import { addConstraint } from './rules';
 import { checkGrant, checkPolicy } from './security';
-import { alterTable, createTable, defineTable, dropRule, existingTable } from './tables';
+import { alterTable, createTable, defineTable, dropConstraint, existingTable } from './tables';
 
 /** How each statement that changes the schema is checked and applied to the catalog. */
 export const SCHEMA_CHANGES: Record<string, ((batch: Batch, node: Node) => void) | undefined> = {
@@ -14,12 +14,12 @@ export const SCHEMA_CHANGES: Record<string, ((batch: Batch, node: Node) => void)
   AlterTableSetStatement: alterTable,
   CreateIndexStatement(batch, node) {
     const table = existingTable(batch, node, dotted(node, 'OnName'));
-    if (table) addRule(batch, table, node);
+    if (table) addConstraint(batch, table, node);
   },
   DropIndexStatement(batch, node) {
     for (const clause of list(node, 'DropIndexClauses')) {
       const table = existingTable(batch, node, dotted(clause, 'Object'));
-      if (table) dropRule(batch, table, node, text(clause, 'Index'));
+      if (table) dropConstraint(batch, table, node, text(clause, 'Index'));
     }
   },
   CreateTypeTableStatement(batch, node) {

@@ -3,7 +3,7 @@ import { child, dotted, has, list, text, type Node } from '../tree';
 import type { Batch } from './scope';
 import { readType } from './data-types';
 import { checkExpression } from './expressions';
-import { addRule, scopeOf } from './rules';
+import { addConstraint, scopeOf } from './rules';
 
 export function defineTable(batch: Batch, name: string, node: Node, table?: Relation): Relation {
   const defined = table ?? { name, kind: 'table', columns: [], rules: [], at: batch.at(node) };
@@ -27,7 +27,7 @@ export function defineTable(batch: Batch, name: string, node: Node, table?: Rela
     Number(has(rule, 'ReferenceTableName') || has(rule, 'Expression')) -
     Number(has(rule, 'IndexType'));
   for (const [rule, column] of rules.sort((left, right) => rank(left) - rank(right))) {
-    addRule(batch, defined, rule, column);
+    addConstraint(batch, defined, rule, column);
   }
   return defined;
 }
@@ -71,11 +71,11 @@ export function alterTable(batch: Batch, node: Node): void {
   let kind = 'Constraint';
   for (const element of list(node, 'AlterTableDropTableElements')) {
     kind = text(element, 'TableElementType').replace('NotSpecified', kind);
-    (kind === 'Column' ? dropColumn : dropRule)(batch, table, element, text(element, 'Name'));
+    (kind === 'Column' ? dropColumn : dropConstraint)(batch, table, element, text(element, 'Name'));
   }
 }
 
-export function dropRule(batch: Batch, table: Relation, node: Node, name: string): void {
+export function dropConstraint(batch: Batch, table: Relation, node: Node, name: string): void {
   const dropped = table.rules?.find((rule) => rule.name === name);
   if (dropped?.confines?.type) dropped.confines.type.words = undefined;
   if (!dropped && !has(node, 'IsIfExists')) {

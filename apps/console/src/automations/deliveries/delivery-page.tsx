@@ -4,7 +4,7 @@ import { IDLE_MS, LIVE_MS, useResource } from '../../data/use-resource';
 import { DocumentLink } from '../../documents/document-link';
 import { useSession } from '../../shell/session';
 import { sentence } from '../../ui/format';
-import { Card, Facts, Page } from '../../ui/layout';
+import { Card, Properties, Page } from '../../ui/layout';
 import { Loaded, Notice } from '../../ui/states';
 import { Time } from '../../ui/time';
 import { useDestinations } from '../destinations/use-destinations';
@@ -44,8 +44,8 @@ function Details({ delivery }: { delivery: Delivery }): ReactNode {
         </div>
       )}
       <Card title="Request">
-        <Facts
-          facts={{
+        <Properties
+          properties={{
             Document: <DocumentLink id={delivery.documentId} />,
             Event: <code>{delivery.type}</code>,
             Made: <Time at={delivery.createdAt} exact />,

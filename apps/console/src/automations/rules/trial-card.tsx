@@ -4,7 +4,7 @@ import { useAction } from '../../data/use-action';
 import { DocumentPicker } from '../../documents/document-picker';
 import { useSession } from '../../shell/session';
 import { formText } from '../../ui/form-text';
-import { Card, Facts } from '../../ui/layout';
+import { Card, Properties } from '../../ui/layout';
 import { ErrorMessage, Notice } from '../../ui/states';
 import { useDestinations } from '../destinations/use-destinations';
 import { inFormTerms, ruleOf, type Draft } from './draft';
@@ -70,8 +70,8 @@ function Effects({ trial: { steps, document, deliveries } }: { trial: Trial }): 
     <div className="stack follows">
       <StepOutcomes steps={steps} nameOf={nameOf} />
       <h3>The document afterwards</h3>
-      <Facts
-        facts={{
+      <Properties
+        properties={{
           Classification: document.classification,
           Tags: tags.length > 0 ? <span className="row">{tags}</span> : 'None',
           Fields: fields.length > 0 ? fields : 'None',

@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import PDFDocument from 'pdfkit';
-import type { CaseSummary, ReportFacts } from '../summary';
+import type { CaseSummary, ReportDetails } from '../summary';
 import {
   documentPairs,
   excerptNote,
@@ -16,7 +16,7 @@ import { Sheet, STYLES, WIDTH, type Cell, type Table } from './sheet';
 const MARKS_NOTE =
   'A small box holds the Unicode number of a character that this PDF cannot draw. Ask for CSV to read it.';
 
-export function renderPdf(summary: CaseSummary, facts: ReportFacts): Promise<Buffer> {
+export function renderPdf(summary: CaseSummary, details: ReportDetails): Promise<Buffer> {
   const pdf = new PDFDocument({
     size: 'A4',
     margin: 0,
@@ -29,7 +29,7 @@ export function renderPdf(summary: CaseSummary, facts: ReportFacts): Promise<Buf
     info: {
       Title: `Case summary: ${summary.name}`,
       Creator: 'Mailroom',
-      CreationDate: facts.generatedAt,
+      CreationDate: details.generatedAt,
     },
   });
   const sheet = new Sheet(pdf);
@@ -37,7 +37,7 @@ export function renderPdf(summary: CaseSummary, facts: ReportFacts): Promise<Buf
 
   sheet.paragraph('Case summary', STYLES.heading);
   sheet.paragraph(summary.name, STYLES.title, 2);
-  sheet.paragraph(`Revision ${revision}, as of ${utc(facts.generatedAt)}`, STYLES.label, 2);
+  sheet.paragraph(`Revision ${revision}, as of ${utc(details.generatedAt)}`, STYLES.label, 2);
 
   const tags: Pair = ['Tags', tagsOf(summary).join('  ·  ') || 'None'];
   sheet.table(pairTable('Document', [...documentPairs(summary), tags].filter(hasValue)));
@@ -51,9 +51,9 @@ export function renderPdf(summary: CaseSummary, facts: ReportFacts): Promise<Buf
   sheet.table(versionTable(summary));
   sheet.table(runTable(summary));
   sheet.table(deliveryTable(summary));
-  sheet.table(pairTable('About this report', reportPairs(facts).filter(hasValue)));
+  sheet.table(pairTable('About this report', reportPairs(details).filter(hasValue)));
 
-  const footer = `${classification}  ·  Case summary ${facts.jobId}`;
+  const footer = `${classification}  ·  Case summary ${details.jobId}`;
   sheet.footers(sheet.type.marked ? `${footer}\n${MARKS_NOTE}` : footer);
   sheet.type.embedFonts();
   pdf.end();

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { Damaged } from './finding';
+import { Damaged } from './activity';
 
 const WINDOW_BYTES = 64 * 1024;
 const SEARCH_BYTES = 1024 * 1024;

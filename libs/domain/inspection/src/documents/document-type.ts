@@ -1,5 +1,5 @@
 import { Bytes } from './bytes';
-import { unlessDamaged } from './finding';
+import { unlessDamaged } from './activity';
 import { mailTypeOf } from './mail/mail-type';
 import { COMPOUND_FILE, PDF, RTF, ZIP } from './media-types';
 import { COMPOUND_FILE_MARK, CompoundFile } from './office/compound-file';

@@ -1,5 +1,5 @@
 import { Bytes } from './bytes';
-import { unlessDamaged, worst, type Finding } from './finding';
+import { unlessDamaged, worst, type Activity } from './activity';
 import { examineImage } from './images/examine-image';
 import { APK, JAR, OPEN_DOCUMENT, PDF, RTF, XPI, isOpenXml } from './media-types';
 import { COMPOUND_FILE_MARK, CompoundFile } from './office/compound-file';
@@ -35,13 +35,13 @@ const PROGRAMS = new Set([
 ]);
 
 /** Whether the file can run code or fetch something, or is proven unable to. */
-export function examine(path: string, contentType: string): Promise<Finding> {
+export function examine(path: string, contentType: string): Promise<Activity> {
   return Bytes.open(path, (bytes) =>
     unlessDamaged(() => examineBytes(bytes, contentType), 'unknown'),
   );
 }
 
-async function examineBytes(bytes: Bytes, type: string): Promise<Finding> {
+async function examineBytes(bytes: Bytes, type: string): Promise<Activity> {
   if (PROGRAMS.has(type) || /^#! ?\//.test(bytes.text(0, 4))) return 'active';
   if (type === PDF) return examinePdf(bytes);
   if (type === RTF) return examineRtf(bytes);

@@ -1,5 +1,5 @@
 export { documentTypeOf } from './document-type';
 export { examine } from './examine';
-export type { Finding, Unpacking } from './finding';
+export type { Activity, Unpacking } from './activity';
 export { decryptPdf, isEncryptedPdf } from './pdf/decrypt-pdf';
 export { unpackDocument } from './unpack-document';

@@ -1,6 +1,6 @@
 import type { DefaultTreeAdapterTypes } from 'parse5';
 import type { Bytes } from './bytes';
-import { unlessDamaged, worst, type Finding } from './finding';
+import { unlessDamaged, worst, type Activity } from './activity';
 import { runsCode } from './links';
 import { attributeOf, encodingOf, walkXml, type XmlElement } from './xml';
 
@@ -12,29 +12,29 @@ const ADDRESS = /^(href|src|action|formaction|data|poster|background|to|from|by|
 const WEB_NAMESPACE = /^http:\/\/www\.w3\.org\/(1999\/xhtml|2000\/svg)$/;
 
 /** Looks for script, event handlers, script addresses, frames and objects. */
-export async function examineMarkup(bytes: Bytes, type: string): Promise<Finding> {
+export async function examineMarkup(bytes: Bytes, type: string): Promise<Activity> {
   if (type === 'text/html') return examineHtml(bytes);
-  let finding: Finding = 'inert';
+  let activity: Activity = 'inert';
   // In other XML, an element named `script` or `object` is only data.
   let isWeb = type === 'image/svg+xml';
-  const walk = async (): Promise<Finding> => {
+  const walk = async (): Promise<Activity> => {
     await walkXml(bytes.chunks(), {
       open(element) {
         isWeb ||= element.attributes.some(([, value]) => WEB_NAMESPACE.test(value));
-        if (isWeb && isActive(element)) finding = 'active';
+        if (isWeb && isActive(element)) activity = 'active';
       },
       instruction(target, body) {
-        if (target === 'xml-stylesheet' && !/type\s*=\s*.text\/css/.test(body)) finding = 'active';
+        if (target === 'xml-stylesheet' && !/type\s*=\s*.text\/css/.test(body)) activity = 'active';
       },
     });
     return 'inert';
   };
-  if ((await unlessDamaged(walk, 'unknown')) === 'inert') return finding;
+  if ((await unlessDamaged(walk, 'unknown')) === 'inert') return activity;
   // What is not well formed is still read as HTML where a page includes it.
-  return worst(finding, 'unknown', isWeb ? await examineHtml(bytes) : 'unknown');
+  return worst(activity, 'unknown', isWeb ? await examineHtml(bytes) : 'unknown');
 }
 
-async function examineHtml(bytes: Bytes): Promise<Finding> {
+async function examineHtml(bytes: Bytes): Promise<Activity> {
   const { parse } = await import('parse5');
   const source = bytes.upTo(0, MAX_HTML_BYTES);
   const pending: DefaultTreeAdapterTypes.Node[] = [

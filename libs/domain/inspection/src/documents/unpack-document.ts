@@ -1,5 +1,5 @@
 import { Bytes } from './bytes';
-import { unlessDamaged, type Unpacking } from './finding';
+import { unlessDamaged, type Unpacking } from './activity';
 import { unpackTnef } from './mail/tnef';
 import { EMAIL, MBOX, PDF, RTF, TNEF } from './media-types';
 import { unpackRtf } from './office/rtf';

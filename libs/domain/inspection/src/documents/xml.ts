@@ -1,6 +1,6 @@
 import { SaxesParser } from 'saxes';
 import type { Chunks } from './bytes';
-import { Damaged } from './finding';
+import { Damaged } from './activity';
 
 const MAX_DEPTH = 10_000;
 const PLAIN_ENCODING = /^(utf-?(8|16(le|be)?)|(us-)?ascii|iso-8859-\d+|windows-125\d)$/i;

@@ -1,5 +1,5 @@
 import type { Bytes } from '../bytes';
-import type { Finding } from '../finding';
+import type { Activity } from '../activity';
 import { SIGNATURE_BYTES, startsLikeFile } from '../signatures';
 import { bmpEnd, boxesEnd, gifEnd, jpegEnd, pngEnd, webpEnd } from './formats';
 import { tiffEnd } from './tiff';
@@ -9,7 +9,7 @@ const JPEG_MARK = '\xff\xd8\xff';
 const MAX_ALIGNMENT_BYTES = 3;
 
 /** Inert if the picture's structure holds to its end, and only what cameras add comes after. */
-export function examineImage(bytes: Bytes): Finding {
+export function examineImage(bytes: Bytes): Activity {
   const end = imageEnd(bytes);
   return end !== undefined && end <= bytes.size && isCameraTrailer(bytes, end)
     ? 'inert'

@@ -1,7 +1,7 @@
 // Each function walks one format's structure, and returns the position where the picture ends.
 import { crc32 } from 'node:zlib';
 import type { Bytes } from '../bytes';
-import { Damaged } from '../finding';
+import { Damaged } from '../activity';
 import { SIGNATURE_BYTES, startsLikeFile } from '../signatures';
 
 function check(holds: boolean, fault: string): void {

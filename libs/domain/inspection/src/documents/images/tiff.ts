@@ -1,5 +1,5 @@
 import type { Bytes } from '../bytes';
-import { Damaged } from '../finding';
+import { Damaged } from '../activity';
 
 const CLASSIC = 42;
 const BIG = 43;

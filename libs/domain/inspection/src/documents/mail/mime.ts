@@ -2,7 +2,7 @@ import { Readable, pipeline } from 'node:stream';
 import { Refusal } from '@mailroom/sandbox/child';
 import { Splitter, type MimeNode, type SplitterChunk } from '@zone-eu/mailsplit';
 import { Bytes } from '../bytes';
-import type { Unpacking } from '../finding';
+import type { Unpacking } from '../activity';
 import type { Parts } from '../parts';
 import { messageStart } from './mail-type';
 import { unpackUuencoded } from './uuencode';

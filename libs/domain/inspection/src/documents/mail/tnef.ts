@@ -1,5 +1,5 @@
 import type { Bytes } from '../bytes';
-import type { Unpacking } from '../finding';
+import type { Unpacking } from '../activity';
 import type { Parts } from '../parts';
 
 const ATTACHMENT_DATA = 0x800f;

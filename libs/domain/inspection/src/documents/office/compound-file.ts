@@ -1,5 +1,5 @@
 import { Bytes } from '../bytes';
-import { Damaged } from '../finding';
+import { Damaged } from '../activity';
 
 export const COMPOUND_FILE_MARK = '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1';
 

@@ -1,5 +1,5 @@
 import { Bytes } from '../bytes';
-import { unlessDamaged, worst, type Finding } from '../finding';
+import { unlessDamaged, worst, type Activity } from '../activity';
 import { examineImage } from '../images/examine-image';
 import { examineMetafile } from '../images/metafile';
 import { examineMarkup } from '../markup';
@@ -9,7 +9,7 @@ import { encodingOf, walkXml } from '../xml';
 import { COMPOUND_FILE_MARK } from './compound-file';
 import { OPEN_DOCUMENT_RULES } from './open-document';
 import { OPEN_XML_RULES } from './open-xml';
-import type { PartRules } from './part-rules';
+import type { PartChecks } from './part-rules';
 import { ZipPackage, type Member } from './zip-package';
 import { packageTypeOf } from './zip-type';
 
@@ -29,7 +29,7 @@ interface Walk {
 export async function examinePackage(
   bytes: Bytes,
   walk: Walk = { depth: 0, budget: { bytesLeft: MAX_UNPACKED_BYTES } },
-): Promise<Finding> {
+): Promise<Activity> {
   const zip = await ZipPackage.open(bytes);
   const type = await packageTypeOf(zip);
   if (!isOpenXml(type) && !type.startsWith(OPEN_DOCUMENT)) return 'unknown';
@@ -44,21 +44,21 @@ export async function examinePackage(
 
   const hasTwins = new Set(zip.members.map(({ name }) => name)).size < zip.members.length;
   const isWhole = !hasTwins && (await unlessDamaged(() => zip.isAllListed(), false));
-  let finding: Finding = isWhole ? 'inert' : 'unknown';
+  let activity: Activity = isWhole ? 'inert' : 'unknown';
   for (const member of zip.members) {
-    const judge = (): Promise<Finding> => examineMember(zip, member, rules, walk);
-    finding = worst(finding, await unlessDamaged(judge, 'unknown'));
-    if (finding === 'active') break;
+    const judge = (): Promise<Activity> => examineMember(zip, member, rules, walk);
+    activity = worst(activity, await unlessDamaged(judge, 'unknown'));
+    if (activity === 'active') break;
   }
-  return finding;
+  return activity;
 }
 
 async function examineMember(
   zip: ZipPackage,
   member: Member,
-  rules: PartRules[],
+  rules: PartChecks[],
   { depth, budget }: Walk,
-): Promise<Finding> {
+): Promise<Activity> {
   const { name, entry } = member;
   const size = entry.uncompressedSize;
   if (size > budget.bytesLeft) return 'unknown';
@@ -88,10 +88,10 @@ async function examineMember(
 
 async function examineXml(
   chunks: AsyncIterable<Buffer> | Buffer[],
-  rules: PartRules[],
-): Promise<Finding> {
+  rules: PartChecks[],
+): Promise<Activity> {
   const judges = rules.map((set) => set.judge());
-  const walk = async (): Promise<Finding> => {
+  const walk = async (): Promise<Activity> => {
     await walkXml(chunks, {
       open: (element) => judges.forEach((judge) => judge.open(element)),
       text: (text) => judges.forEach((judge) => judge.text?.(text)),
@@ -99,7 +99,7 @@ async function examineXml(
     });
     return 'inert';
   };
-  return worst(await unlessDamaged(walk, 'unknown'), ...judges.map((judge) => judge.finding()));
+  return worst(await unlessDamaged(walk, 'unknown'), ...judges.map((judge) => judge.activity()));
 }
 
 function isMarkup(content: Buffer): boolean {

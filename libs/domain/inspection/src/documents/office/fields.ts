@@ -1,4 +1,4 @@
-import { worst, type Finding } from '../finding';
+import { worst, type Activity } from '../activity';
 
 // Fields that start another program, or pull in another document.
 const ACTIVE_FIELDS = [
@@ -15,7 +15,7 @@ const KEPT_CHARACTERS = 64;
 
 /** Follows Word's fields, whose instructions may be split into runs and may nest. */
 export class Fields {
-  finding: Finding = 'inert';
+  activity: Activity = 'inert';
   /** The start of each open field's instruction, or undefined once its result has begun. */
   private readonly open: (string | undefined)[] = [];
 
@@ -23,7 +23,7 @@ export class Fields {
     const outer = this.open.at(-1)?.toUpperCase();
     // The inner field's result would spell the outer one's name.
     if (outer !== undefined && ACTIVE_FIELDS.some((name) => name.startsWith(outer))) {
-      this.finding = worst(this.finding, 'unknown');
+      this.activity = worst(this.activity, 'unknown');
     }
     this.open.push('');
   }
@@ -44,11 +44,11 @@ export class Fields {
 
   end(): void {
     const name = /^[a-z]+/i.exec(this.open.pop() ?? '')?.[0].toUpperCase() ?? '';
-    if (ACTIVE_FIELDS.includes(name)) this.finding = 'active';
+    if (ACTIVE_FIELDS.includes(name)) this.activity = 'active';
   }
 
-  endAll(): Finding {
+  endAll(): Activity {
     while (this.open.length > 0) this.end();
-    return this.finding;
+    return this.activity;
   }
 }

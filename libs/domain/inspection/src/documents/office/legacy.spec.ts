@@ -20,8 +20,8 @@ it.each([
   ['an XLS', { Workbook: sheet('00') }, 'unknown'],
   ['an XLS with a macro sheet', { Workbook: sheet('01') }, 'active'],
   ['a PPT with an object', { 'PowerPoint Document': hex('1000111000000000') }, 'active'],
-])('%s is never cleared', async (_, streams, finding) => {
-  expect(await scratch.examine(compoundFileWith(streams))).toBe(finding);
+])('%s is never cleared', async (_, streams, activity) => {
+  expect(await scratch.examine(compoundFileWith(streams))).toBe(activity);
 });
 
 it('an installer is active', async () => {

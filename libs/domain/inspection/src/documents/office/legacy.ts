@@ -1,5 +1,5 @@
 import type { Bytes } from '../bytes';
-import type { Finding } from '../finding';
+import type { Activity } from '../activity';
 import { COMPOUND_FILE, DOC, MSG, PPT, XLS } from '../media-types';
 import type { CompoundFile } from './compound-file';
 
@@ -28,7 +28,7 @@ export function legacyTypeOf(file: CompoundFile): string {
 }
 
 /** Never `inert`: these formats have hundreds of kinds of record, and few are read here. */
-export function examineLegacy(file: CompoundFile): Finding {
+export function examineLegacy(file: CompoundFile): Activity {
   const isActive =
     INSTALLER_CLASS.test(file.entries[0]?.classId ?? '') ||
     file.entries.some(({ name }) => ACTIVE_ENTRY.test(name)) ||

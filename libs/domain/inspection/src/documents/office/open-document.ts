@@ -1,6 +1,6 @@
 import { runsCode } from '../links';
 import { attributeOf, type XmlElement } from '../xml';
-import { isActiveFormula, type PartRules } from './part-rules';
+import { isActiveFormula, type PartChecks } from './part-rules';
 
 const ACTIVE_ELEMENT =
   /^(module|execute-macro|object-ole|applet|plugin|floating-frame|dde-(source|link|connection|connection-decl))$/;
@@ -9,7 +9,7 @@ const REMOTE = /^(?!file:\/{3}[^\\/])([a-z][\w+.-]+:|[\\/]{2})/i;
 // What these name is opened by a click, or never.
 const LINKS = /^(a|area-\w+|button|event-listener|form)$/;
 
-export const OPEN_DOCUMENT_RULES: PartRules = {
+export const OPEN_DOCUMENT_RULES: PartChecks = {
   activeMember: /(^|\/)scripts\/.*[^/]$/,
   judge() {
     let isActive = false;
@@ -26,7 +26,7 @@ export const OPEN_DOCUMENT_RULES: PartRules = {
       close() {
         isInScript = false;
       },
-      finding: () => (isActive ? 'active' : 'inert'),
+      activity: () => (isActive ? 'active' : 'inert'),
     };
   },
 };

@@ -1,8 +1,8 @@
-import { worst, type Finding } from '../finding';
+import { worst, type Activity } from '../activity';
 import { runsCode } from '../links';
 import { attributeOf, type XmlElement } from '../xml';
 import { Fields } from './fields';
-import { isActiveFormula, type PartJudge, type PartRules } from './part-rules';
+import { isActiveFormula, type PartJudge, type PartChecks } from './part-rules';
 
 const ACTIVE_RELATIONSHIP =
   /\/(vbaProject\w*|wordVbaData|xl(Intl)?Macrosheet|oleObject|control|activeXControl\w*|connections|webextension\w*|extensibility|attachedToolbars)$/i;
@@ -13,7 +13,7 @@ const ACTIVE_SLIDE_ACTION = /^ppaction:\/\/(program|macro|ole)/i;
 // Word records the template that a document was made from. One on the author's disk fetches nothing.
 const LOCAL_TEMPLATE = /^(file:\/{3})?([a-z]:[\\/]|Users\/)[^:]*$|^[^\\/:]+\.dot[xm]?$/i;
 
-export const OPEN_XML_RULES: PartRules = {
+export const OPEN_XML_RULES: PartChecks = {
   activeMember: /(^|\/)(vbaproject[^/]*\.bin$|activex\/.|macrosheets\/.)/,
   judge: () => new OpenXmlJudge(),
 };
@@ -52,7 +52,7 @@ class OpenXmlJudge implements PartJudge {
     this.current = '';
   }
 
-  finding(): Finding {
+  activity(): Activity {
     return worst(this.isActive ? 'active' : 'inert', this.fields.endAll());
   }
 }

@@ -1,12 +1,12 @@
-import type { Finding } from '../finding';
+import type { Activity } from '../activity';
 import type { XmlVisitor } from '../xml';
 
 /** Judges one XML part of a package, as it is walked. */
 export interface PartJudge extends XmlVisitor {
-  finding(): Finding;
+  activity(): Activity;
 }
 
-export interface PartRules {
+export interface PartChecks {
   /** Members that are active by their name alone. */
   activeMember: RegExp;
   judge(): PartJudge;

@@ -16,8 +16,8 @@ it.each([
   ['an object', rtf(''), 'active'],
   ['a DDE field', "{\\rtf1{\\field{\\*\\fldinst {D}{\\'44E cmd}}}}", 'active'],
   ['a remote template', '{\\rtf1{\\*\\template https://example.com/a.dot}}', 'active'],
-])('RTF with %s is never cleared', async (_, file, finding) => {
-  expect(await scratch.examine(file)).toBe(finding);
+])('RTF with %s is never cleared', async (_, file, activity) => {
+  expect(await scratch.examine(file)).toBe(activity);
 });
 
 it.each([

@@ -1,5 +1,5 @@
 import { Bytes, firstBytes, type Range } from '../bytes';
-import { Damaged, unlessDamaged, worst, type Finding, type Unpacking } from '../finding';
+import { Damaged, unlessDamaged, worst, type Activity, type Unpacking } from '../activity';
 import type { Parts } from '../parts';
 import { Fields } from './fields';
 
@@ -54,7 +54,7 @@ function* restOfGroup(bytes: Bytes, start: number): Generator<Token & { depth: n
 }
 
 /** Never `inert`: Word reads malformed RTF in ways that no other parser follows. */
-export function examineRtf(bytes: Bytes): Finding {
+export function examineRtf(bytes: Bytes): Activity {
   const fields = new Fields();
   let destination: { word: string; depth: number; text: string } | undefined;
   let depth = 0;
@@ -76,7 +76,7 @@ export function examineRtf(bytes: Bytes): Finding {
     }
     destination = undefined;
   }
-  return worst(fields.finding, 'unknown');
+  return worst(fields.activity, 'unknown');
 }
 
 function textOf(token: Token): string {

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { RandomAccessReader, fromRandomAccessReaderPromise, type Entry, type ZipFile } from 'yauzl';
 import { firstBytes, type Bytes } from '../bytes';
-import { Damaged } from '../finding';
+import { Damaged } from '../activity';
 
 const END_MARK = 'PK\x05\x06';
 const END_BYTES = 22;

@@ -1,5 +1,5 @@
 import type { Bytes } from '../bytes';
-import { unlessDamaged } from '../finding';
+import { unlessDamaged } from '../activity';
 import { APK, JAR, OPEN_DOCUMENT, OPEN_XML, XPI, ZIP } from '../media-types';
 import { attributeOf, walkXml } from '../xml';
 import { ZipPackage, type Member } from './zip-package';

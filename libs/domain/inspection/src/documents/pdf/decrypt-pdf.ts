@@ -1,5 +1,5 @@
 import { Bytes } from '../bytes';
-import { unlessDamaged } from '../finding';
+import { unlessDamaged } from '../activity';
 import { Parts } from '../parts';
 import type { Location } from './layout';
 import { PdfFile, isObjectStream, valueAt } from './pdf-file';

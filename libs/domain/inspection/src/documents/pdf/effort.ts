@@ -1,5 +1,5 @@
 import { Refusal } from '@mailroom/sandbox/child';
-import { rethrowUnlessDamage } from '../finding';
+import { rethrowUnlessDamage } from '../activity';
 import type { Parser } from './syntax';
 
 /** Objects that overlap are each parsed to their end, which a hostile file could make quadratic. */

@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv } from 'node:crypto';
-import { Damaged } from '../finding';
+import { Damaged } from '../activity';
 import { AES_BLOCK_BYTES, aes, hash, identity, rc4, type Decipher } from './ciphers';
 import { Dictionary, Keyword, type Value } from './syntax';
 

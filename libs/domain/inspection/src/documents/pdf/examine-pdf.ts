@@ -1,5 +1,5 @@
 import type { Bytes } from '../bytes';
-import type { Finding } from '../finding';
+import type { Activity } from '../activity';
 import { runsCode } from '../links';
 import type { Location } from './layout';
 import { PdfFile, valueAt } from './pdf-file';
@@ -32,7 +32,7 @@ const TRIGGER_KEYS = new Set(['OpenAction', 'AA']);
 const EVENTS = ['O', 'C', 'PO', 'PC', 'PV', 'PI', 'E', 'X', 'WC', 'WS', 'DS', 'WP', 'DP'];
 const END_WITHIN_BYTES = 4096;
 
-export async function examinePdf(bytes: Bytes): Promise<Finding> {
+export async function examinePdf(bytes: Bytes): Promise<Activity> {
   const pdf = await PdfFile.read(bytes);
   const followed = new Set<number>();
   let hasPages = false;

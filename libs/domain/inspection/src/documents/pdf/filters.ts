@@ -1,7 +1,7 @@
 import { Readable, pipeline } from 'node:stream';
 import { createInflateRaw, inflateRawSync } from 'node:zlib';
 import type { Chunks } from '../bytes';
-import { Damaged } from '../finding';
+import { Damaged } from '../activity';
 
 /** A filter's numeric parameter, if the stream gives it. */
 export type Parameters = (name: string) => number | undefined;

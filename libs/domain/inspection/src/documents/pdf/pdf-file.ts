@@ -1,6 +1,6 @@
 import { Refusal } from '@mailroom/sandbox/child';
 import { Bytes, firstBytes, type Chunks } from '../bytes';
-import { Damaged, rethrowUnlessDamage, unlessDamaged } from '../finding';
+import { Damaged, rethrowUnlessDamage, unlessDamaged } from '../activity';
 import { identity } from './ciphers';
 import { Effort } from './effort';
 import { Encryption } from './encryption';

@@ -1,5 +1,5 @@
 import { firstBytes } from '../bytes';
-import { unlessDamaged } from '../finding';
+import { unlessDamaged } from '../activity';
 import { SIGNATURE_BYTES, startsLikeFile } from '../signatures';
 import type { Location } from './layout';
 import type { PdfFile } from './pdf-file';

@@ -1,5 +1,5 @@
 import type { Bytes } from '../bytes';
-import { Damaged } from '../finding';
+import { Damaged } from '../activity';
 
 const HEADER_WITHIN_BYTES = 1024;
 const MAX_DEPTH = 200;

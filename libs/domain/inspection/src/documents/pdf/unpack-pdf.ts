@@ -1,5 +1,5 @@
 import type { Bytes } from '../bytes';
-import { unlessDamaged, type Unpacking } from '../finding';
+import { unlessDamaged, type Unpacking } from '../activity';
 import type { Parts } from '../parts';
 import type { Location } from './layout';
 import { PdfFile, valueAt } from './pdf-file';

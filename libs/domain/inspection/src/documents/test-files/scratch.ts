@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { documentTypeOf } from '../document-type';
 import { examine } from '../examine';
-import type { Finding, Unpacking } from '../finding';
+import type { Activity, Unpacking } from '../activity';
 import { unpackDocument } from '../unpack-document';
 
 /** Runs the functions that take paths on bytes, in a temporary folder. */
@@ -26,7 +26,7 @@ export class Scratch {
     return documentTypeOf(this.save(content));
   }
 
-  async examine(content: Buffer | string, type?: string): Promise<Finding> {
+  async examine(content: Buffer | string, type?: string): Promise<Activity> {
     return examine(this.save(content), type ?? (await this.typeOf(content)) ?? '');
   }
 

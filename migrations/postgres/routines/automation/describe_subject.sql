@@ -1,13 +1,13 @@
 -- All that a plan is made from, as one JSON text, with the rules that are due on p_fact. The same
 -- state always gives the same text, so its digest is a fence. Null for a deleted document.
-CREATE OR REPLACE FUNCTION automation_facts(p_version_id uuid, p_fact text, p_with_text boolean)
+CREATE OR REPLACE FUNCTION describe_subject(p_version_id uuid, p_fact text, p_with_text boolean)
 RETURNS text
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
   v_with_text boolean := p_with_text OR EXISTS (
     SELECT FROM due_automation WHERE version_id = p_version_id AND fact = p_fact AND reads_text);
 BEGIN
-  RETURN (SELECT row_to_json(facts)::text FROM (
+  RETURN (SELECT row_to_json(subject)::text FROM (
     SELECT d.workspace_id AS "workspaceId", d.id AS "documentId", d.external_id AS "externalId",
       d.name, d.classification, d.tags, d.fields,
       g.id AS "versionId", g.number, g.origin, g.size, g.sha256, g.content_type AS "contentType",
@@ -31,5 +31,5 @@ BEGIN
         SELECT id, revision, conditions, steps, earlier_steps AS "earlierSteps", created_at
         FROM due_automation WHERE version_id = p_version_id AND fact = p_fact) a) AS rules
     FROM gated_version g JOIN document_summary d ON d.id = g.document_id
-    WHERE g.id = p_version_id) facts);
+    WHERE g.id = p_version_id) subject);
 END $$;

@@ -1,7 +1,7 @@
 import { Refusal, isOutOfMemory } from '@mailroom/sandbox/child';
 
 /** `inert` is proven, by parsing the whole file. `active` is seen. All else is `unknown`. */
-export type Finding = 'inert' | 'active' | 'unknown';
+export type Activity = 'inert' | 'active' | 'unknown';
 
 export type Unpacking = 'unpacked' | 'encrypted' | 'unreadable';
 
@@ -10,9 +10,9 @@ export class Damaged extends Error {
   override readonly name = 'Damaged';
 }
 
-export function worst(...findings: Finding[]): Finding {
-  if (findings.includes('active')) return 'active';
-  return findings.includes('unknown') ? 'unknown' : 'inert';
+export function worst(...activities: Activity[]): Activity {
+  if (activities.includes('active')) return 'active';
+  return activities.includes('unknown') ? 'unknown' : 'inert';
 }
 
 /** Libraries report bad input with errors of any class, so all but limits and I/O count. */

@@ -1,8 +1,8 @@
 -- All that a plan is made from, as one JSON text, with the rules that are due on @p_fact. The same
 -- state always gives the same text, so its digest is a fence. Null for a deleted document.
-CREATE OR ALTER PROCEDURE mailroom.automation_facts
+CREATE OR ALTER PROCEDURE mailroom.describe_subject
   @p_version_id uniqueidentifier, @p_fact nvarchar(100), @p_with_text bit,
-  @p_facts nvarchar(max) OUTPUT
+  @p_subject nvarchar(max) OUTPUT
 AS
 BEGIN
   DECLARE @text nvarchar(max);
@@ -14,7 +14,7 @@ BEGIN
       FROM mailroom.gated_text_page p WHERE p.version_id = @p_version_id);
 
   -- FOR JSON would write ids in upper case, and times with no zone.
-  SET @p_facts = (
+  SET @p_subject = (
     SELECT LOWER(CAST(d.workspace_id AS nvarchar(36))) AS workspaceId,
       LOWER(CAST(d.id AS nvarchar(36))) AS documentId, d.external_id AS externalId,
       d.name, d.classification, d.tags, d.fields,

@@ -1,6 +1,6 @@
 import { sqlName, sqlType, type Routine } from '@mailroom/database';
 import type { EntitySchema } from 'typeorm';
-import type { Fact, Side } from './facts';
+import type { Trait, Side } from './traits';
 
 /** A view's entity keeps only the JavaScript type, which these families share. */
 const JAVASCRIPT_TYPES: Record<string, string | undefined> = {
@@ -12,8 +12,8 @@ const JAVASCRIPT_TYPES: Record<string, string | undefined> = {
   timestamp: 'Date',
 };
 
-export function routineFacts(routines: Routine[]): Side {
-  const facts = routines.flatMap(({ name, parameters, columns }): Fact[] => {
+export function routineTraits(routines: Routine[]): Side {
+  const traits = routines.flatMap(({ name, parameters, columns }): Trait[] => {
     const [partOf, at] = [`routine ${name}`, `defineRoutine('${name}')`];
     return [
       { subject: partOf, at },
@@ -31,11 +31,11 @@ export function routineFacts(routines: Routine[]): Side {
       })),
     ];
   });
-  return { name: 'TypeScript', facts };
+  return { name: 'TypeScript', traits };
 }
 
-export function viewFacts(views: EntitySchema[]): Side {
-  const facts = views.flatMap(({ options: { name, columns } }): Fact[] => {
+export function viewTraits(views: EntitySchema[]): Side {
+  const traits = views.flatMap(({ options: { name, columns } }): Trait[] => {
     const [partOf, at] = [`view ${name}`, `defineView('${name}')`];
     const described = Object.values(columns).map((column) => ({
       subject: `column ${name}.${column?.name ?? ''}`,
@@ -45,11 +45,11 @@ export function viewFacts(views: EntitySchema[]): Side {
     }));
     return [{ subject: partOf, at }, ...described];
   });
-  return { name: 'TypeScript', facts };
+  return { name: 'TypeScript', traits };
 }
 
-export function inJavaScriptTypes({ name, facts }: Side): Side {
-  const value = (fact: Fact): string | undefined =>
-    JAVASCRIPT_TYPES[fact.value ?? ''] ?? fact.value;
-  return { name, facts: facts.map((fact) => ({ ...fact, value: value(fact) })) };
+export function inJavaScriptTypes({ name, traits }: Side): Side {
+  const value = (trait: Trait): string | undefined =>
+    JAVASCRIPT_TYPES[trait.value ?? ''] ?? trait.value;
+  return { name, traits: traits.map((trait) => ({ ...trait, value: value(trait) })) };
 }

@@ -1,7 +1,7 @@
 import { MAX_FIELDS_BYTES, MAX_TAGS, isObject } from '@mailroom/documents';
 import { normalized } from '@mailroom/runtime';
 import { isISO8601 } from 'class-validator';
-import type { Rule } from '../http/input';
+import type { Validator } from '../http/input';
 
 const MAX_FIELD_DEPTH = 8;
 // Besides controls: half a surrogate pair, and the overrides that make "fdp.exe" read "exe.pdf".
@@ -10,8 +10,8 @@ const CONTROL_CHARACTER = /[\p{Cc}\p{Cs}\u202d\u202e]/u;
 /** macOS sends accents as separate characters. One form makes equal text equal in SQL. */
 export const canonical = (text: string): string => normalized(text, 'NFC');
 
-export const textRule =
-  (maxLength: number): Rule =>
+export const textValidator =
+  (maxLength: number): Validator =>
   (value) => {
     if (typeof value !== 'string') return 'must be a string';
     if (value.trim() === '') return 'must not be blank';
@@ -19,29 +19,29 @@ export const textRule =
     return CONTROL_CHARACTER.test(value) ? 'must not contain control characters' : undefined;
   };
 
-export const tagRule = textRule(100);
+export const tagValidator = textValidator(100);
 
-export const externalIdRule: Rule = (value) =>
-  textRule(255)(value) ??
+export const externalIdValidator: Validator = (value) =>
+  textValidator(255)(value) ??
   (String(value).trim() === value ? undefined : 'must not begin or end with a space');
 
-export const nameRule: Rule = (value) =>
-  textRule(255)(value) ??
+export const nameValidator: Validator = (value) =>
+  textValidator(255)(value) ??
   (/[/\\]|^\.\.?$/.test(String(value))
     ? "must be the file's name alone, with no path parts"
     : undefined);
 
-export const tagsRule: Rule = (value) => {
+export const tagsValidator: Validator = (value) => {
   if (!Array.isArray(value) || value.length > MAX_TAGS)
     return `must be a list of up to ${MAX_TAGS} strings`;
-  const flaw = value.map(tagRule).find(Boolean);
+  const flaw = value.map(tagValidator).find(Boolean);
   return flaw && `has a tag that ${flaw}`;
 };
 
 export const canonicalTag = (tag: string): string => canonical(tag).trim();
 export const canonicalTags = (tags: string[]): string[] => [...new Set(tags.map(canonicalTag))];
 
-export const fieldsRule: Rule = (value) => {
+export const fieldsValidator: Validator = (value) => {
   if (!isObject(value)) return 'must be an object';
   return (
     valueFlaw(value, 1) ??
@@ -68,7 +68,7 @@ const TIME = /^[1-8]\d{3}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)
 /** An offset's plus sign arrives as a space unless the client has escaped it. */
 export const restorePlus = (time: string): string => time.replace(/ (\d\d:?\d\d)$/, '+$1');
 
-export const timeRule: Rule = (value) => {
+export const timeValidator: Validator = (value) => {
   const time = restorePlus(String(value));
   return TIME.test(time) && isISO8601(time, { strict: true }) && !Number.isNaN(Date.parse(time))
     ? undefined

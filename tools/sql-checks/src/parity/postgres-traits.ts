@@ -1,5 +1,5 @@
 import type { Query } from '@mailroom/database';
-import { bare, listed, type Fact, type Side } from './facts';
+import { bare, listed, type Trait, type Side } from './traits';
 
 const grantsIn = (acl: string, owner: string): string => `ARRAY(
   SELECT privilege_type || ' to ' || CASE grantee WHEN 0 THEN 'public' ELSE grantee::regrole::text END
@@ -71,17 +71,17 @@ const FAMILIES: Record<string, string | undefined> = {
 };
 
 /** Reads a migrated database. `locate` gives the file that defines an object. */
-export async function postgresFacts(
+export async function postgresTraits(
   query: Query,
   called: string[],
   locate: (name: string) => string,
 ): Promise<Side> {
-  const facts: Fact[] = [];
+  const traits: Trait[] = [];
   const describe = (kind: string, { name, grants }: RelationRow | RoutineRow) => {
     const [partOf, at] = [`${kind} ${name}`, locate(name)];
-    facts.push({ subject: partOf, at });
-    facts.push({ subject: `grant on ${name}`, value: listed(grants), partOf, at });
-    return (subject: string, value?: string): number => facts.push({ subject, value, partOf, at });
+    traits.push({ subject: partOf, at });
+    traits.push({ subject: `grant on ${name}`, value: listed(grants), partOf, at });
+    return (subject: string, value?: string): number => traits.push({ subject, value, partOf, at });
   };
 
   for (const relation of await query<RelationRow>(RELATIONS)) {
@@ -109,7 +109,7 @@ export async function postgresFacts(
       add(`${role} ${routine.name}.${name}`, family(type, role === 'result'));
     }
   }
-  return { name: 'PostgreSQL', facts };
+  return { name: 'PostgreSQL', traits };
 }
 
 export function literalsIn(sql: string): string[] {

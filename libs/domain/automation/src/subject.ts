@@ -1,4 +1,4 @@
-import type { Classification, Fields, VersionFacts } from '@mailroom/documents';
+import type { Classification, Fields, VersionDetails } from '@mailroom/documents';
 import type { Conditions, Step, StepRecord } from './rule';
 
 /** What a rule may change. */
@@ -18,13 +18,13 @@ export interface DueRule {
 }
 
 /** Everything that a plan is made from. */
-export interface Facts {
+export interface Subject {
   workspaceId: string;
   documentId: string;
   externalId: string | null;
   name: string;
   labels: Labels;
-  version: VersionFacts & { id: string };
+  version: VersionDetails & { id: string };
   gate: 'open' | 'pending' | 'blocked';
   /** A later upload is clean, so what this version's text says is out of date. */
   superseded: boolean;
@@ -35,11 +35,11 @@ export interface Facts {
   rules: DueRule[];
 }
 
-/** As automation_facts writes it. SQL Server has null for an empty list. */
+/** As describe_subject writes it. SQL Server has null for an empty list. */
 interface Payload
   extends
-    Omit<Facts, 'labels' | 'version' | 'destinations' | 'rules'>,
-    Omit<VersionFacts, 'scannedAt'> {
+    Omit<Subject, 'labels' | 'version' | 'destinations' | 'rules'>,
+    Omit<VersionDetails, 'scannedAt'> {
   versionId: string;
   scannedAt: string | null;
   classification: Classification;
@@ -57,7 +57,7 @@ interface Payload
     | null;
 }
 
-export function parseFacts(json: string): Facts {
+export function parseSubject(json: string): Subject {
   const payload = JSON.parse(json) as Payload;
   const { workspaceId, documentId, externalId, name, gate, superseded, text, scannedAt } = payload;
   return {

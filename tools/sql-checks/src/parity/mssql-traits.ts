@@ -1,37 +1,37 @@
 import { resultSets, type Catalog, type Relation, type Routine } from '../catalog';
 import { familyOf } from '../walk/data-types';
-import { bare, listed, type Fact, type Side } from './facts';
+import { bare, listed, type Trait, type Side } from './traits';
 
-export function mssqlFacts(catalog: Catalog, called: string[]): Side {
-  const grants = ({ name, at = '' }: Relation | Routine, partOf: string): Fact => {
+export function mssqlTraits(catalog: Catalog, called: string[]): Side {
+  const grants = ({ name, at = '' }: Relation | Routine, partOf: string): Trait => {
     const value = listed(catalog.grants.get(name) ?? []);
     return { subject: `grant on ${bare(name)}`, value, partOf, at };
   };
   const relations = [...catalog.relations.values()].flatMap((relation) => [
-    ...relationFacts(relation),
+    ...relationTraits(relation),
     grants(relation, `${relation.kind} ${bare(relation.name)}`),
   ]);
   const routines = [...catalog.routines.values()]
     .filter(({ name }) => catalog.grants.get(name)?.length || called.includes(name))
     .flatMap((routine) => [
-      ...routineFacts(routine),
+      ...routineTraits(routine),
       grants(routine, `routine ${bare(routine.name)}`),
     ]);
-  return { name: 'SQL Server', facts: [...relations, ...routines] };
+  return { name: 'SQL Server', traits: [...relations, ...routines] };
 }
 
-function relationFacts(relation: Relation): Fact[] {
+function relationTraits(relation: Relation): Trait[] {
   const { kind, columns = [], rules = [], at = '' } = relation;
   const name = bare(relation.name);
   const partOf = `${kind} ${name}`;
-  const facts: Fact[] = columns.map((column) => {
+  const traits: Trait[] = columns.map((column) => {
     const family = familyOf(column.type);
     const nullability = kind === 'table' && !column.nullable ? ' NOT NULL' : '';
     const value = family && family + nullability;
     return { subject: `column ${name}.${column.name}`, value, partOf, at: column.at ?? at };
   });
   const add = (subject: string, value?: string): number =>
-    facts.push({ subject, value, partOf, at });
+    traits.push({ subject, value, partOf, at });
 
   if (kind === 'table') {
     const checks = rules.filter((rule) => rule.kind === 'check');
@@ -45,10 +45,10 @@ function relationFacts(relation: Relation): Fact[] {
     if (rule.kind === 'primary key' || rule.kind === 'unique') add(`unique key ${key}`);
     if (rule.kind === 'foreign key') add(`foreign key ${key}`, bare(rule.references ?? ''));
   }
-  return [{ subject: partOf, at }, ...facts];
+  return [{ subject: partOf, at }, ...traits];
 }
 
-function routineFacts(routine: Routine): Fact[] {
+function routineTraits(routine: Routine): Trait[] {
   const [name, at] = [bare(routine.name), routine.at ?? ''];
   const partOf = `routine ${name}`;
   const parameters = routine.parameters.map(({ name: parameter, type }) => ({
@@ -66,6 +66,6 @@ function routineFacts(routine: Routine): Fact[] {
   );
   return [
     { subject: partOf, at },
-    ...[...parameters, ...results].map((fact) => ({ ...fact, partOf })),
+    ...[...parameters, ...results].map((trait) => ({ ...trait, partOf })),
   ];
 }
