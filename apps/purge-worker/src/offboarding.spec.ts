@@ -124,6 +124,9 @@ test('of 1,000 documents, reports and running jobs only a tombstone is left, and
   // The dispatcher moves every workspace's wake-ups along.
   const theirs = async () => ({
     ...(await tables.mentioning(staying)),
+    event: (await tables.rows('event', { workspace_id: staying })).filter(
+      ({ action }) => action !== 'job.dispatched',
+    ),
     outbox: [],
     dispatch_turn: [],
     blobs: await blobs(staying),
