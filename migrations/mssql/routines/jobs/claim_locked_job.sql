@@ -76,6 +76,8 @@ BEGIN
   BEGIN
     EXEC mailroom.note_expired_lease @p_job_id;
     SELECT @p_lease_token = NEWID(), @p_attempt = @attempts + 1;
+    -- The clock is read again, so that it starts after the event that ends a crashed attempt.
+    SET @now = SYSUTCDATETIME();
     UPDATE mailroom.job SET status = 'running', attempts = @p_attempt, started_at = @now,
       reserved_until = NULL, lease_token = @p_lease_token,
       lease_until = DATEADD(second, @p_lease_seconds, @now)

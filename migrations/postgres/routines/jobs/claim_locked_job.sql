@@ -45,6 +45,8 @@ BEGIN
     p_job := note_expired_lease(p_job);
     lease_token := gen_random_uuid();
     attempt := p_job.attempts + 1;
+    -- The clock is read again, so that it starts after the event that ends a crashed attempt.
+    v_now := clock_timestamp();
     UPDATE job SET status = 'running', attempts = attempt, started_at = v_now, reserved_until = NULL,
       lease_token = claim_locked_job.lease_token,
       lease_until = v_now + make_interval(secs => p_lease_seconds),
