@@ -1,16 +1,25 @@
 import { Socket as DatagramSocket } from 'node:dgram';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { Server, Socket } from 'node:net';
+import { overLimit } from './over-limit';
 import { INPUT_FD, REPLY_FD, type Limits, type Reply, type Request } from './protocol';
 
 /** Throw it when the file is at fault, so that another try would end the same way. */
 export class Refusal extends Error {
   override readonly name = 'Refusal';
 
-  /** A code in snake_case. */
-  constructor(readonly reason: string) {
+  /** `reason` is a code in snake_case. `detail` is a sentence for people, with nothing of the file's text. */
+  constructor(
+    readonly reason: string,
+    readonly detail?: string,
+  ) {
     super(reason);
   }
+}
+
+/** Refuses a file whose figure is over the limit, and names both. `unit` is plural: "bytes of XML". */
+export function checkLimit(reason: string, figure: number, limit: number, unit: string): void {
+  if (figure > limit) throw new Refusal(reason, overLimit(figure, limit, unit));
 }
 
 /** Only the program can count pages and pixels. It asks here before it decodes any. */
@@ -18,11 +27,11 @@ export class Allowance {
   constructor(readonly limits: Limits) {}
 
   checkPages(count: number): void {
-    if (count > this.limits.pages) throw new Refusal('too_many_pages');
+    checkLimit('too_many_pages', count, this.limits.pages, 'pages');
   }
 
   checkPixels(width: number, height: number): void {
-    if (width * height > this.limits.pixels) throw new Refusal('too_many_pixels');
+    checkLimit('too_many_pixels', width * height, this.limits.pixels, 'pixels in one picture');
   }
 }
 

@@ -1,4 +1,3 @@
-import { buffer } from 'node:stream/consumers';
 import type { Settings } from '@mailroom/runtime';
 import { runSandboxed } from '@mailroom/sandbox';
 import {
@@ -8,7 +7,6 @@ import {
 } from './extraction-settings';
 import { formatOf, type ReadOptions } from './formats';
 import { tidy, type Page, type PageText } from './page';
-import { decodeText } from './plain-text';
 
 export interface SourceFile {
   contentType: string;
@@ -38,12 +36,8 @@ export class Extractor {
     if (format === undefined) return { status: 'refused', reason: 'unsupported_type' };
     if (file.size > maxFileBytes) return { status: 'refused', reason: 'too_large' };
 
-    // Decoding characters parses nothing, so it is not worth a process.
-    if (format === 'text') {
-      if (file.size > MAX_TEXT_BYTES) return { status: 'refused', reason: 'text_too_large' };
-      const text = decodeText(await buffer(await file.open()));
-      const pages = numbered([{ text, source: 'embedded' }]);
-      return { status: 'extracted', pages, sandboxPeakBytes: 0 };
+    if (format === 'text' && file.size > MAX_TEXT_BYTES) {
+      return { status: 'refused', reason: 'text_too_large' };
     }
 
     const outcome = await runSandboxed({

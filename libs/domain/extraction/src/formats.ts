@@ -1,4 +1,6 @@
-export type Format = 'pdf' | 'image' | 'tiff' | 'docx';
+import type { READERS } from './readers';
+
+export type Format = keyof typeof READERS;
 
 /** What the worker tells the sandboxed reader. */
 export interface ReadOptions {
@@ -15,8 +17,8 @@ const FORMATS = new Map<string, Format>([
   ['application/vnd.openxmlformats-officedocument.wordprocessingml.document', 'docx'],
 ]);
 
-export function formatOf(contentType: string): Format | 'text' | undefined {
+export function formatOf(contentType: string): Format | undefined {
   // HTML read as plain text would be mostly markup.
-  if (contentType.startsWith('text/') && contentType !== 'text/html') return 'text';
-  return FORMATS.get(contentType);
+  const isText = contentType.startsWith('text/') && contentType !== 'text/html';
+  return FORMATS.get(contentType) ?? (isText ? 'text' : undefined);
 }
