@@ -150,6 +150,7 @@ export class UploadsController {
           { workspaceId, id },
           query.waitMs(),
           closeSignalOf(response),
+          outcome === 'accepted',
         );
         sendDocument(response.status(202).setHeader('Location', `/v1/documents/${id}`), document);
       }

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Database } from '@mailroom/database';
 import { DependencyUnavailable, WakeSignal, HINT_GAP_MS, HINT_RECHECK_MS } from '@mailroom/runtime';
 import { findDocument } from './reads';
@@ -6,6 +7,8 @@ import { hasVerdict, type DocumentKey, type DocumentSummary } from './rows';
 
 /** A deleted document will have no verdict, and only a full read shows that it has gone. */
 const FULL_READ_GAP_MS = 1000;
+
+const QUICK_VERDICT_MS = 1000;
 
 interface Waiter {
   key: DocumentKey;
@@ -23,11 +26,15 @@ export class VerdictWatch {
     void this.watch(database.onHint('mailroom_verdict', this.wakeSignal.ring).pollMs);
   }
 
-  /** The document once it has its verdict, or as it stands when the time is up. */
+  /**
+   * The document once it has its verdict, or as it stands when the time is up. One that `isNew` has
+   * none yet, so it is not read unless its verdict is slow.
+   */
   async read(
     key: DocumentKey,
     waitMs: number,
     abandoned: AbortSignal,
+    isNew = false,
   ): Promise<DocumentSummary | undefined> {
     if (waitMs === 0 || abandoned.aborted || this.closing.signal.aborted) {
       return findDocument(this.database, key);
@@ -43,6 +50,10 @@ export class VerdictWatch {
     abandoned.addEventListener('abort', giveUp);
     this.waiters.add(waiter);
     try {
+      const early =
+        isNew &&
+        (await Promise.race([answered, delay(QUICK_VERDICT_MS, undefined, { ref: false })]));
+      if (early) return early;
       const first = await findDocument(this.database, key);
       if (first === undefined || hasVerdict(first)) return first;
       // An upload that was accepted must be answered so, even if the database has gone since.

@@ -11,6 +11,8 @@ export interface Container {
 interface Signature extends Container {
   /** Tested on the file's first bytes, read as Latin-1. */
   head?: RegExp;
+  /** Where `head` begins. A pattern that counted its way there would cost every file half a millisecond. */
+  at?: number;
   /** Tested on its last ones. */
   tail?: RegExp;
 }
@@ -51,8 +53,8 @@ const SIGNATURES: Signature[] = [
   { format: 'MsLZ', head: /^SZDD\x88\xf0\x27\x33/ },
   { format: 'Ppmd', head: /^\x8f\xaf\xac\x84/ },
   // Before ISO 9660: a disc can have both, and the two can list different files.
-  { format: 'Udf', head: /^.{32768}(.{2048}){0,3}\0BEA01/s },
-  { format: 'Iso', head: /^.{32769}CD001/s },
+  { format: 'Udf', at: 32_768, head: /^(.{2048}){0,3}\0BEA01/s },
+  { format: 'Iso', at: 32_769, head: /^CD001/ },
   { format: 'Dmg', tail: /^koly\0\0\0\x04/ },
   { format: 'VHD', tail: /^.?conectix\0/s },
   { format: 'VHDX', head: /^vhdxfile/ },
@@ -113,7 +115,7 @@ const NAMED_AS_CONTAINER =
 export function containerOf(head: Buffer, tail: Buffer): Container | undefined {
   const start = head.toString('latin1');
   const end = tail.toString('latin1');
-  return SIGNATURES.find(({ head, tail }) => head?.test(start) ?? tail?.test(end));
+  return SIGNATURES.find(({ head, at, tail }) => head?.test(start.slice(at)) ?? tail?.test(end));
 }
 
 export function firstEmbedded(bytes: Buffer): { at: number; format: string } | undefined {
