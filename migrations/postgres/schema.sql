@@ -549,6 +549,7 @@ CREATE TABLE job_output (
   file_id uuid,
   page_count integer,
   while_blocked boolean DEFAULT false NOT NULL,
+  skip_detail character varying(300),
   CONSTRAINT job_output_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
   CONSTRAINT job_output_pkey PRIMARY KEY (blob_id, kind, while_blocked),
   CONSTRAINT job_output_source FOREIGN KEY (workspace_id, document_id, blob_id) REFERENCES blob(workspace_id, document_id, id),
@@ -1489,7 +1490,7 @@ GRANT EXECUTE ON FUNCTION commit_automation TO mailroom_automator;
 CREATE FUNCTION commit_lazily()
   RETURNS void;
 
-CREATE FUNCTION complete_job(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_body text, p_skip_reason text, p_handler_revision integer, OUT held boolean)
+CREATE FUNCTION complete_job(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_body text, p_skip_reason text, p_skip_detail text, p_handler_revision integer, OUT held boolean)
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION complete_job TO mailroom_content_worker;
@@ -1923,7 +1924,7 @@ CREATE FUNCTION read_limits(p_workspace_id uuid)
 GRANT EXECUTE ON FUNCTION read_limits TO mailroom_api;
 
 CREATE FUNCTION read_output(p_workspace_id uuid, p_version_id uuid, p_kind text)
-  RETURNS TABLE(state text, reason character varying, body text, container character varying, blob_id uuid, size bigint, sha256 character varying, content_type character varying, etag character varying, number integer, source character varying, text text)
+  RETURNS TABLE(state text, reason character varying, detail character varying, body text, container character varying, blob_id uuid, size bigint, sha256 character varying, content_type character varying, etag character varying, number integer, source character varying, text text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION read_output TO mailroom_api;
 
@@ -2167,7 +2168,7 @@ CREATE FUNCTION start_rescans(p_workspace_id uuid, p_document_id uuid, p_current
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
-CREATE FUNCTION store_output(p_job job, p_handler_revision integer, p_body text DEFAULT NULL::text, p_file_id uuid DEFAULT NULL::uuid, p_page_count integer DEFAULT NULL::integer, p_skip_reason text DEFAULT NULL::text)
+CREATE FUNCTION store_output(p_job job, p_handler_revision integer, p_body text DEFAULT NULL::text, p_file_id uuid DEFAULT NULL::uuid, p_page_count integer DEFAULT NULL::integer, p_skip_reason text DEFAULT NULL::text, p_skip_detail text DEFAULT NULL::text)
   RETURNS void;
 
 CREATE FUNCTION take_job(p_kind text, p_lease_seconds integer, p_after_workspace_id uuid, p_after_lane uuid, p_after_low_priority uuid, p_low_priority text, p_skipped json, OUT outcome text, OUT workspace_id uuid, OUT job_id uuid, OUT event_id uuid, OUT event_type text, OUT lease_token uuid, OUT attempt integer, OUT correlation_id uuid, OUT lane uuid, OUT low_priority boolean, OUT more boolean)

@@ -299,7 +299,7 @@ eachDialect((install) => {
       await expect(calls.claim(jobId, { kind: 'unknown' }, 'scan-worker')).rejects.toThrow(DENIED);
 
       const [other, stolen] = [await system.as('word-count-worker'), await calls.lease(jobId)];
-      const output = { body: '1', skipReason: null, handlerRevision: 1 };
+      const output = { body: '1', skipReason: null, skipDetail: null, handlerRevision: 1 };
       await expect(other.call(completeJob, { ...stolen, ...output })).rejects.toThrow(DENIED);
       await expect(other.call(failJob, { ...stolen, ...FAILURE })).rejects.toThrow(DENIED);
     });
@@ -317,7 +317,7 @@ eachDialect((install) => {
         await calls.scan(upload.jobId);
         await new AutomationCalls(system).run();
         const { id } = await tables.row('job', { kind: 'word-count', workspace_id: workspaceId });
-        const output = { body: '1', skipReason: null, handlerRevision: 1 };
+        const output = { body: '1', skipReason: null, skipDetail: null, handlerRevision: 1 };
         await (
           await system.as('word-count-worker')
         ).call(completeJob, { ...(await calls.lease(id, 'word-count')), ...output });

@@ -9,7 +9,7 @@ import { VERDICT } from './routine-calls';
 import { placeholderArguments } from './routine-catalog';
 
 const { deleteDocument, beginPurge, finishPurge } = deletionRoutines;
-const OUTPUT = { body: '"a secret"', skipReason: null, handlerRevision: 1 };
+const OUTPUT = { body: '"a secret"', skipReason: null, skipDetail: null, handlerRevision: 1 };
 
 eachDialect((install) => {
   async function installed() {

@@ -203,7 +203,12 @@ eachDialect((install) => {
     await declare(2);
     await fill('extract', { outdated: true });
     await rescan(upload, 'unscannable');
-    const skip = { body: null, skipReason: 'content_blocked', handlerRevision: 2 };
+    const skip = {
+      body: null,
+      skipReason: 'content_blocked',
+      skipDetail: null,
+      handlerRevision: 2,
+    };
     const worker = await system.as('extract-worker');
     await worker.call(completeJob, { ...(await outputs.lease('extract')), ...skip });
 
@@ -382,7 +387,7 @@ eachDialect((install) => {
       expect((await tables.row('job', { kind: 'extract', status: 'queued' })).is_live).toBe(true);
       expect((await read(upload)).outcome).toBe('json');
 
-      const skip = { body: null, skipReason: 'encrypted', handlerRevision: 2 };
+      const skip = { body: null, skipReason: 'encrypted', skipDetail: null, handlerRevision: 2 };
       await (
         await system.as('extract-worker')
       ).call(completeJob, { ...(await outputs.lease('extract')), ...skip });

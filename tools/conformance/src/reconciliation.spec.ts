@@ -234,7 +234,7 @@ eachDialect((install) => {
       );
     }
     await system.owner.call(retryJob, { ...jobs.retried, correlationId: randomUUID() });
-    const output = { body: '1', skipReason: null, handlerRevision: 1 };
+    const output = { body: '1', skipReason: null, skipDetail: null, handlerRevision: 1 };
     const lease = await calls.lease(jobs.done.jobId, 'word-count');
     await (await system.as('word-count-worker')).call(completeJob, { ...lease, ...output });
     await calls.dispatch();

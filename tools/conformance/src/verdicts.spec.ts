@@ -157,7 +157,13 @@ eachDialect((install) => {
         await calls.lease(job.id, 'word-count'),
       ];
       const complete = (body) =>
-        worker.callOne(completeJob, { ...lease, body, skipReason: null, handlerRevision: 1 });
+        worker.callOne(completeJob, {
+          ...lease,
+          body,
+          skipReason: null,
+          skipDetail: null,
+          handlerRevision: 1,
+        });
       expect(await worker.call(openCleanContent, lease)).toEqual([
         {
           blobId: (await tables.row('blob', {})).id,

@@ -31,7 +31,8 @@ const MANIFESTS = [
 @JobHandler('read')
 class Read {
   async run(job) {
-    if ((await job.describeContent()).size === 1) throw new SkipJob('too_short');
+    if ((await job.describeContent()).size === 1)
+      throw new SkipJob('too_short', 'It has\0one byte.');
     const pages = JSON.parse(await text(await job.openContent()));
     return new TextOutput(pages.map((text, n) => ({ number: n + 1, text, source: 'embedded' })));
   }
@@ -147,7 +148,10 @@ it('what is missing says why', async () => {
   const unavailable = (reason) => problem(422, 'output_unavailable', { reason });
 
   expect(await settled(skipped, 'text')).toMatchObject(
-    problem(422, 'text_unavailable', { reason: 'too_short' }),
+    problem(422, 'text_unavailable', {
+      reason: 'too_short',
+      detail: 'This version has no text: too_short. It has one byte.',
+    }),
   );
   expect(await get(skipped, 'outputs/page')).toMatchObject(unavailable('not_scheduled'));
   expect(await settled(failed, 'outputs/page')).toMatchObject(unavailable('invalid_output'));

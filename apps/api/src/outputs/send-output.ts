@@ -28,8 +28,9 @@ export async function sendOutput(
       response.setHeader('Retry-After', '1');
       throw new Problem(`${what}_pending`, `The ${what} is not ready. Try again shortly.`);
     case 'unavailable': {
-      const { reason } = answer;
-      throw new Problem(`${what}_unavailable`, `This version has no ${what}: ${reason}.`, reason);
+      const { reason, detail } = answer;
+      const sentences = [`This version has no ${what}: ${reason}.`, detail ?? []].flat();
+      throw new Problem(`${what}_unavailable`, sentences.join(' '), reason);
     }
     case 'unknown_kind':
       throw unknownKind();

@@ -10,6 +10,7 @@ export const readOutput = defineRoutine(
   {
     state: ['closed', 'ready', 'pending', 'unavailable'],
     reason: 'text',
+    detail: 'text?',
     body: 'text?',
     container: 'text?',
     blobId: 'uuid?',
@@ -28,7 +29,7 @@ type OutputRow = RowOf<typeof readOutput.columns>;
 export type OutputAnswer =
   | Exclude<GateAnswer, OpenContent>
   | { outcome: 'unknown_kind' | 'due' }
-  | { outcome: 'unavailable'; reason: string }
+  | { outcome: 'unavailable'; reason: string; detail: string | null }
   | { outcome: 'json'; body: string }
   | { outcome: 'file'; file: Download };
 
@@ -49,7 +50,7 @@ export async function findOutput(
   if (gate.outcome !== 'open') return gate;
   switch (first?.state) {
     case undefined:
-      return { outcome: 'unavailable', reason: 'not_scheduled' };
+      return { outcome: 'unavailable', reason: 'not_scheduled', detail: null };
     // Between the two reads, the document was deleted or found malicious.
     case 'closed': {
       const now = await passGate(database, key, gate.version.number);
@@ -58,7 +59,7 @@ export async function findOutput(
     case 'pending':
       return { outcome: 'due' };
     case 'unavailable':
-      return { outcome: 'unavailable', reason: first.reason };
+      return { outcome: 'unavailable', reason: first.reason, detail: first.detail };
     case 'ready': {
       const file = fileOf(first, gate, kind);
       return file

@@ -9,7 +9,13 @@ export const failJob = defineRoutine(
 
 export const completeJob = defineRoutine(
   'complete_job',
-  { ...LEASE_KEY, body: 'text?', skipReason: 'text?', handlerRevision: 'integer' },
+  {
+    ...LEASE_KEY,
+    body: 'text?',
+    skipReason: 'text?',
+    skipDetail: 'text?',
+    handlerRevision: 'integer',
+  },
   { held: 'boolean' },
 );
 

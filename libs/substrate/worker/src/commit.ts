@@ -8,6 +8,7 @@ import { TextOutput, searchWordsOf } from './text-output';
 import type { Kind } from './worker-context';
 
 const MAX_OUTPUT_BYTES = 256 * 1024;
+const MAX_DETAIL_LENGTH = 300;
 
 /** Ends the job with the handler's result, or throws LeaseLost. */
 export async function commitResult(
@@ -42,23 +43,31 @@ export async function commitResult(
   if (Buffer.byteLength(body) > MAX_OUTPUT_BYTES) {
     throw new JobFailure('output_too_large', { permanent: true });
   }
-  return complete(job, handler, { body, skipReason: null });
+  return complete(job, handler, { body, skipReason: null, skipDetail: null });
 }
 
-export async function commitSkip(job: Job, handler: Handler, { reason }: SkipJob): Promise<void> {
+export async function commitSkip(
+  job: Job,
+  handler: Handler,
+  { reason, detail }: SkipJob,
+): Promise<void> {
   // Such a kind has a subject to settle, which only its own routines can do.
-  if (handler.commit) throw new JobFailure(reason, { permanent: true });
-  return complete(job, handler, { body: null, skipReason: reason });
+  if (handler.commit) throw new JobFailure(reason, { permanent: true, detail });
+  return complete(job, handler, { body: null, skipReason: reason, skipDetail: storable(detail) });
 }
 
 export function requireHeld(held: boolean | undefined): void {
   if (held !== true) throw new LeaseLost();
 }
 
+function storable(detail: string | undefined): string | null {
+  return detail?.slice(0, MAX_DETAIL_LENGTH).replace(/[\p{Cc}\p{Cs}]/gu, ' ') ?? null;
+}
+
 async function complete(
   job: Job,
   { revision: handlerRevision = 1 }: Handler,
-  output: { body: string | null; skipReason: string | null },
+  output: { body: string | null; skipReason: string | null; skipDetail: string | null },
 ): Promise<void> {
   requireHeld((await job.lease.settle(completeJob, { ...output, handlerRevision }))?.held);
 }

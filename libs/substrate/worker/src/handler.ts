@@ -61,7 +61,11 @@ export function JobHandler(kind: string): ClassDecorator {
 export class SkipJob extends Error {
   override readonly name = 'SkipJob';
 
-  constructor(readonly reason: string) {
+  /** `detail` is a sentence for whoever asks for the output, such as the limit that the file is over. */
+  constructor(
+    readonly reason: string,
+    readonly detail?: string,
+  ) {
     super(`Skipped: ${checkedCode(reason)}`);
   }
 }

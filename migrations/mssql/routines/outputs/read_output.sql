@@ -27,6 +27,7 @@ BEGIN
       FROM mailroom.output_job j
       WHERE j.document_id = g.document_id AND j.blob_id = g.blob_id AND j.kind = k.kind
       ORDER BY j.created_at DESC), 'not_scheduled') AS reason,
+    o.skip_detail AS detail,
     o.body, b.container, b.id AS blob_id, b.size, b.sha256, b.content_type, b.etag, p.number,
     p.source, p.text
   FROM (

@@ -2,7 +2,8 @@
 -- file included. It ends the job, and publishes the output's fact.
 CREATE OR ALTER PROCEDURE mailroom.store_output
   @p_job_id uniqueidentifier, @p_handler_revision int, @p_body nvarchar(max) = NULL,
-  @p_file_id uniqueidentifier = NULL, @p_page_count int = NULL, @p_skip_reason nvarchar(4000) = NULL
+  @p_file_id uniqueidentifier = NULL, @p_page_count int = NULL, @p_skip_reason nvarchar(4000) = NULL,
+  @p_skip_detail nvarchar(4000) = NULL
 AS
 BEGIN
   DECLARE @workspace_id uniqueidentifier, @document_id uniqueidentifier, @blob_id uniqueidentifier,
@@ -31,9 +32,9 @@ BEGIN
   END;
 
   INSERT INTO mailroom.job_output (workspace_id, document_id, blob_id, kind, while_blocked, body,
-    file_id, page_count, skip_reason, handler_revision)
+    file_id, page_count, skip_reason, skip_detail, handler_revision)
   VALUES (@workspace_id, @document_id, @blob_id, @kind, @while_blocked, @p_body, @p_file_id,
-    @p_page_count, @p_skip_reason, @p_handler_revision);
+    @p_page_count, @p_skip_reason, @p_skip_detail, @p_handler_revision);
 
   EXEC mailroom.finish_job @p_job_id, 'succeeded';
   SET @fact = CONCAT('output.', @kind);

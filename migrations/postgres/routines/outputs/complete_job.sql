@@ -1,7 +1,7 @@
 -- Ends a job that has no routine of its own, with its output or its reason for having none.
 CREATE OR REPLACE FUNCTION complete_job(
   p_workspace_id uuid, p_job_id uuid, p_token uuid,
-  p_body text, p_skip_reason text, p_handler_revision integer,
+  p_body text, p_skip_reason text, p_skip_detail text, p_handler_revision integer,
   OUT held boolean
 )
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
@@ -11,7 +11,8 @@ BEGIN
   held := v_job.id IS NOT NULL;
   IF NOT held THEN RETURN; END IF;
 
-  PERFORM store_output(v_job, p_handler_revision, p_body => p_body, p_skip_reason => p_skip_reason);
+  PERFORM store_output(v_job, p_handler_revision, p_body => p_body, p_skip_reason => p_skip_reason,
+    p_skip_detail => p_skip_detail);
 END $$;
 
 GRANT EXECUTE ON FUNCTION complete_job TO mailroom_content_worker, mailroom_text_worker, mailroom_extractor;

@@ -3,7 +3,7 @@
 -- such kind keeps outputs.
 CREATE OR REPLACE FUNCTION read_output(p_workspace_id uuid, p_version_id uuid, p_kind text)
 RETURNS TABLE (
-  state text, reason varchar, body text, container varchar, blob_id uuid, size bigint,
+  state text, reason varchar, detail varchar, body text, container varchar, blob_id uuid, size bigint,
   sha256 varchar, content_type varchar, etag varchar, number integer, source varchar, text text
 )
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
@@ -28,6 +28,7 @@ BEGIN
       SELECT CASE j.status WHEN 'cancelled' THEN 'cancelled' ELSE j.last_error_category END
       FROM output_job j WHERE j.document_id = g.document_id AND j.blob_id = g.blob_id AND j.kind = k.kind
       ORDER BY j.created_at DESC LIMIT 1), 'not_scheduled')::varchar,
+    o.skip_detail,
     o.body, b.container, b.id, b.size, b.sha256, b.content_type, b.etag, p.number, p.source, p.text
   FROM (
     SELECT c.kind, c.state FROM job_kind c

@@ -2,7 +2,8 @@
 -- file included. It ends the job, and publishes the output's fact.
 CREATE OR REPLACE FUNCTION store_output(
   p_job job, p_handler_revision integer, p_body text DEFAULT NULL, p_file_id uuid DEFAULT NULL,
-  p_page_count integer DEFAULT NULL, p_skip_reason text DEFAULT NULL
+  p_page_count integer DEFAULT NULL, p_skip_reason text DEFAULT NULL,
+  p_skip_detail text DEFAULT NULL
 ) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -25,9 +26,9 @@ BEGIN
   END IF;
 
   INSERT INTO job_output (workspace_id, document_id, blob_id, kind, while_blocked, body, file_id,
-    page_count, skip_reason, handler_revision)
+    page_count, skip_reason, skip_detail, handler_revision)
   VALUES (p_job.workspace_id, p_job.document_id, v_blob_id, p_job.kind, v_while_blocked, p_body,
-    p_file_id, p_page_count, p_skip_reason, p_handler_revision);
+    p_file_id, p_page_count, p_skip_reason, p_skip_detail, p_handler_revision);
 
   PERFORM finish_job(p_job, 'succeeded');
   IF p_skip_reason IS NULL THEN PERFORM publish_fact(p_job, 'output.' || p_job.kind); END IF;
