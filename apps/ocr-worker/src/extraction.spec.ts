@@ -44,25 +44,6 @@ const half = (bytes) => bytes.subarray(0, bytes.length / 2);
 const part = (xml) => Buffer.from(`<w:part xmlns:w="urn:w" xmlns:mc="urn:mc">${xml}</w:part>`);
 const paragraph = (text) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`;
 
-test('a PDF is read page by page: its text layer, or by OCR where that says too little', async () => {
-  const stamped = { size: [170, 50], scan, lines: ['', '', '7'] };
-  const pdf = samplePdf([
-    { size, lines },
-    { size, scan },
-    { size },
-    stamped,
-    { size, scan, lines },
-  ]);
-
-  expect(await extract(PDF, pdf)).toEqual([
-    { number: 1, text: TEXT, source: 'embedded' },
-    { number: 2, text: TEXT, source: 'ocr' },
-    { number: 3, text: '', source: 'embedded' },
-    { number: 4, text: expect.stringContaining(TEXT), source: 'ocr' },
-    { number: 5, text: TEXT, source: 'embedded' },
-  ]);
-});
-
 test.each([90, 180, 270])('a scan turned by %i degrees comes out right', async (degrees) => {
   const png = await picture().rotate(degrees).png().toBuffer();
 

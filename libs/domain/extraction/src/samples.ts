@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
-import { PDFiumLibrary } from '@hyzyla/pdfium';
+import { PdfDocument } from './readers/pdf/document';
+import { drawToRead } from './readers/pdf/draw';
+import { startPdfium } from './readers/pdf/pdfium';
 
 /** One byte a pixel, at 300 dpi. */
 export interface Scan {
@@ -17,11 +19,26 @@ export interface SamplePage {
   lines?: readonly string[];
   /** Fills the page. */
   scan?: Scan;
+  /** Where the scan lies instead, in points. */
+  scanBox?: readonly [left: number, bottom: number, width: number, height: number];
+  /** Operators to draw last. `/Font` is Helvetica. */
+  content?: string;
+  /** More entries for its fonts. */
+  fonts?: string;
+  /** More entries for its dictionary. */
+  entries?: string;
+}
+
+export interface SampleExtras {
+  /** More entries for the catalog. */
+  catalog?: string;
+  /** More objects, numbered from 3. A pair is a stream's entries and its data. */
+  objects?: readonly (string | readonly [entries: string, data: string])[];
 }
 
 /** A PDF for tests and the benchmark. Each page has a text layer, a scan, both or neither. */
-export function samplePdf(pages: readonly SamplePage[]): Buffer {
-  const objects = ['<</Type/Catalog/Pages 2 0 R>>', ''];
+export function samplePdf(pages: readonly SamplePage[], extras: SampleExtras = {}): Buffer {
+  const objects = [`<</Type/Catalog/Pages 2 0 R${extras.catalog ?? ''}>>`, ''];
   const add = (body: string): string => `${objects.push(body)} 0 R`;
   const stream = (entries: string, bytes: Buffer): string =>
     add(`<<${entries}/Length ${bytes.length}>>\nstream\n${bytes.toString('latin1')}\nendstream`);
@@ -30,16 +47,21 @@ export function samplePdf(pages: readonly SamplePage[]): Buffer {
       `/Subtype/Image/Width ${width}/Height ${height}/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/FlateDecode`,
       deflateSync(data),
     );
-  const font = add('<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>');
+  for (const object of extras.objects ?? []) {
+    if (typeof object === 'string') add(object);
+    else stream(object[0], Buffer.from(object[1], 'latin1'));
+  }
+  const font = add('<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>');
 
-  const kids = pages.map(({ size: [width, height], lines = [], scan }) => {
-    const picture = scan ? `q ${width} 0 0 ${height} 0 0 cm /Scan Do Q` : '';
+  const kids = pages.map(({ size: [width, height], lines = [], scan, ...page }) => {
+    const [left, bottom, across, up] = page.scanBox ?? [0, 0, width, height];
+    const picture = scan ? `q ${across} 0 0 ${up} ${left} ${bottom} cm /Scan Do Q` : '';
     const text = lines.map((line) => `(${line})'`).join(' ');
-    const content = `${picture} BT /Font 11 Tf 16 TL 20 ${height - 8} Td ${text} ET`;
-    const resources = `/Font<</Font ${font}>>${scan ? `/XObject<</Scan ${image(scan)}>>` : ''}`;
+    const content = `${picture} BT /Font 11 Tf 16 TL 20 ${height - 8} Td ${text} ET ${page.content ?? ''}`;
+    const resources = `/Font<</Font ${font}${page.fonts ?? ''}>>${scan ? `/XObject<</Scan ${image(scan)}>>` : ''}`;
     return add(
       `<</Type/Page/Parent 2 0 R/MediaBox[0 0 ${width} ${height}]/Resources<<${resources}>>` +
-        `/Contents ${stream('', Buffer.from(content))}>>`,
+        `/Contents ${stream('', Buffer.from(content, 'latin1'))}${page.entries ?? ''}>>`,
     );
   });
   objects[1] = `<</Type/Pages/Count ${kids.length}/Kids[${kids.join(' ')}]>>`;
@@ -57,7 +79,6 @@ export function samplePdf(pages: readonly SamplePage[]): Buffer {
 /** The page as a flawless scanner would see it. `folder` is the built sandbox program. */
 export async function sampleScan(page: SamplePage, folder: string): Promise<Scan> {
   const wasmBinary = new Uint8Array(readFileSync(join(folder, 'pdfium.wasm'))).buffer;
-  const library = await PDFiumLibrary.init({ wasmBinary });
-  const document = await library.loadDocument(samplePdf([page]));
-  return document.getPage(0).render({ scale: 300 / 72, colorSpace: 'Gray' });
+  const document = new PdfDocument(await startPdfium(wasmBinary), samplePdf([page]));
+  return document.withPage(0, (loaded) => drawToRead(loaded, Infinity));
 }

@@ -1,0 +1,66 @@
+import { init, type WrappedPdfiumModule } from '@embedpdf/pdfium';
+
+/** Where one of PDFium's objects lies in its memory. 0 is none. */
+export type Handle = number;
+
+export type Pdfium = WrappedPdfiumModule & { memory: Memory };
+
+export async function startPdfium(wasmBinary: ArrayBuffer): Promise<Pdfium> {
+  const library = await init({ wasmBinary });
+  library.PDFiumExt_Init();
+  return { ...library, memory: new Memory(library.pdfium) };
+}
+
+/** PDFium's C functions answer through pointers. Keep no view of its memory, which moves as it grows. */
+class Memory {
+  /** Room for the numbers that one call gives. */
+  readonly out: number;
+
+  constructor(private readonly module: WrappedPdfiumModule['pdfium']) {
+    this.out = this.allocate(64);
+  }
+
+  int(index: number): number {
+    return this.module.HEAP32[this.out / 4 + index] ?? 0;
+  }
+
+  float(index: number): number {
+    return this.module.HEAPF32[this.out / 4 + index] ?? 0;
+  }
+
+  double(index: number): number {
+    return this.module.HEAPF64[this.out / 8 + index] ?? 0;
+  }
+
+  /** The copy is never freed. */
+  keep(bytes: Uint8Array): number {
+    const pointer = this.allocate(bytes.length);
+    this.module.HEAPU8.set(bytes, pointer);
+    return pointer;
+  }
+
+  /** Lends a buffer, and gives what was written to it. */
+  filled(length: number, fill: (pointer: number) => void): Buffer {
+    const pointer = this.allocate(length);
+    fill(pointer);
+    const bytes = Buffer.from(this.module.HEAPU8.subarray(pointer, pointer + length));
+    this.module.wasmExports.free(pointer);
+    return bytes;
+  }
+
+  /** For a function that tells the length that it needs when it is given no buffer. */
+  bytes(get: (pointer: number, length: number) => number): Buffer {
+    const length = get(0, 0);
+    return this.filled(length, (pointer) => get(pointer, length));
+  }
+
+  text(get: (pointer: number, length: number) => number): string {
+    return this.bytes(get).toString('utf16le').slice(0, -1);
+  }
+
+  private allocate(length: number): number {
+    const pointer = this.module.wasmExports.malloc(length);
+    if (pointer === 0) throw new RangeError('PDFium is out of memory.');
+    return pointer;
+  }
+}
