@@ -1,26 +1,10 @@
 import { Socket as DatagramSocket } from 'node:dgram';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, readSync, writeFileSync } from 'node:fs';
 import { Server, Socket } from 'node:net';
-import { overLimit } from './over-limit';
-import { INPUT_FD, REPLY_FD, type Limits, type Reply, type Request } from './protocol';
+import { INPUT_FD, QUESTION_FD, REPLY_FD, type Limits, type Reply, type Request } from './protocol';
+import { Refusal, checkLimit } from './refusal';
 
-/** Throw it when the file is at fault, so that another try would end the same way. */
-export class Refusal extends Error {
-  override readonly name = 'Refusal';
-
-  /** `reason` is a code in snake_case. `detail` is a sentence for people, with nothing of the file's text. */
-  constructor(
-    readonly reason: string,
-    readonly detail?: string,
-  ) {
-    super(reason);
-  }
-}
-
-/** Refuses a file whose figure is over the limit, and names both. `unit` is plural: "bytes of XML". */
-export function checkLimit(reason: string, figure: number, limit: number, unit: string): void {
-  if (figure > limit) throw new Refusal(reason, overLimit(figure, limit, unit));
-}
+export { Refusal, checkLimit };
 
 /** Only the program can count pages and pixels. It asks here before it decodes any. */
 export class Allowance {
@@ -41,13 +25,24 @@ export interface Task<Options> {
   allowance: Allowance;
 }
 
-/** A sandboxed program's whole entry point: it does one task, replies, and exits. */
+/** A sandboxed program's whole entry point, for `runSandboxed`: it does one task, and replies. */
 export function serve<Options>(work: (task: Task<Options>) => unknown): void {
+  serveQuestions<Options, null>((task) => () => work(task));
+}
+
+/** The same for `withSandboxes`: `open` gets the file, and gives what answers questions about it. */
+export function serveQuestions<Options, Question>(
+  open: (task: Task<Options>) => (question: Question) => unknown,
+): void {
   closeSockets();
-  void answer(work).then((reply) => {
-    writeFileSync(REPLY_FD, JSON.stringify(reply));
-    process.exit(0);
-  });
+  const answer = open(readTask());
+  void (async (): Promise<never> => {
+    for (;;) {
+      const question = JSON.parse(nextQuestion()) as Question;
+      const reply = await replyOf(() => answer(question));
+      writeFileSync(REPLY_FD, `${reply}\n`);
+    }
+  })();
 }
 
 /** Whether an allocation was refused, which says nothing of whether the file is sound. */
@@ -58,16 +53,28 @@ export function isOutOfMemory(error: unknown): boolean {
   );
 }
 
-async function answer<Options>(work: (task: Task<Options>) => unknown): Promise<Reply> {
+function readTask<Options>(): Task<Options> {
+  const input = readFileSync(INPUT_FD);
+  const lineEnd = input.indexOf('\n');
+  const { options, limits } = JSON.parse(input.toString('utf8', 0, lineEnd)) as Request<Options>;
+  return { bytes: input.subarray(lineEnd + 1), options, allowance: new Allowance(limits) };
+}
+
+function nextQuestion(): string {
+  const line: number[] = [];
+  for (const byte = Buffer.alloc(1); byte.toString() !== '\n'; line.push(...byte)) {
+    if (readSync(QUESTION_FD, byte) === 0) process.exit(0);
+  }
+  return Buffer.from(line).toString();
+}
+
+async function replyOf(work: () => unknown): Promise<string> {
+  const json = (reply: Reply): string => JSON.stringify(reply);
   try {
-    const input = readFileSync(INPUT_FD);
-    const lineEnd = input.indexOf('\n');
-    const { options, limits } = JSON.parse(input.toString('utf8', 0, lineEnd)) as Request<Options>;
-    const bytes = input.subarray(lineEnd + 1);
-    return { result: (await work({ bytes, options, allowance: new Allowance(limits) })) ?? null };
+    return json({ result: (await work()) ?? null });
   } catch (error) {
-    if (error instanceof Refusal) return { refused: error.reason };
-    return isOutOfMemory(error) ? { refused: 'memory_limit' } : { fault: String(error) };
+    if (error instanceof Refusal) return json({ refused: error.reason, detail: error.detail });
+    return json(isOutOfMemory(error) ? { refused: 'memory_limit' } : { fault: String(error) });
   }
 }
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { INPUT_FD, REPLY_FD } from './protocol';
+import { INPUT_FD, QUESTION_FD, REPLY_FD } from './protocol';
 
 const MEBIBYTE = 1024 ** 2;
 const UNSHARE = ['/usr/bin/unshare', '--user', '--net'] as const;
@@ -18,7 +18,7 @@ const KEEPER = `
   echo 1000 >/proc/self/oom_score_adj
   /usr/bin/env -i "$@" >/dev/null &
   echo $!
-  exec >&- ${INPUT_FD}<&- ${REPLY_FD}>&-
+  exec >&- ${INPUT_FD}<&- ${REPLY_FD}>&- ${QUESTION_FD}<&-
   read -r _
   kill -9 $!
   wait $!`;
@@ -26,6 +26,7 @@ const KEEPER = `
 export interface ConfinedProcess {
   pid: number;
   input: Writable;
+  questions: Writable;
   reply: Readable;
   /** Kills the program if it still runs. Gives its exit status, or 128 plus the signal. */
   end(): Promise<number | null>;
@@ -69,7 +70,7 @@ export async function startConfined(
   const keeper = spawn('/bin/sh', ['-c', KEEPER, 'sandbox', String(ceilingKibibytes), ...command], {
     cwd: home,
     env: {},
-    stdio: ['pipe', 'pipe', 'ignore', 'pipe', 'pipe'],
+    stdio: ['pipe', 'pipe', 'ignore', 'pipe', 'pipe', 'pipe'],
     // A signal to the worker's group must not cut a drain short, or kill the keeper alone.
     detached: true,
   });
@@ -77,11 +78,13 @@ export async function startConfined(
   const exited = new Promise<number | null>((resolve) => keeper.once('exit', resolve));
   // A broken pipe only says that the program has ended. Its reply or its status says why.
   const input = (keeper.stdio[INPUT_FD] as Writable).on('error', () => undefined);
+  const questions = (keeper.stdio.at(QUESTION_FD) as Writable).on('error', () => undefined);
   const reply = keeper.stdio[REPLY_FD] as Readable;
 
   return {
     pid: Number(await text(keeper.stdout as Readable)),
     input,
+    questions,
     reply,
     end: () => {
       for (const pipe of keeper.stdio) pipe?.destroy();

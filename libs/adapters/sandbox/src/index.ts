@@ -1,4 +1,12 @@
 export { isolatesNetwork } from './confined-process';
+export { Cores } from './cores';
 export type { Limits } from './protocol';
-export { runSandboxed, type SandboxOutcome, type SandboxRun } from './run-sandboxed';
+export { Refusal, checkLimit } from './refusal';
+export {
+  runSandboxed,
+  withSandboxes,
+  type Asker,
+  type SandboxOutcome,
+  type SandboxRun,
+} from './run-sandboxed';
 export { removeAbandonedScratchFolders, withScratchFolder } from './scratch-folder';
