@@ -9,7 +9,7 @@ import {
 
 @JobHandler('ocr')
 export class Ocr {
-  readonly revision = 1;
+  readonly revision = 2;
 
   constructor(private readonly extractor: Extractor) {}
 
@@ -19,6 +19,6 @@ export class Ocr {
     if (extraction.status === 'extracted') return new TextOutput(extraction.pages);
     // A busy host may be to blame, so an operator hears of it and can retry.
     if (extraction.reason === 'time_limit') throw new JobFailure('time_limit', { permanent: true });
-    throw new SkipJob(extraction.reason);
+    throw new SkipJob(extraction.reason, extraction.detail);
   }
 }

@@ -1,4 +1,4 @@
 import { readDocument } from '@mailroom/extraction/sandboxed';
-import { serve } from '@mailroom/sandbox/child';
+import { serveQuestions } from '@mailroom/sandbox/child';
 
-serve(readDocument);
+serveQuestions(readDocument);

@@ -1,7 +1,7 @@
 export { isolatesNetwork } from './confined-process';
 export { Cores } from './cores';
 export type { Limits } from './protocol';
-export { Refusal, checkLimit } from './refusal';
+export { overLimit } from './refusal';
 export {
   runSandboxed,
   withSandboxes,

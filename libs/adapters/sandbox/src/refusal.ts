@@ -14,13 +14,13 @@ export class Refusal extends Error {
 // Not `toLocaleString`, whose first call loads locale data.
 const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 
-/** Refuses a file whose figure is over the limit, and names both. `unit` is plural: "bytes of XML". */
+/** Names the file's own figure and the limit. `unit` is plural: "bytes of XML". */
+export function overLimit(figure: number, limit: number, unit: string): string {
+  return `The file has ${grouped(figure)} ${unit}, and the limit is ${grouped(limit)}.`;
+}
+
 export function checkLimit(reason: string, figure: number, limit: number, unit: string): void {
-  if (figure <= limit) return;
-  throw new Refusal(
-    reason,
-    `The file has ${grouped(figure)} ${unit}, and the limit is ${grouped(limit)}.`,
-  );
+  if (figure > limit) throw new Refusal(reason, overLimit(figure, limit, unit));
 }
 
 /** With no `usedBytes`, an allocation failed before anyone could measure it. */

@@ -1,70 +1,77 @@
 import type { Settings } from '@mailroom/runtime';
-import { runSandboxed } from '@mailroom/sandbox';
-import {
-  MAX_TEXT_BYTES,
-  readExtractionSettings,
-  type ExtractionSettings,
-} from './extraction-settings';
-import { formatOf, type ReadOptions } from './formats';
-import { tidy, type Page, type PageText } from './page';
+import { Cores, overLimit, withSandboxes, type Asker } from '@mailroom/sandbox';
+import { readExtractionSettings, type ExtractionSettings } from './extraction-settings';
+import { formatOf, type Question, type ReadOptions } from './formats';
+import { checkTextSize, type Page, type PageText } from './page';
 
 export interface SourceFile {
   contentType: string;
   size: number;
-  /** Not called for a file that its type or size rules out. */
+  /** Called once for each sandbox, and never for a file that its type or size rules out. */
   open(): Promise<AsyncIterable<Uint8Array>>;
 }
 
 export type Extraction =
   | { status: 'extracted'; pages: Page[]; sandboxPeakBytes: number }
-  | { status: 'refused'; reason: string };
+  | { status: 'refused'; reason: string; detail?: string };
 
 export class Extractor {
   private readonly settings: ExtractionSettings;
+  private readonly cores: Cores;
 
-  /** `folder` is the built sandbox program, with its engines and English beside it. */
+  /** `folder` is the built sandbox program, with its engines and model beside it. */
   constructor(
     settings: Settings,
     private readonly folder: string,
   ) {
     this.settings = readExtractionSettings(settings, folder);
+    this.cores = new Cores(this.settings.cores);
   }
 
   async extract(file: SourceFile, signal: AbortSignal): Promise<Extraction> {
     const { maxFileBytes, limits, languageFiles } = this.settings;
     const format = formatOf(file.contentType);
     if (format === undefined) return { status: 'refused', reason: 'unsupported_type' };
-    if (file.size > maxFileBytes) return { status: 'refused', reason: 'too_large' };
-
-    if (format === 'text' && file.size > MAX_TEXT_BYTES) {
-      return { status: 'refused', reason: 'text_too_large' };
+    if (file.size > maxFileBytes) {
+      const detail = overLimit(file.size, maxFileBytes, 'bytes');
+      return { status: 'refused', reason: 'too_large', detail };
     }
 
-    const outcome = await runSandboxed({
+    const run = {
       folder: this.folder,
       readable: Object.values(languageFiles),
       options: { format, languageFiles } satisfies ReadOptions,
-      input: await file.open(),
+      open: () => file.open(),
       limits,
       signal,
-    });
-    if (outcome.status === 'refused') {
-      const reason = outcome.reason === 'result_too_large' ? 'text_too_large' : outcome.reason;
-      return { status: 'refused', reason };
+    };
+    const outcome = await withSandboxes(run, (asker) => this.readPages(asker));
+    if (outcome.status === 'done') {
+      return { status: 'extracted', pages: outcome.result, sandboxPeakBytes: outcome.peakBytes };
     }
-    const { result, peakBytes } = outcome;
-    if (!Array.isArray(result) || result.length > limits.pages || !result.every(isPageText)) {
-      throw new Error('The sandbox replied with something other than pages.');
-    }
-    return { status: 'extracted', pages: numbered(result), sandboxPeakBytes: peakBytes };
+    const reason = outcome.reason === 'result_too_large' ? 'text_too_large' : outcome.reason;
+    return { status: 'refused', reason, detail: outcome.detail };
+  }
+
+  private async readPages(asker: Asker): Promise<Page[]> {
+    const listed = await asker.ask('pages' satisfies Question);
+    if (!Array.isArray(listed) || listed.length > this.settings.limits.pages) throw notPages();
+
+    const slow = [...listed.keys()].filter((index) => listed[index] === null);
+    const recognized = (await asker.askEach(slow satisfies Question[], this.cores)).values();
+    const pages = listed.map((page: unknown, index) => ({
+      number: index + 1,
+      ...pageText(page ?? recognized.next().value),
+    }));
+    checkTextSize(pages);
+    return pages;
   }
 }
 
-function isPageText(value: unknown): value is PageText {
-  const { text, source } = (value ?? {}) as Record<string, unknown>;
-  return typeof text === 'string' && (source === 'embedded' || source === 'ocr');
-}
+const notPages = (): Error => new Error('The sandbox replied with something other than pages.');
 
-function numbered(pages: PageText[]): Page[] {
-  return pages.map(({ text, source }, index) => ({ number: index + 1, text: tidy(text), source }));
+function pageText(value: unknown): PageText {
+  const { text, source } = (value ?? {}) as Record<string, unknown>;
+  if (typeof text !== 'string' || (source !== 'embedded' && source !== 'ocr')) throw notPages();
+  return { text, source };
 }

@@ -9,11 +9,23 @@ export interface ReadOptions {
   languageFiles: Record<string, string>;
 }
 
+/** The name of the model that ships beside the program. */
+export const BUILT_IN_MODEL = 'latin';
+
+/** `pages` asks for every page, with null for each that needs OCR. An index asks for one of those. */
+export type Question = 'pages' | number;
+
 const FORMATS = new Map<string, Format>([
   ['application/pdf', 'pdf'],
   ['image/png', 'image'],
   ['image/jpeg', 'image'],
-  ['image/tiff', 'tiff'],
+  ['image/tiff', 'image'],
+  ['image/webp', 'image'],
+  ['image/heic', 'image'],
+  ['image/heif', 'image'],
+  ['image/avif', 'image'],
+  ['image/gif', 'image'],
+  ['image/bmp', 'image'],
   ['application/vnd.openxmlformats-officedocument.wordprocessingml.document', 'docx'],
 ]);
 

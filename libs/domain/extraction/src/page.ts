@@ -1,4 +1,8 @@
 import { normalized } from '@mailroom/runtime';
+import { checkLimit } from '@mailroom/sandbox/child';
+
+/** Of all of a file's pages, in UTF-8. */
+export const MAX_TEXT_BYTES = 128_000_000;
 
 export interface Page {
   /** From 1. */
@@ -19,4 +23,9 @@ export function tidy(text: string): string {
     .replace(/\r\n?|[\v\f\u0085]/g, '\n')
     .replace(/[^\t\n\P{Cc}]/gu, '');
   return normalized(printable, 'NFC').trimEnd();
+}
+
+export function checkTextSize(pages: readonly (PageText | null)[]): void {
+  const bytes = pages.reduce((sum, page) => sum + Buffer.byteLength(page?.text ?? ''), 0);
+  checkLimit('text_too_large', bytes, MAX_TEXT_BYTES, 'bytes of text');
 }

@@ -1,25 +1,39 @@
 import { Refusal, isOutOfMemory, type Task } from '@mailroom/sandbox/child';
-import type { ReadOptions } from './formats';
+import type { Question, ReadOptions } from './formats';
 import { createOcr } from './ocr/ocr';
-import type { PageText } from './page';
-import type { Reader } from './reader';
+import { checkTextSize, tidy, type PageText } from './page';
+import type { Reader, ReaderPage } from './reader';
 import { READERS } from './readers';
 import { EngineFault } from './readers/engine';
 
 /** The half of extraction that runs in the sandbox. */
-export async function readDocument(task: Task<ReadOptions>): Promise<PageText[]> {
-  const read: Reader = await READERS[task.options.format]();
-  const pages: PageText[] = [];
-  try {
-    for (const page of await read({ ...task, ocr: createOcr(task) })) {
-      pages.push(typeof page === 'function' ? await page() : page);
+export function readDocument(task: Task<ReadOptions>): (question: Question) => Promise<unknown> {
+  let pages: ReaderPage[] | undefined;
+
+  return async (question) => {
+    const read: Reader = await READERS[task.options.format]();
+    try {
+      pages ??= await read({ ...task, ocr: createOcr(task) });
+      return question === 'pages' ? quickPages(pages) : await slowPage(pages[question]);
+    } catch (error) {
+      if (error instanceof Refusal || error instanceof EngineFault || isOutOfMemory(error))
+        throw error;
+      // A reader depends on nothing but the bytes, so it would fail on them again.
+      throw new Refusal('corrupt');
     }
-  } catch (error) {
-    if (error instanceof Refusal || error instanceof EngineFault || isOutOfMemory(error))
-      throw error;
-    // A reader depends on nothing but the bytes, so it would fail on them again.
-    throw new Refusal('corrupt');
-  }
+  };
+}
+
+const tidied = ({ text, source }: PageText): PageText => ({ text: tidy(text), source });
+
+function quickPages(pages: ReaderPage[]): (PageText | null)[] {
   if (pages.length === 0) throw new Refusal('corrupt');
-  return pages;
+  const quick = pages.map((page) => (typeof page === 'function' ? null : tidied(page)));
+  checkTextSize(quick);
+  return quick;
+}
+
+async function slowPage(page: ReaderPage | undefined): Promise<PageText> {
+  if (page === undefined) throw new EngineFault('The reader listed other pages this time.');
+  return tidied(typeof page === 'function' ? await page() : page);
 }

@@ -1,15 +1,20 @@
 import type { Task } from '@mailroom/sandbox/child';
 import type { ReadOptions } from '../formats';
-import type { Ocr } from '../reader';
-import { Recognizer, grayImage } from '../readers/recognizer';
+import type { Bitmap, Ocr } from '../reader';
+import type { Recognizer } from './recognizer';
 
-/** The engine starts with the first picture, since most files have none. */
-export function createOcr({ options }: Task<ReadOptions>): Ocr {
-  let recognizer: Promise<Recognizer> | undefined;
-  const readPicture = async (bytes: Uint8Array): Promise<string> =>
-    (await (recognizer ??= Recognizer.start(options.languageFiles))).read(bytes).text;
-  return {
-    readPicture,
-    readBitmap: ({ width, height, data }) => readPicture(grayImage(width, height, data)),
+/** The engines start with the first picture, since most files have none. */
+export function createOcr({ options, allowance }: Task<ReadOptions>): Ocr {
+  let recognizer: Recognizer | undefined;
+
+  const readBitmap = async (bitmap: Bitmap): Promise<string> => {
+    if (bitmap.data.every((shade) => shade === bitmap.data[0])) return '';
+    recognizer ??= await (await import('./recognizer')).Recognizer.start(options.languageFiles);
+    return recognizer.read(bitmap);
   };
+  const readPicture = async (bytes: Uint8Array): Promise<string> => {
+    const { Picture } = await import('../pictures/picture');
+    return readBitmap((await Picture.open(bytes, allowance)).bitmap());
+  };
+  return { readBitmap, readPicture };
 }

@@ -1,13 +1,10 @@
-import type { Task } from '@mailroom/sandbox/child';
-import { imageSize } from 'image-size';
-import type { ReadOptions } from '../formats';
-import type { PageText } from '../page';
-import { Recognizer } from './recognizer';
+import { Picture } from '../pictures/picture';
+import type { ReadTask, SlowPage } from '../reader';
 
-export async function readImage(task: Task<ReadOptions>): Promise<PageText[]> {
-  const { bytes, options, allowance } = task;
-  const { width, height, orientation } = imageSize(bytes);
-  allowance.checkPixels(width, height);
-  const recognizer = await Recognizer.start(options.languageFiles);
-  return [recognizer.read(bytes, orientation)];
+export async function readImage({ bytes, allowance, ocr }: ReadTask): Promise<SlowPage[]> {
+  const picture = await Picture.open(bytes, allowance);
+  return Array.from({ length: picture.pageCount }, (_, page) => async () => ({
+    text: await ocr.readBitmap(picture.bitmap(page)),
+    source: 'ocr',
+  }));
 }

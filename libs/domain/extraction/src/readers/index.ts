@@ -5,7 +5,6 @@ export const READERS = {
   pdf: async () => (await import('./pdf')).readPdf,
 
   image: async () => (await import('./image')).readImage,
-  tiff: async () => (await import('./tiff')).readTiff,
 
   docx: async () => (await import('./docx')).readDocx,
   text: async () => (await import('./text')).readText,

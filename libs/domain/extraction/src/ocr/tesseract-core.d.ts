@@ -6,8 +6,8 @@ declare module 'tesseract.js-core/tesseract-core-simd-lstm.js' {
     SetVariable(name: string, value: string): boolean;
     /** Decodes the file `/input`. 0 on success. */
     SetImageFile(exifOrientation: number, radians: number): number;
-    GetUTF8Text(): string;
-    MeanTextConf(): number;
+    /** Recognizes the image. A row for each block, paragraph, line and word. */
+    GetTSVText(page: number): string;
   }
 
   export interface TesseractCore {
