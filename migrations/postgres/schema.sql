@@ -550,6 +550,8 @@ CREATE TABLE job_output (
   page_count integer,
   while_blocked boolean DEFAULT false NOT NULL,
   skip_detail character varying(300),
+  reading_id uuid,
+  part_count integer,
   CONSTRAINT job_output_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
   CONSTRAINT job_output_pkey PRIMARY KEY (blob_id, kind, while_blocked),
   CONSTRAINT job_output_source FOREIGN KEY (workspace_id, document_id, blob_id) REFERENCES blob(workspace_id, document_id, id),
@@ -569,17 +571,20 @@ CREATE TABLE kind_mutex (
   CONSTRAINT kind_mutex_pkey PRIMARY KEY (kind)
 );
 
-CREATE TABLE name_word (
+CREATE TABLE name_index (
   workspace_id uuid NOT NULL,
   document_id uuid NOT NULL,
-  word character varying(64) COLLATE "C" NOT NULL,
-  CONSTRAINT name_word_pkey PRIMARY KEY (document_id, word),
-  CONSTRAINT name_word_workspace_id_document_id_fkey FOREIGN KEY (workspace_id, document_id) REFERENCES document(workspace_id, id)
+  words text COLLATE "C" NOT NULL,
+  keys tsvector NOT NULL,
+  CONSTRAINT name_index_pkey PRIMARY KEY (document_id),
+  CONSTRAINT name_index_workspace_id_document_id_fkey FOREIGN KEY (workspace_id, document_id) REFERENCES document(workspace_id, id)
 );
-ALTER TABLE name_word ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
-CREATE INDEX name_word_lookup ON name_word USING btree (workspace_id, word, document_id);
-CREATE POLICY own_workspace ON name_word AS PERMISSIVE FOR ALL TO public
+ALTER TABLE name_index ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX name_index_keys ON name_index USING gin (keys) WITH (gin_pending_list_limit='64');
+CREATE POLICY own_workspace ON name_index AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+CREATE POLICY searched_for ON name_index AS RESTRICTIVE FOR SELECT TO public
+  USING (keys @@ ( SELECT (COALESCE(NULLIF(current_setting('mailroom.name_index'::text, true), ''::text), '!_'::text))::tsquery AS "coalesce"));
 
 CREATE TABLE outbox (
   id uuid NOT NULL,
@@ -778,6 +783,22 @@ CREATE TABLE subscription (
   CONSTRAINT subscription_pkey PRIMARY KEY (fact, kind)
 );
 
+CREATE TABLE text_index (
+  workspace_id uuid NOT NULL,
+  document_id uuid NOT NULL,
+  reading_id uuid NOT NULL,
+  part integer NOT NULL,
+  keys tsvector NOT NULL,
+  CONSTRAINT text_index_pkey PRIMARY KEY (reading_id, part, workspace_id),
+  CONSTRAINT text_index_reading_id_part_workspace_id_fkey FOREIGN KEY (reading_id, part, workspace_id) REFERENCES text_page(reading_id, part, workspace_id) ON DELETE CASCADE
+);
+ALTER TABLE text_index ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE INDEX text_index_keys ON text_index USING gin (keys) WITH (gin_pending_list_limit='512');
+CREATE POLICY own_workspace ON text_index AS PERMISSIVE FOR ALL TO public
+  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
+CREATE POLICY searched_for ON text_index AS RESTRICTIVE FOR SELECT TO public
+  USING (keys @@ ( SELECT (COALESCE(NULLIF(current_setting('mailroom.text_index'::text, true), ''::text), '!_'::text))::tsquery AS "coalesce"));
+
 CREATE TABLE text_page (
   workspace_id uuid NOT NULL,
   document_id uuid NOT NULL,
@@ -785,27 +806,17 @@ CREATE TABLE text_page (
   number integer NOT NULL,
   source character varying(16) NOT NULL,
   text text NOT NULL,
+  reading_id uuid NOT NULL,
+  part integer NOT NULL,
+  words text COLLATE "C" DEFAULT ''::text NOT NULL,
   CONSTRAINT text_page_number_check CHECK (number > 0),
-  CONSTRAINT text_page_pkey PRIMARY KEY (blob_id, number),
+  CONSTRAINT text_page_pkey PRIMARY KEY (reading_id, part, workspace_id),
   CONSTRAINT text_page_source_check CHECK (source::text = ANY (ARRAY['embedded'::character varying, 'ocr'::character varying]::text[])),
   CONSTRAINT text_page_workspace_id_document_id_blob_id_fkey FOREIGN KEY (workspace_id, document_id, blob_id) REFERENCES blob(workspace_id, document_id, id)
 );
 ALTER TABLE text_page ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE INDEX text_page_of_document ON text_page USING btree (document_id, workspace_id, blob_id);
 CREATE POLICY own_workspace ON text_page AS PERMISSIVE FOR ALL TO public
-  USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
-
-CREATE TABLE text_word (
-  workspace_id uuid NOT NULL,
-  document_id uuid NOT NULL,
-  blob_id uuid NOT NULL,
-  word character varying(64) COLLATE "C" NOT NULL,
-  CONSTRAINT text_word_pkey PRIMARY KEY (document_id, word),
-  CONSTRAINT text_word_workspace_id_document_id_blob_id_fkey FOREIGN KEY (workspace_id, document_id, blob_id) REFERENCES blob(workspace_id, document_id, id)
-);
-ALTER TABLE text_word ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
-CREATE INDEX text_word_lookup ON text_word USING btree (workspace_id, word, document_id);
-CREATE POLICY own_workspace ON text_word AS PERMISSIVE FOR ALL TO public
   USING ((workspace_id = ( SELECT (NULLIF(current_setting('mailroom.workspace_id'::text, true), ''::text))::uuid AS "nullif")) OR ( SELECT ((current_setting('mailroom.background'::text, true) = 'on'::text) AND pg_has_role(SESSION_USER, 'mailroom_background'::name, 'USAGE'::text))));
 
 CREATE TABLE upload (
@@ -1038,6 +1049,10 @@ CREATE VIEW gated_text_page (
   workspace_id uuid,
   document_id uuid,
   version_id uuid,
+  reading_id uuid,
+  page_count integer,
+  part_count integer,
+  part integer,
   number integer,
   source character varying(16),
   text text
@@ -1237,12 +1252,11 @@ CREATE VIEW report_summary (
 );
 GRANT SELECT ON report_summary TO mailroom_api;
 
-CREATE VIEW searchable_word (
-  workspace_id uuid,
-  word character varying(64) COLLATE "C",
-  document_id uuid
+CREATE VIEW searchable_text (
+  document_id uuid,
+  reading_id uuid,
+  part_count integer
 );
-GRANT SELECT ON searchable_word TO mailroom_api;
 
 CREATE VIEW standing_fact (
   workspace_id uuid,
@@ -1508,7 +1522,7 @@ CREATE FUNCTION complete_with_file(p_workspace_id uuid, p_job_id uuid, p_token u
 GRANT EXECUTE ON FUNCTION complete_with_file TO mailroom_content_worker;
 GRANT EXECUTE ON FUNCTION complete_with_file TO mailroom_text_worker;
 
-CREATE FUNCTION complete_with_text(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_pages json, p_words json, p_handler_revision integer, OUT held boolean)
+CREATE FUNCTION complete_with_text(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_reading_id uuid, p_parts json, p_part_count integer, p_page_count integer, p_handler_revision integer, OUT held boolean)
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION complete_with_text TO mailroom_extractor;
@@ -1602,6 +1616,11 @@ CREATE FUNCTION discard_upload(p_blob_id uuid)
 CREATE FUNCTION doubling_delay(p_first_seconds integer, p_doublings integer, p_max_doublings integer)
   RETURNS interval;
 
+CREATE FUNCTION draft_text(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_reading_id uuid, p_parts json, OUT held boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION draft_text TO mailroom_extractor;
+
 CREATE FUNCTION empty_workspace(p_workspace_id uuid, p_limit integer)
   RETURNS boolean;
 
@@ -1669,6 +1688,9 @@ GRANT EXECUTE ON FUNCTION find_inbound_destinations TO mailroom_api;
 CREATE FUNCTION find_jobs(p_workspace_id uuid, p_document_id uuid, p_kind text, p_status text, p_category text, p_unresolved boolean, p_since timestamp with time zone, p_before_time timestamp with time zone, p_before_id uuid, p_limit integer)
   RETURNS SETOF job_summary
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan;
+
+CREATE FUNCTION find_late_part(p_workspace_id uuid, p_reading_id uuid, p_needle text, p_keys text)
+  RETURNS integer;
 
 CREATE FUNCTION find_platform_deliveries(p_id uuid, p_workspace_id uuid, p_document_id uuid, p_status text, p_before_time timestamp with time zone, p_before_id uuid, p_limit integer)
   RETURNS TABLE(id uuid, workspace_id uuid, document_id uuid, job_id uuid, event_type character varying, body text, status character varying, reason character varying, response_status integer, created_at timestamp with time zone, updated_at timestamp with time zone, next_attempt_at timestamp with time zone)
@@ -1753,6 +1775,9 @@ CREATE FUNCTION issue_grant(p_workspace_id uuid, p_grant_id uuid, p_job_id uuid,
 CREATE FUNCTION judge_upload(p_version_id uuid, p_status text, p_active_content boolean)
   RETURNS text;
 
+CREATE FUNCTION key_prefix(p_workspace_id uuid)
+  RETURNS text;
+
 CREATE FUNCTION list_job_kinds()
   RETURNS TABLE(kind character varying, state character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1764,6 +1789,10 @@ CREATE FUNCTION list_keys(p_workspace_id uuid, p_before_time timestamp with time
   RETURNS TABLE(id uuid, role character varying, created_at timestamp with time zone, revoked_at timestamp with time zone)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION list_keys TO mailroom_api;
+
+CREATE FUNCTION list_names_and_texts(p_after uuid, p_limit integer)
+  RETURNS TABLE(id uuid, name character varying, reading uuid)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan;
 
 CREATE FUNCTION list_needed_blobs(p_after uuid, p_limit integer)
   RETURNS TABLE(workspace_id uuid, document_id uuid, container text, blob_id uuid, sha256 character varying, etag character varying)
@@ -1802,6 +1831,11 @@ CREATE FUNCTION lock_leased_job(p_workspace_id uuid, p_job_id uuid, p_token uuid
 CREATE FUNCTION lock_next_in_turn(p_kind text, p_low_priority boolean, p_after_workspace_id uuid, p_after_lane uuid, p_skipped uuid[])
   RETURNS job SET enable_sort=off;
 
+CREATE FUNCTION match_documents(p_workspace_id uuid, p_ids json, p_terms json)
+  RETURNS TABLE(id uuid, term integer, is_in_name boolean, hits integer, size integer, part integer)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_generic_plan;
+GRANT EXECUTE ON FUNCTION match_documents TO mailroom_api;
+
 CREATE FUNCTION measure_kinds()
   RETURNS TABLE(kind character varying, state character varying, backlog bigint, backlog_seconds bigint, running bigint, needing_attention bigint, alerts bigint, unsent_seconds bigint)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
@@ -1809,6 +1843,9 @@ GRANT EXECUTE ON FUNCTION measure_kinds TO mailroom_reconciler;
 
 CREATE FUNCTION move_grant(p_grant_id uuid, p_from text, p_to text, p_reason text, p_actor text)
   RETURNS void;
+
+CREATE FUNCTION name_keys(p_workspace_id uuid, p_words text)
+  RETURNS tsvector;
 
 CREATE FUNCTION note_delivery_answer(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_response_status integer, p_refused boolean)
   RETURNS void
@@ -1850,8 +1887,8 @@ CREATE FUNCTION open_report_check(p_workspace_id uuid, p_job_id uuid, p_token uu
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION open_report_check TO mailroom_reporter;
 
-CREATE FUNCTION open_text(p_workspace_id uuid, p_job_id uuid, p_token uuid)
-  RETURNS TABLE(gate text, number integer, source character varying, text text)
+CREATE FUNCTION open_text(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_from integer)
+  RETURNS TABLE(gate text, reading_id uuid, part_count integer, number integer, source character varying, text text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION open_text TO mailroom_text_worker;
 
@@ -1875,6 +1912,11 @@ GRANT EXECUTE ON FUNCTION poll_jobs TO mailroom_worker;
 
 CREATE FUNCTION prepare_delivery_check(p_delivery_id uuid, OUT refusal text)
   RETURNS text;
+
+CREATE FUNCTION propose_documents(p_workspace_id uuid, p_terms json, p_before_time timestamp with time zone, p_before_id uuid, p_limit integer)
+  RETURNS TABLE(id uuid, created_at timestamp with time zone)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_generic_plan SET work_mem=32MB;
+GRANT EXECUTE ON FUNCTION propose_documents TO mailroom_api;
 
 CREATE FUNCTION protect_orphans(p_container text, p_blobs json)
   RETURNS TABLE(name text)
@@ -1901,6 +1943,11 @@ CREATE FUNCTION read_activity(p_workspace_id uuid, p_bucket_seconds integer, p_b
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_custom_plan SET jit=off;
 GRANT EXECUTE ON FUNCTION read_activity TO mailroom_api;
 
+CREATE FUNCTION read_automation_text(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_from integer)
+  RETURNS TABLE(reading_id uuid, part_count integer, number integer, source character varying, text text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION read_automation_text TO mailroom_automator;
+
 CREATE FUNCTION read_case_summary(p_workspace_id uuid, p_document_id uuid)
   RETURNS text;
 
@@ -1908,6 +1955,11 @@ CREATE FUNCTION read_documents(p_keys json, p_only_with_verdict boolean)
   RETURNS SETOF document_summary
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_generic_plan;
 GRANT EXECUTE ON FUNCTION read_documents TO mailroom_api;
+
+CREATE FUNCTION read_excerpts(p_workspace_id uuid, p_parts json)
+  RETURNS TABLE(id uuid, page integer, text text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_generic_plan;
+GRANT EXECUTE ON FUNCTION read_excerpts TO mailroom_api;
 
 CREATE FUNCTION read_job_errors(p_job_id uuid)
   RETURNS TABLE(attempt_error character varying, send_error character varying, alert_status character varying)
@@ -1924,7 +1976,7 @@ CREATE FUNCTION read_limits(p_workspace_id uuid)
 GRANT EXECUTE ON FUNCTION read_limits TO mailroom_api;
 
 CREATE FUNCTION read_output(p_workspace_id uuid, p_version_id uuid, p_kind text)
-  RETURNS TABLE(state text, reason character varying, detail character varying, body text, container character varying, blob_id uuid, size bigint, sha256 character varying, content_type character varying, etag character varying, number integer, source character varying, text text)
+  RETURNS TABLE(state text, reason character varying, detail character varying, body text, container character varying, blob_id uuid, size bigint, sha256 character varying, content_type character varying, etag character varying)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION read_output TO mailroom_api;
 
@@ -1942,6 +1994,15 @@ CREATE FUNCTION read_report_data(p_workspace_id uuid, p_job_id uuid, p_token uui
   RETURNS TABLE(summary text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION read_report_data TO mailroom_reporter;
+
+CREATE FUNCTION read_stored_text(p_reading_id uuid)
+  RETURNS TABLE(number integer, source character varying, text text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION read_text(p_workspace_id uuid, p_version_id uuid, p_from integer)
+  RETURNS TABLE(reading_id uuid, part_count integer, number integer, source character varying, text text)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION read_text TO mailroom_api;
 
 CREATE FUNCTION read_timeline(p_workspace_id uuid, p_document_id uuid, p_after integer, p_limit integer)
   RETURNS TABLE(number integer, occurred_at timestamp with time zone, type text, action character varying, job_id uuid, kind character varying, version integer, attempt integer, max_attempts integer, code character varying, reason character varying, actor character varying)
@@ -2001,6 +2062,10 @@ GRANT EXECUTE ON FUNCTION refuse_report TO mailroom_reporter;
 CREATE FUNCTION register_job_kind(p_kind text, p_queue text, p_role_name text, p_on_abandon text, p_on_retry text, p_output text, p_facts json, p_max_attempts integer, p_dispatch_window integer, p_state text, p_one_at_a_time boolean, p_only_if text, p_default_attempts integer)
   RETURNS void
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
+
+CREATE FUNCTION reindex_document(p_document_id uuid, p_words json, p_reading_id uuid, p_parts json)
+  RETURNS void
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET enable_seqscan=off SET jit=off;
 
 CREATE FUNCTION release_report(p_report_id uuid, p_etag text)
   RETURNS void;
@@ -2132,6 +2197,9 @@ CREATE FUNCTION schedule_sweeps()
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION schedule_sweeps TO mailroom_dispatcher;
 
+CREATE FUNCTION search_for(p_table text, p_workspace_id uuid, p_keys text[])
+  RETURNS void;
+
 CREATE FUNCTION send_hint(p_channel text)
   RETURNS void;
 
@@ -2169,6 +2237,9 @@ CREATE FUNCTION start_rescans(p_workspace_id uuid, p_document_id uuid, p_current
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
 CREATE FUNCTION store_output(p_job job, p_handler_revision integer, p_body text DEFAULT NULL::text, p_file_id uuid DEFAULT NULL::uuid, p_page_count integer DEFAULT NULL::integer, p_skip_reason text DEFAULT NULL::text, p_skip_detail text DEFAULT NULL::text)
+  RETURNS void;
+
+CREATE FUNCTION store_text_parts(p_workspace_id uuid, p_document_id uuid, p_blob_id uuid, p_reading_id uuid, p_parts json)
   RETURNS void;
 
 CREATE FUNCTION take_job(p_kind text, p_lease_seconds integer, p_after_workspace_id uuid, p_after_lane uuid, p_after_low_priority uuid, p_low_priority text, p_skipped json, OUT outcome text, OUT workspace_id uuid, OUT job_id uuid, OUT event_id uuid, OUT event_type text, OUT lease_token uuid, OUT attempt integer, OUT correlation_id uuid, OUT lane uuid, OUT low_priority boolean, OUT more boolean)

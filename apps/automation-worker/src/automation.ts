@@ -7,7 +7,10 @@ export class Automation implements Handler<Plan> {
   async run({ lease, signal }: Job): Promise<Plan> {
     const subject = await lease.call(automationRoutines.begin, {});
     if (subject === undefined) throw new LeaseLost();
-    return planRuns(subject, signal);
+    return planRuns(
+      { ...subject, readText: (from) => lease.callForRows(automationRoutines.readText, { from }) },
+      signal,
+    );
   }
 
   async commit({ lease, log }: Job, plan: Plan): Promise<boolean> {

@@ -287,6 +287,8 @@ export interface Document {
   latestCleanVersion: number | null;
   /** The highest, whatever its verdict. */
   currentVersion: Version;
+  /** In a list, if `q` was found in the text. */
+  match?: Match;
 }
 
 export interface DocumentPatch {
@@ -454,6 +456,12 @@ export interface LinkedUpload {
 
 export interface Liveness {
   status: 'alive';
+}
+
+export interface Match {
+  page: number;
+  /** Plain text from the file. Escape it as you would a name. */
+  snippet: string;
 }
 
 export interface NeedsAttention {
@@ -1140,8 +1148,17 @@ export interface Routes {
         externalId?: string;
         /** A verdict counts as an update. */
         updatedSince?: string;
-        /** Each word must begin a word of the name or the text. */
+        /** At or after this time. */
+        createdSince?: string;
+        createdBefore?: string;
+        /** Of the current version: `application/pdf`, or `image/*`. */
+        contentType?: string;
+        /** With a field's name for NAME: the value that it must have. */
+        [name: `field.${string}`]: string;
+        /** Words, `"a phrase"` and `-word`, to find in the text or in any part of the name. */
         q?: string;
+        /** Newest first, unless `relevance` is given with `q`. */
+        sort?: 'newest' | 'relevance';
       };
     };
     answer: { items: Document[]; nextCursor: string | null };

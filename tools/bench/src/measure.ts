@@ -6,6 +6,7 @@ import { measureIdle } from './measurements/idle';
 import { measureLargeFile } from './measurements/memory';
 import { measureOverload } from './measurements/overload';
 import { measureScale } from './measurements/scale';
+import { measureSearch } from './measurements/search';
 import { measureSpeed } from './measurements/speed';
 import { measureSqlPath } from './measurements/sql-path';
 import { orderOf, type Plan, type StudyName } from './plan';
@@ -16,6 +17,7 @@ import { recordStorageCalls } from './storage-calls';
 const STUDY: Record<StudyName, (plan: Plan, arena: Arena, note: Note) => Promise<void>> = {
   'sql-path': measureSqlPath,
   scale: measureScale,
+  search: measureSearch,
   fairness: measureFairness,
   idle: measureIdle,
   overload: measureOverload,

@@ -10,7 +10,7 @@ export const CONTENDERS = [
 ] as const;
 export type ContenderName = (typeof CONTENDERS)[number];
 
-export const STUDIES = ['sql-path', 'scale', 'fairness', 'idle', 'overload'] as const;
+export const STUDIES = ['sql-path', 'scale', 'search', 'fairness', 'idle', 'overload'] as const;
 export type StudyName = (typeof STUDIES)[number];
 
 const PARTS: readonly string[] = [...CONTENDERS, 'memory', ...STUDIES, 'extraction'];
@@ -35,6 +35,8 @@ export interface Plan {
   sqlPathJobs: number;
   /** In the large database. A tenth as many are waiting. */
   finishedJobs: number;
+  /** In the large workspace, each of 500 words. */
+  searchedDocuments: number;
   /** The longer of the two backlogs. */
   backlogJobs: number;
   /** Of each round at rest. The overload lasts four times as long. */
@@ -53,6 +55,7 @@ const FULL = {
   idleCount: 15,
   sqlPathJobs: 5000,
   finishedJobs: 1_000_000,
+  searchedDocuments: Number(process.env.SEARCH_DOCUMENTS ?? 100_000),
   backlogJobs: 10_000,
   watchSeconds: 15,
   largeFileBytes: 1e9,
@@ -65,6 +68,7 @@ const QUICK = {
   idleCount: 5,
   sqlPathJobs: 500,
   finishedJobs: 10_000,
+  searchedDocuments: 2000,
   backlogJobs: 500,
   watchSeconds: 2,
   largeFileBytes: 1e8,

@@ -1,3 +1,5 @@
+import { SEARCH_SERIES } from './searches';
+
 /** What the parts beyond the main contest measure, with one value for each round. */
 export const SERIES = {
   largeFile: 'Large file, upload to verdict, s',
@@ -18,6 +20,7 @@ export const SERIES = {
   rareSearchLarge: 'Search for a rare word in the large one, ms',
   commonSearchSmall: 'Search for a common word in the small database, ms',
   commonSearchLarge: 'Search for a common word in the large one, ms',
+  ...SEARCH_SERIES,
   behindShort: "Upload behind another workspace's short backlog, ms",
   behindLong: 'Upload behind its long backlog, ms',
   start: 'Start of a built stack, s',

@@ -2,6 +2,7 @@ import type { MemoryGrowth } from './measurements/memory';
 import type { ContenderSpeed } from './measurements/speed';
 import { median } from './median';
 import type { ContenderName } from './plan';
+import { SEARCHES, SEARCH_NAMES } from './searches';
 import type { Series, SeriesName } from './series';
 
 export interface Target {
@@ -80,6 +81,12 @@ function studyGoals(series: Series): Goal[] {
     ['Large file, times the bare calls', of('largeFile') / of('largeFileBare'), 'at most', 1.3],
     ["SQL path, times graphile-worker's", of('sqlPath') / of('sqlPathPeer'), 'at least', 1],
     ...atScale,
+    ...SEARCH_NAMES.map((name): Goal => [
+      `Search for ${SEARCHES[name].label}, large workspace over small`,
+      of(`${name}TextsLarge`) / of(`${name}TextsSmall`),
+      'at most',
+      3,
+    ]),
     [
       'Wait behind the long backlog over the short',
       of('behindLong') / of('behindShort'),

@@ -82,6 +82,10 @@ const MAY_CALL = {
     'update_document',
     'read_documents',
     'read_output',
+    'read_text',
+    'match_documents',
+    'propose_documents',
+    'read_excerpts',
     'delete_document',
     'cancel_job',
     'retry_job',
@@ -140,7 +144,12 @@ const MAY_CALL = {
     'confirm_orphan',
   ],
   'scan-worker': [...EVERY_WORKER, 'begin_scan', 'record_verdict'],
-  'automation-worker': [...EVERY_WORKER, 'begin_automation', 'commit_automation'],
+  'automation-worker': [
+    ...EVERY_WORKER,
+    'begin_automation',
+    'read_automation_text',
+    'commit_automation',
+  ],
   'delivery-worker': [
     ...EVERY_WORKER,
     'open_delivery',
@@ -170,7 +179,7 @@ const MAY_CALL = {
     'reserve_file',
     'complete_with_file',
   ],
-  'extract-worker': [...OUTPUT_WORKER, 'open_clean_content', 'complete_with_text'],
+  'extract-worker': [...OUTPUT_WORKER, 'open_clean_content', 'draft_text', 'complete_with_text'],
   'summary-worker': [...OUTPUT_WORKER, 'open_text', 'reserve_file', 'complete_with_file'],
 };
 const VIEWS = [
@@ -185,7 +194,6 @@ const VIEWS = [
   'job_summary',
   'report_decision_summary',
   'report_summary',
-  'searchable_word',
   'tagged_document',
 ];
 const SHARED_TABLES = [

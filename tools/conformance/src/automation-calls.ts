@@ -4,6 +4,7 @@ import {
   automationRoutines,
   planRuns,
   saveAutomation,
+  type BegunJob,
   type Plan,
   type Rule,
 } from '@mailroom/automation';
@@ -48,7 +49,10 @@ export class AutomationCalls {
 
   async planUnder({ workspaceId, jobId, token }: LeaseKey): Promise<LeaseKey & Plan> {
     const [worker, lease] = [await this.system.as(RULES_WORKER.app), { workspaceId, jobId, token }];
-    const subject = await worker.callOne(automationRoutines.begin, lease);
+    const subject: BegunJob = {
+      ...(await worker.callOne(automationRoutines.begin, lease)),
+      readText: (from) => worker.call(automationRoutines.readText, { ...lease, from }),
+    };
     return { ...lease, ...(await planRuns(subject, new AbortController().signal, this.limits)) };
   }
 

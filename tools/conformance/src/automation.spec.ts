@@ -64,6 +64,17 @@ eachDialect((install) => {
     expect(await tables.rows('job', { kind: 'automation' })).toEqual([]);
   });
 
+  test('a rule reads a long text to its end', async () => {
+    const { calls, upload, rules, outputs, addRule, document } = await installed();
+    await addRule({ trigger: TEXT, when: { textContains: 'page last words' } });
+    await calls.scan(upload.jobId);
+    await outputs.extract([...Array(130).fill('page'), 'last words']);
+
+    expect(await rules.run()).toBe('committed');
+
+    expect(JSON.parse((await document()).tags)).toContain('seen');
+  });
+
   test("an event's edits, runs and deliveries commit together, once", async () => {
     const { tables, calls, upload, rules, outputs, addRule, addWebhook, document, runs } =
       await installed();

@@ -1,4 +1,5 @@
-import { wordsOf } from '@mailroom/database';
+import { randomUUID } from 'node:crypto';
+import { partsOf } from '@mailroom/database';
 import type { LeaseKey } from '@mailroom/lease';
 import type { TestSystem } from '@mailroom/testing';
 import { outputRoutines } from '@mailroom/worker';
@@ -33,10 +34,12 @@ export class OutputCalls {
     return new RoutineCalls(this.system).lease(String(oldest?.id), kind);
   }
 
-  async extract(text: string, lease?: LeaseKey): Promise<boolean> {
+  async extract(text: string | string[], lease?: LeaseKey): Promise<boolean> {
     const worker = await this.system.as(EXTRACTOR.app);
-    const pages = [{ number: 1, source: 'ocr', text }];
-    const values = { pages, words: wordsOf(text), handlerRevision: 1 };
+    const pages = [text].flat().map((page, n) => ({ number: n + 1, source: 'ocr', text: page }));
+    const parts = [...partsOf(pages)];
+    const counts = { partCount: parts.length, pageCount: pages.length };
+    const values = { readingId: randomUUID(), parts, ...counts, handlerRevision: 1 };
     const key = lease ?? (await this.lease('extract'));
     return (await worker.callOne(outputRoutines.completeWithText, { ...key, ...values })).held;
   }

@@ -55,7 +55,7 @@ eachDialect((_, systems) => {
       handler_revision: 1,
     });
     expect(await tables.rows('text_page')).toMatchObject([{ blob_id, text: 'read 2' }]);
-    expect(await tables.rows('text_word')).toMatchObject([{ blob_id }]);
+    expect(await tables.row('text_page')).toMatchObject({ part: 0, words: ' read 2 ' });
     expect(await tables.rows('output_blob')).toMatchObject([{ id: files[2] }]);
     expect((await tables.rows('discarded_blob')).map(({ id }) => id).sort()).toEqual(
       files.slice(0, 2).sort(),

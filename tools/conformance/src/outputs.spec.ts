@@ -111,8 +111,10 @@ eachDialect((install) => {
     await outputs.extract('invoice');
     const reading = await outputs.lease('summary');
     const openText = async () =>
-      (await system.as('summary-worker')).call(outputRoutines.openText, reading);
-    expect(await openText()).toEqual([{ gate: 'open', number: 1, source: 'ocr', text: 'invoice' }]);
+      (await system.as('summary-worker')).call(outputRoutines.openText, { ...reading, from: 0 });
+    expect(await openText()).toMatchObject([
+      { gate: 'open', number: 1, source: 'ocr', text: 'invoice' },
+    ]);
 
     // The mark alone, with the version that was read still current.
     await tables.update('blob', { found_malicious_at: new Date().toISOString() });
@@ -126,7 +128,9 @@ eachDialect((install) => {
       BLOCKED,
     ]);
     expect(await search(upload, 'invoice')).toEqual([]);
-    expect(await openText()).toEqual([{ gate: 'blocked', number: null, source: null, text: null }]);
+    expect(await openText()).toMatchObject([
+      { gate: 'blocked', number: null, source: null, text: null },
+    ]);
   });
 
   test('clean bytes stay open through a rescan that waits, is cancelled, fails or times out', async () => {

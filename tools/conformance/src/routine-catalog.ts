@@ -1,5 +1,5 @@
 import { automationRoutines } from '@mailroom/automation';
-import { describeSchema, sqlType, type Routine } from '@mailroom/database';
+import { describeSchema, reindexRoutines, sqlType, type Routine } from '@mailroom/database';
 import {
   checkRoutines,
   deliveryRoutines,
@@ -11,6 +11,8 @@ import {
   documentRoutines,
   linkRoutines,
   readOutput,
+  readText,
+  searchRoutines,
   sweepRoutines,
   uploadPolicyRoutines,
   uploadRoutines,
@@ -62,7 +64,8 @@ export const ROUTINES: Routine[] = [
   ...Object.values(keyRoutines),
   ...Object.values(limitRoutines),
   ...Object.values(linkRoutines),
-  ...[readOutput, ...Object.values(outputRoutines)],
+  ...[readOutput, readText, ...Object.values(outputRoutines)],
+  ...[searchRoutines, reindexRoutines].flatMap((group) => Object.values<Routine>(group)),
   ...Object.values(platformWebhookRoutines),
   ...Object.values(reconciliationRoutines),
   ...Object.values({ ...executionRoutines, ...requestRoutines, ...reviewRoutines }),

@@ -13,7 +13,13 @@ import {
   listDeliveries,
   listDestinations,
 } from '@mailroom/deliveries';
-import { documentViews, findVersion, listDocuments, listVersions } from '@mailroom/documents';
+import {
+  documentViews,
+  findVersion,
+  listVersions,
+  selectDocuments,
+  selectPositions,
+} from '@mailroom/documents';
 import { findJob, jobSummaries, listJobs } from '@mailroom/job-truth';
 import {
   findReport,
@@ -29,6 +35,11 @@ import type { EntitySchema } from 'typeorm';
 const id = '00000000-0000-4000-8000-000000000001';
 const key = { workspaceId: id, id };
 const page = { limit: 10, after: { createdAt: new Date(0), id } };
+const selection: Required<Parameters<typeof selectDocuments>[1]> = {
+  ...{ workspaceId: id, ids: [id], securityStatus: 'clean', tag: 'tax', externalId: 'A-1' },
+  ...{ updatedSince: new Date(0), createdSince: new Date(0), createdBefore: new Date(0) },
+  ...{ contentType: 'image/*', fields: [['total', '5']], q: '' },
+};
 
 /** Every view that TypeScript describes. A test holds this list against the source. */
 export const VIEWS = [
@@ -41,16 +52,8 @@ export const VIEWS = [
 
 /** Every read through TypeORM, with every filter set. A test holds this against the source too. */
 export const VIEW_READS: Record<string, (database: Database) => Promise<unknown>> = {
-  listDocuments: (database) => {
-    const filter: Required<Parameters<typeof listDocuments>[2]> = {
-      securityStatus: 'clean',
-      tag: 'tax',
-      externalId: 'A-1',
-      updatedSince: new Date(0),
-      q: 'two words',
-    };
-    return listDocuments(database, id, filter, page);
-  },
+  selectDocuments: (database) => selectDocuments(database, selection, page),
+  selectPositions: (database) => selectPositions(database, selection, page),
   listVersions: (database) => listVersions(database, key, { limit: 10, after: 3 }),
   findVersion: (database) => findVersion(database, key, 1),
   listJobs: (database) => {

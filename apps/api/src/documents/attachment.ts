@@ -7,7 +7,7 @@ import { ifMatch } from '../http/if-match';
 import { closeSignalOf } from '../http/observe-requests';
 import { Problem } from '../http/problem';
 
-const STALLED_CLIENT_MS = 120_000;
+export const STALLED_CLIENT_MS = 120_000;
 
 interface Disposition {
   type: 'attachment' | 'inline';

@@ -6,8 +6,9 @@ import {
   versionJson,
   type DocumentSummary,
   type Fields,
+  type FoundDocument,
 } from '@mailroom/documents';
-import { ApiProperty, ApiSchema } from '@nestjs/swagger';
+import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { notFound } from '../http/problem';
 
@@ -37,6 +38,13 @@ export class VersionJson {
   @ApiProperty({ type: EngineJson, nullable: true }) engine!: EngineJson | null;
 }
 
+@ApiSchema({ name: 'Match' })
+class MatchJson {
+  @ApiProperty({ type: 'integer' }) page!: number;
+  @ApiProperty({ description: 'Plain text from the file. Escape it as you would a name.' })
+  snippet!: string;
+}
+
 @ApiSchema({ name: 'Document' })
 export class DocumentJson {
   @ApiProperty({ format: 'uuid' }) id!: string;
@@ -51,6 +59,8 @@ export class DocumentJson {
   @ApiProperty({ type: 'integer', nullable: true, description: 'The highest that is served.' })
   latestCleanVersion!: number | null;
   @ApiProperty({ description: 'The highest, whatever its verdict.' }) currentVersion!: VersionJson;
+  @ApiPropertyOptional({ description: 'In a list, if `q` was found in the text.' })
+  match?: MatchJson;
 }
 
 export function documentJson(document: DocumentSummary): DocumentJson {
@@ -64,6 +74,10 @@ export function documentJson(document: DocumentSummary): DocumentJson {
     latestCleanVersion: document.latestCleanVersion,
     currentVersion: versionJson({ ...document, id: document.versionId }),
   };
+}
+
+export function foundJson(document: FoundDocument): DocumentJson {
+  return { ...documentJson(document), match: document.match };
 }
 
 export function sendDocument(response: Response, document: DocumentSummary | undefined): void {

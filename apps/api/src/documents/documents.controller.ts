@@ -6,9 +6,11 @@ import {
   editDocument,
   findDocument,
   findVersion,
+  listByRelevance,
   listDocuments,
   listVersions,
   versionJson,
+  type RankedDocument,
 } from '@mailroom/documents';
 import { Log } from '@mailroom/runtime';
 import {
@@ -34,13 +36,15 @@ import {
   ApiPageResponse,
   BY_CREATION,
   BY_NUMBER,
+  BY_RELEVANCE,
   PageQuery,
   pageOf,
   type PageJson,
 } from '../http/paging';
 import { Problem, notFound } from '../http/problem';
-import { DocumentJson, VersionJson, documentJson, sendDocument } from './document-json';
-import { DocumentListQuery, DocumentPatchBody, WaitQuery } from './inputs';
+import { DocumentJson, VersionJson, foundJson, sendDocument } from './document-json';
+import { DocumentPatchBody, WaitQuery } from './inputs';
+import { DocumentListQuery } from './list-query';
 
 @Controller('v1/documents')
 export class DocumentsController {
@@ -57,12 +61,15 @@ export class DocumentsController {
     @KeyHolder() { workspaceId }: Caller,
     @Query() query: DocumentListQuery,
   ): Promise<PageJson<DocumentJson>> {
-    return pageOf(
-      query,
-      BY_CREATION,
-      (page) => listDocuments(this.database, workspaceId, query.filter(), page),
-      documentJson,
-    );
+    const search = [this.database, workspaceId, query.filter()] as const;
+    return query.sort === 'relevance'
+      ? pageOf(
+          query,
+          BY_RELEVANCE,
+          (page) => listByRelevance(...search, page),
+          (row: RankedDocument) => foundJson(row),
+        )
+      : pageOf(query, BY_CREATION, (page) => listDocuments(...search, page), foundJson);
   }
 
   @Get(':id')

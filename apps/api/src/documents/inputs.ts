@@ -1,28 +1,19 @@
 import {
   CLASSIFICATIONS,
-  SECURITY_STATUSES,
   type Classification,
-  type DocumentFilter,
   type DocumentPatch,
   type Fields,
-  type SecurityStatus,
 } from '@mailroom/documents';
 import { ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
-import { IsIn, IsOptional, Matches, MaxLength } from 'class-validator';
+import { IsIn, IsOptional, Matches } from 'class-validator';
 import { adminRequired, type Caller } from '../access/access';
 import { Follows, IfGiven } from '../http/input';
-import { PageQuery } from '../http/paging';
 import {
   canonical,
-  canonicalTag,
   canonicalTags,
-  externalIdValidator,
   fieldsValidator,
   nameValidator,
-  restorePlus,
-  tagValidator,
   tagsValidator,
-  timeValidator,
 } from './validators';
 
 const MAX_WAIT_SECONDS = 300;
@@ -38,48 +29,6 @@ export class WaitQuery {
 
   waitMs(): number {
     return Math.min(Number(this.wait ?? 0), MAX_WAIT_SECONDS) * 1000;
-  }
-}
-
-export class DocumentListQuery extends PageQuery {
-  @ApiPropertyOptional({
-    type: String,
-    enum: SECURITY_STATUSES,
-    description: 'Of the current version.',
-  })
-  @IsOptional()
-  @IsIn(SECURITY_STATUSES)
-  securityStatus?: SecurityStatus;
-
-  @ApiPropertyOptional()
-  @IsOptional()
-  @Follows(tagValidator)
-  tag?: string;
-
-  @ApiPropertyOptional()
-  @IsOptional()
-  @Follows(externalIdValidator)
-  externalId?: string;
-
-  @ApiPropertyOptional({ format: 'date-time', description: 'A verdict counts as an update.' })
-  @IsOptional()
-  @Follows(timeValidator)
-  updatedSince?: string;
-
-  @ApiPropertyOptional({ description: 'Each word must begin a word of the name or the text.' })
-  @IsOptional()
-  @MaxLength(255)
-  q?: string;
-
-  filter(): DocumentFilter {
-    const { securityStatus, tag, externalId, updatedSince, q } = this;
-    return {
-      securityStatus,
-      tag: tag && canonicalTag(tag),
-      externalId: externalId && canonical(externalId),
-      updatedSince: updatedSince ? new Date(restorePlus(updatedSince)) : undefined,
-      q,
-    };
   }
 }
 

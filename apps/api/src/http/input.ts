@@ -44,7 +44,10 @@ function fieldsOf(type: Type): string[] {
   return fields;
 }
 
-/** Checks a client's object against a decorated class, and returns it as an instance. */
+/**
+ * Checks a client's object against a decorated class, and returns it as an instance. A property
+ * named `field.NAME` admits every key that begins with `field.`.
+ */
 export function validated<Input extends object>(
   type: Type<Input>,
   given: object,
@@ -52,7 +55,9 @@ export function validated<Input extends object>(
 ): Input {
   const known = fieldsOf(type);
   // Before any is copied, since a key such as __proto__ would change the instance itself.
-  const unknown = Object.keys(given).find((name) => !known.includes(name));
+  const isKnown = (name: string): boolean =>
+    known.includes(name) || known.includes(name.replace(/\..+/s, '.NAME'));
+  const unknown = Object.keys(given).find((name) => !isKnown(name));
   if (unknown !== undefined) {
     const shown = JSON.stringify(unknown.slice(0, 100));
     throw new Problem(

@@ -1,4 +1,5 @@
 import { isUuid, type Page, type PageRequest, type Position } from '@mailroom/database';
+import type { RankPosition } from '@mailroom/documents';
 import { applyDecorators, type Type } from '@nestjs/common';
 import { ApiExtraModels, ApiOkResponse, ApiPropertyOptional, getSchemaPath } from '@nestjs/swagger';
 import { IsOptional, IsString, Matches } from 'class-validator';
@@ -32,6 +33,15 @@ export const BY_CREATION: Order<Position, Position> = {
   read(text) {
     const [, time, id] = /^(\d{1,13}) (.*)$/.exec(text) ?? [];
     return isUuid(id) ? { createdAt: new Date(Number(time)), id } : undefined;
+  },
+};
+
+export const BY_RELEVANCE: Order<RankPosition, RankPosition> = {
+  write: (last) => [last.score, BY_CREATION.write(last), BY_CREATION.write(last.group)].join(),
+  read(text) {
+    const [, score, ...places] = /^(\d{1,9}),(.*),(.*)$/.exec(text) ?? [];
+    const [last, group] = places.map((place) => BY_CREATION.read(place));
+    return last && group && { ...last, group, score: Number(score) };
   },
 };
 

@@ -106,6 +106,65 @@ it('text with NUL, half a surrogate pair and any script is served and found', as
   expect(await member.ids('/v1/documents?q=due+СЧЁТ')).toEqual([document.id]);
 });
 
+it('a text of many parts is served whole, given whole to a worker, and found to its last word', async () => {
+  const pages = [...Array(200).fill(''), `${'a "line" 😀\n'.repeat(9000)}the last word`, 'end'];
+  const document = await upload(...pages);
+
+  expect((await settled(document, 'text')).json).toEqual({
+    pages: pages.map((text, n) => ({ number: n + 1, text, source: 'embedded' })),
+  });
+  expect(String((await settled(document, 'outputs/page')).bytes)).toBe(`<p>${pages.join('\n\n')}`);
+  expect((await member.get('/v1/documents?q=%22last+word%22')).json.items).toMatchObject([
+    { id: document.id, match: { page: 201, snippet: expect.stringMatching(/😀 the last word$/) } },
+  ]);
+});
+
+it('sort=relevance pages from the best match to the worst', async () => {
+  const best = await upload('copper copper pipe, copper');
+  const worst = await upload(`copper${' and more'.repeat(99)}`);
+  const middle = await upload('copper pipe');
+  for (const document of [best, worst, middle]) await settled(document, 'text');
+  const path = '/v1/documents?q=copper&sort=relevance&limit=2';
+
+  const { items, nextCursor } = (await member.get(path)).json;
+
+  expect(items.map(({ id }) => id)).toEqual([best.id, middle.id]);
+  expect(await member.ids(`${path}&cursor=${nextCursor}`)).toEqual([worst.id]);
+  expect(await member.get(`/v1/documents?cursor=${nextCursor}`)).toMatchObject(
+    problem(400, 'invalid_cursor'),
+  );
+  expect(await member.get('/v1/documents?sort=relevance')).toMatchObject(
+    problem(400, 'invalid_request'),
+  );
+});
+
+it('a list is filtered by fields, type and date', async () => {
+  const [a, b] = [await upload('a'), await upload('b')];
+  await member.patch(a.id, {
+    fields: { total: 5, 'a.b': '5%_\0"', paid: true },
+  });
+  await member.patch(b.id, { fields: { total: '50', inner: { total: 5 } } });
+  const { contentType } = (await member.get(`/v1/documents/${a.id}`)).json.currentVersion;
+
+  for (const [query, found] of Object.entries({
+    'field.total=5': [a],
+    'field.total=50': [b],
+    'field.total=5&field.paid=false': [],
+    'field.a.b=5%25_%00%22&field.paid=true': [a],
+    [`contentType=${contentType}`]: [b, a],
+    [`contentType=${contentType.split('/')[0]}/*`]: [b, a],
+    'contentType=image/*': [],
+    [`createdSince=${b.createdAt}`]: [b],
+    [`createdBefore=${b.createdAt}&q=invoice`]: [a],
+  })) {
+    expect([query, await member.ids(`/v1/documents?${query}`)]).toEqual([
+      query,
+      found.map(({ id }) => id),
+    ]);
+  }
+  expect(await member.get('/v1/documents?field.=5')).toMatchObject(problem(400, 'unknown_field'));
+});
+
 it('a file is an attachment that no browser runs, and only ever the recorded bytes', async () => {
   const document = await upload('hello');
 

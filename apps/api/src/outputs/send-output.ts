@@ -1,9 +1,11 @@
+import { once } from 'node:events';
 import type { OutputAnswer } from '@mailroom/documents';
 import { ConfigurationError } from '@mailroom/runtime';
 import { StorageUnavailable, type Storage } from '@mailroom/storage';
 import type { Response } from 'express';
-import { sendAttachment } from '../documents/attachment';
+import { STALLED_CLIENT_MS, sendAttachment } from '../documents/attachment';
 import { gateProblem } from '../documents/gate-problem';
+import { closeSignalOf } from '../http/observe-requests';
 import { Problem } from '../http/problem';
 
 interface Asked {
@@ -22,6 +24,8 @@ export async function sendOutput(
     case 'json':
       response.type('json').send(answer.body);
       return;
+    case 'long_json':
+      return sendChunks(response, answer.chunks);
     case 'file':
       return sendFile(response, answer.file, storage).catch(asOutage);
     case 'due':
@@ -36,6 +40,20 @@ export async function sendOutput(
       throw unknownKind();
     default:
       throw gateProblem(answer, number);
+  }
+}
+
+async function sendChunks(response: Response, chunks: AsyncIterable<string>): Promise<void> {
+  const signal = closeSignalOf(response);
+  response.setTimeout(STALLED_CLIENT_MS).type('json');
+  try {
+    for await (const chunk of chunks) {
+      if (!response.write(chunk)) await once(response, 'drain', { signal });
+    }
+    response.end();
+  } catch (error) {
+    // A client that has left needs no answer.
+    if (!signal.aborted) throw error;
   }
 }
 

@@ -28,9 +28,11 @@ export function DocumentsPage(): ReactNode {
 function DocumentList(): ReactNode {
   const { client } = useSession();
   const filter = useFilter();
+  const sort = filter.q?.trim() ? filter.sort : undefined;
   const empty = Object.values(filter).some(Boolean) ? (
     <Empty icon="search" title="No document matches" action={<a href="#/documents">Show all</a>}>
-      Each word must begin a word of the name or the text. Only clean files have text.
+      Each word must be part of the name, or begin a word of the text. Try a “phrase in quotes”, or
+      -word to leave files out. Only clean files have text.
     </Empty>
   ) : (
     <Empty icon="file" title="No documents yet">
@@ -47,7 +49,7 @@ function DocumentList(): ReactNode {
         <PagedList
           id={href('/documents', filter)}
           load={(page, signal) =>
-            client.call('GET /v1/documents', { query: { ...filter, ...page }, signal })
+            client.call('GET /v1/documents', { query: { ...filter, sort, ...page }, signal })
           }
           isLive={(document) => !hasVerdict(document)}
           empty={empty}
@@ -74,7 +76,7 @@ function DocumentTable({ documents }: { documents: Document[] }): ReactNode {
         items={documents}
         keyOf={({ id }) => id}
         columns={{
-          Name: ({ id, name, tags }) => (
+          Name: ({ id, name, tags, match }) => (
             <div className="titled">
               <Icon name="file" />
               <div className="row">
@@ -82,6 +84,11 @@ function DocumentTable({ documents }: { documents: Document[] }): ReactNode {
                   <bdi>{name}</bdi>
                 </a>
                 <Tags tags={tags} most={3} />
+                {match && (
+                  <p className="match">
+                    <span>Page {match.page}</span> <bdi>{match.snippet}</bdi>
+                  </p>
+                )}
               </div>
             </div>
           ),

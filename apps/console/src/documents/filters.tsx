@@ -8,6 +8,7 @@ const TYPING_MS = 250;
 
 export type Filter = Partial<Record<'q' | 'tag' | 'externalId', string>> & {
   securityStatus?: Version['securityStatus'];
+  sort?: 'relevance';
 };
 
 /** The filter is kept in the address, so that Back and a bookmark restore it. */
@@ -17,6 +18,7 @@ export function useFilter(): Filter {
   const statuses = Object.keys(VERDICTS) as Version['securityStatus'][];
   return {
     q: text('q'),
+    sort: text('sort') === 'relevance' ? 'relevance' : undefined,
     securityStatus: statuses.find((status) => status === text('securityStatus')),
     tag: text('tag'),
     externalId: text('externalId'),
@@ -33,6 +35,16 @@ export function Filters(): ReactNode {
         <Icon name="search" />
         <TextFilter label="Search names and text" value={filter.q} onChange={set('q')} />
       </div>
+      {filter.q && (
+        <select
+          aria-label="Order"
+          value={filter.sort ?? ''}
+          onChange={({ target }) => set('sort')(target.value)}
+        >
+          <option value="">Newest first</option>
+          <option value="relevance">Best match first</option>
+        </select>
+      )}
       <select
         aria-label="Verdict"
         value={filter.securityStatus ?? ''}

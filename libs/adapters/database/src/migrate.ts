@@ -4,6 +4,7 @@ import type { Database } from './database';
 import { SCHEMA } from './dialect';
 import { recoverRoles } from './recover-roles';
 import { readScripts, type Script } from './scripts';
+import { asksForReindex, reindex } from './search/reindex';
 
 export interface Applied {
   versions: string[];
@@ -47,6 +48,7 @@ export async function migrate(database: Database, migrationsRoot: string): Promi
       await migrating.record(query, [type, name, checksum, grantees.join(',')]);
     }
     if (dropLast.length > 0) await migrating.drop(query, dropLast);
+    if (asksForReindex(due)) await reindex(database.dialect, query);
     return due;
   });
 

@@ -1,5 +1,5 @@
 export { matchers } from './matching/matcher-pool';
-export { planRuns, type Plan } from './plan';
+export { planRuns, type BegunJob, type Plan } from './plan';
 export { automationRoutines } from './routines';
 export * from './rule';
 export * from './runs';

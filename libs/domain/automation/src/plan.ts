@@ -3,12 +3,12 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { RowOf } from '@mailroom/database';
 import type { LeaseKey } from '@mailroom/lease';
 import { Draft } from './draft';
-import { parseSubject, type DueRule } from './subject';
+import { readSubject, type DueRule, type ReadText } from './subject';
 import { matchers } from './matching/matcher-pool';
 import type { automationRoutines } from './routines';
 import { RULE_LIMIT_MS, statusOf, type StepRecord } from './rule';
 
-export type BegunJob = RowOf<typeof automationRoutines.begin.columns>;
+export type BegunJob = RowOf<typeof automationRoutines.begin.columns> & { readText: ReadText };
 export type Plan = Omit<RowOf<typeof automationRoutines.commit.parameters>, keyof LeaseKey>;
 
 const LIMITS = {
@@ -26,7 +26,7 @@ export async function planRuns(
   limits = LIMITS,
 ): Promise<Plan> {
   const { revision, digest, fact: trigger, occurredAt } = begun;
-  const subject = parseSubject(begun.subject);
+  const subject = await readSubject(begun.subject, begun.readText);
   const remainder = begun.remainder?.split(',');
   const endsAt = performance.now() + limits.jobElapsedMs;
 

@@ -1,4 +1,4 @@
-import { defineRoutine } from '@mailroom/database';
+import { STORED_PART, defineRoutine } from '@mailroom/database';
 import { LEASE_KEY } from '@mailroom/lease';
 import { TRIGGERS } from './rule';
 
@@ -39,6 +39,7 @@ export const automationRoutines = {
     revision: 'integer',
     digest: 'text',
   }),
+  readText: defineRoutine('read_automation_text', { ...LEASE_KEY, from: 'integer' }, STORED_PART),
   commit: defineRoutine(
     'commit_automation',
     {

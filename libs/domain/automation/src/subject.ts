@@ -1,3 +1,4 @@
+import { readPages } from '@mailroom/database';
 import type { Classification, Fields, VersionDetails } from '@mailroom/documents';
 import type { Conditions, Step, StepRecord } from './rule';
 
@@ -41,6 +42,8 @@ interface Payload
     Omit<Subject, 'labels' | 'version' | 'destinations' | 'rules'>,
     Omit<VersionDetails, 'scannedAt'> {
   versionId: string;
+  /** In the place of a `text` that has to be read in parts. */
+  longTextId: string | null;
   scannedAt: string | null;
   classification: Classification;
   tags: string;
@@ -57,9 +60,17 @@ interface Payload
     | null;
 }
 
-export function parseSubject(json: string): Subject {
+export type ReadText = (
+  from: number,
+  versionId: string,
+) => ReturnType<Parameters<typeof readPages>[0]>;
+
+export async function readSubject(json: string, readText: ReadText): Promise<Subject> {
   const payload = JSON.parse(json) as Payload;
-  const { workspaceId, documentId, externalId, name, gate, superseded, text, scannedAt } = payload;
+  const { workspaceId, documentId, externalId, name, gate, superseded, scannedAt } = payload;
+  const pages =
+    payload.longTextId && (await readPages((from) => readText(from, payload.versionId)));
+  const text = pages ? pages.map((page) => page.text).join('\n') : payload.text;
   return {
     ...{ workspaceId, documentId, externalId, name, gate, superseded, text },
     labels: {

@@ -1,7 +1,7 @@
 import type { Database } from '@mailroom/database';
-import type { DocumentKey } from '@mailroom/documents';
+import { readText, type DocumentKey } from '@mailroom/documents';
 import { Draft } from './draft';
-import { parseSubject, type Labels } from './subject';
+import { readSubject, type Labels } from './subject';
 import type { Matcher } from './matching/matcher';
 import { matchers } from './matching/matcher-pool';
 import { automationRoutines } from './routines';
@@ -40,7 +40,9 @@ async function runTrial(
   });
   if (row === undefined) return undefined;
 
-  const subject = parseSubject(row.subject);
+  const subject = await readSubject(row.subject, (from, versionId) =>
+    database.call(readText, { workspaceId, versionId, from }),
+  );
   const draft = new Draft(subject, { trigger, occurredAt: new Date() }, matcher);
   const unmet: Trial['unmet'] = row.hasHappened ? await draft.unmet(when) : ['trigger'];
   const records =

@@ -18,15 +18,19 @@ export {
 } from './intake';
 export { acceptLinkedUpload, linkRoutines, type LinkRefusal } from './links';
 export { findOutput, readOutput, type OutputAnswer } from './outputs';
-export {
-  findDocument,
-  findVersion,
-  listDocuments,
-  listVersions,
-  type DocumentFilter,
-} from './reads';
+export { findDocument, findVersion, listVersions } from './reads';
 export { documentRoutines } from './routines';
 export * from './rows';
+export { selectDocuments, selectPositions, type DocumentFilter } from './search/filter';
+export {
+  listDocuments,
+  listByRelevance,
+  type FoundDocument,
+  type RankedDocument,
+} from './search/list';
+export type { RankPosition } from './search/relevance';
+export { searchRoutines } from './search/routines';
+export { readText } from './text';
 export { BLOBS_DISCARDED, keepSchedulingSweeps, sweepRoutines } from './sweeps';
 export * from './upload-policy';
 export { UploadReservations } from './uploads/reservations';

@@ -3,6 +3,7 @@ import { blobName } from '@mailroom/storage';
 import { passGate, type Download, type GateAnswer, type OpenContent } from './content-gate';
 import { outputName } from './output-name';
 import type { DocumentKey } from './rows';
+import { findText, type TextAnswer } from './text';
 
 export const readOutput = defineRoutine(
   'read_output',
@@ -18,9 +19,6 @@ export const readOutput = defineRoutine(
     sha256: 'text?',
     contentType: 'text?',
     etag: 'text?',
-    number: 'integer?',
-    source: 'text?',
-    text: 'text?',
   },
 );
 
@@ -31,6 +29,7 @@ export type OutputAnswer =
   | { outcome: 'unknown_kind' | 'due' }
   | { outcome: 'unavailable'; reason: string; detail: string | null }
   | { outcome: 'json'; body: string }
+  | TextAnswer
   | { outcome: 'file'; file: Download };
 
 /** What a kind made of a version, through the content gate. A null kind asks for the text. */
@@ -43,8 +42,11 @@ export async function findOutput(
   const gate = await passGate(database, key, number);
   if (gate.outcome === 'not_found') return gate;
   const versionId = gate.outcome === 'open' ? gate.version.id : null;
-  const rows = await database.call(readOutput, { workspaceId: key.workspaceId, versionId, kind });
-  const [first] = rows;
+  const [first] = await database.call(readOutput, {
+    workspaceId: key.workspaceId,
+    versionId,
+    kind,
+  });
 
   if (first === undefined && kind !== null) return { outcome: 'unknown_kind' };
   if (gate.outcome !== 'open') return gate;
@@ -62,17 +64,12 @@ export async function findOutput(
       return { outcome: 'unavailable', reason: first.reason, detail: first.detail };
     case 'ready': {
       const file = fileOf(first, gate, kind);
-      return file
-        ? { outcome: 'file', file }
-        : { outcome: 'json', body: first.body ?? pagesOf(rows) };
+      if (file) return { outcome: 'file', file };
+      if (first.body !== null) return { outcome: 'json', body: first.body };
+      // If the text has gone since, the client's next try learns why.
+      return (await findText(database, gate.version)) ?? { outcome: 'due' };
     }
   }
-}
-
-function pagesOf(rows: OutputRow[]): string {
-  return JSON.stringify({
-    pages: rows.map(({ number, text, source }) => ({ number, text, source })),
-  });
 }
 
 function fileOf(row: OutputRow, gate: OpenContent, kind: string | null): Download | undefined {

@@ -75,7 +75,6 @@ export const documentViews = {
   summaries: defineView('document_summary', DOCUMENT_SUMMARY),
   versions: defineView('gated_version', GATED_VERSION),
   tags: defineView('tagged_document', { workspaceId: 'uuid', documentId: 'uuid', tag: 'text' }),
-  words: defineView('searchable_word', { workspaceId: 'uuid', documentId: 'uuid', word: 'text' }),
 };
 
 export const tagsOf = (document: DocumentSummary): string[] =>

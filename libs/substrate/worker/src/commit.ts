@@ -4,7 +4,7 @@ import type { Storage } from '@mailroom/storage';
 import { FileOutput, storeFile } from './file-output';
 import { JobFailure, type Handler, type Job, type SkipJob } from './handler';
 import { outputRoutines } from './routines';
-import { TextOutput, searchWordsOf } from './text-output';
+import { TextOutput, draftText } from './text-output';
 import type { Kind } from './worker-context';
 
 const MAX_OUTPUT_BYTES = 256 * 1024;
@@ -33,8 +33,7 @@ export async function commitResult(
     return;
   }
   if (result instanceof TextOutput) {
-    const { pages } = result;
-    const values = { pages, words: await searchWordsOf(pages, job.signal), handlerRevision };
+    const values = { ...(await draftText(job, result.pages)), handlerRevision };
     requireHeld((await job.lease.settle(outputRoutines.completeWithText, values))?.held);
     return;
   }

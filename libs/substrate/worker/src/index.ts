@@ -11,6 +11,6 @@ export {
 } from './handler';
 export { outputRoutines } from './routines';
 export { runWorker, startWorker } from './run-worker';
-export { MAX_TEXT_CHARACTERS, MAX_TEXT_PAGES, TextOutput } from './text-output';
+export { MAX_TEXT_CHARACTERS, MAX_TEXT_PAGES, TextOutput, draftText } from './text-output';
 export type { TextPage } from './text-page';
 export { readBackoff } from './worker-settings';

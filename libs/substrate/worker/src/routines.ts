@@ -1,4 +1,4 @@
-import { defineRoutine } from '@mailroom/database';
+import { STORED_PART, defineRoutine } from '@mailroom/database';
 import { LEASE_KEY } from '@mailroom/lease';
 
 export const outputRoutines = {
@@ -7,15 +7,27 @@ export const outputRoutines = {
     { kind: 'text', handlerRevision: 'integer' },
     {},
   ),
-  openText: defineRoutine('open_text', LEASE_KEY, {
-    gate: 'text?',
-    number: 'integer?',
-    source: 'text?',
-    text: 'text?',
-  }),
+  /** If the gate gives no text, there is one row, with a null in each column of a part. */
+  openText: defineRoutine(
+    'open_text',
+    { ...LEASE_KEY, from: 'integer' },
+    { gate: 'text?', ...STORED_PART },
+  ),
+  draftText: defineRoutine(
+    'draft_text',
+    { ...LEASE_KEY, readingId: 'uuid', parts: 'json' },
+    { held: 'boolean' },
+  ),
   completeWithText: defineRoutine(
     'complete_with_text',
-    { ...LEASE_KEY, pages: 'json', words: 'json', handlerRevision: 'integer' },
+    {
+      ...LEASE_KEY,
+      readingId: 'uuid',
+      parts: 'json',
+      partCount: 'integer',
+      pageCount: 'integer',
+      handlerRevision: 'integer',
+    },
     { held: 'boolean' },
   ),
   reserveFile: defineRoutine('reserve_file', LEASE_KEY, { blobId: 'uuid?' }),

@@ -1,16 +1,18 @@
+import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import { wordsOf } from '@mailroom/database';
-import { JobFailure, SkipJob } from './handler';
+import { partsOf, type TextPart } from '@mailroom/database';
+import { LeaseLost } from '@mailroom/lease';
+import { JobFailure, SkipJob, type Job } from './handler';
+import { outputRoutines } from './routines';
 import type { TextPage } from './text-page';
 
-export const MAX_TEXT_PAGES = 10_000;
+export const MAX_TEXT_PAGES = 100_000;
 /** In UTF-16 units, over all pages. */
-export const MAX_TEXT_CHARACTERS = 5_000_000;
-export const MAX_SEARCH_WORDS = 50_000;
+export const MAX_TEXT_CHARACTERS = 200_000_000;
 
 const SOURCES: string[] = ['embedded', 'ocr'];
-// A stretch of text that ends between two words, where there is such a place nearby.
-const SLICE = /[^]{1,4096}[\p{L}\p{M}\p{N}]{0,256}/gu;
+// A call holds its document's lock, so the lease's renewal waits for it.
+const PARTS_PER_CALL = 16;
 
 /** A version's text, as an extractor returns it. With no page, or too much, the job is skipped. */
 export class TextOutput {
@@ -19,34 +21,58 @@ export class TextOutput {
   constructor(pages: readonly TextPage[]) {
     if (pages.length === 0) throw new SkipJob('no_text');
     const characters = pages.reduce((sum, { text }) => sum + text.length, 0);
-    if (pages.length > MAX_TEXT_PAGES || characters > MAX_TEXT_CHARACTERS) {
-      throw new SkipJob('text_too_large');
-    }
+    requireAtMost(MAX_TEXT_PAGES, pages.length, 'pages');
+    requireAtMost(MAX_TEXT_CHARACTERS, characters, 'characters');
     if (!pages.every(isPage) || new Set(pages.map(({ number }) => number)).size < pages.length) {
       const detail = 'Each page needs a number of its own, from 1, and the source embedded or ocr.';
       throw new JobFailure('invalid_output', { permanent: true, detail });
     }
-    this.pages = pages.map(({ number, text, source }) => ({
-      number,
-      text: storable(text),
-      source,
-    }));
+    this.pages = pages
+      .map(({ number, text, source }) => ({
+        number,
+        text: storable(text),
+        source,
+      }))
+      .sort((a, b) => a.number - b.number);
   }
 }
 
-/** The first distinct words of the pages. It pauses often, so that leases are renewed meanwhile. */
-export async function searchWordsOf(pages: TextPage[], signal: AbortSignal): Promise<string[]> {
-  const words = new Set<string>();
-  for (const { text } of pages) {
-    for (const [slice] of text.matchAll(SLICE)) {
-      for (const word of wordsOf(slice)) {
-        if (words.add(word).size === MAX_SEARCH_WORDS) return [...words];
-      }
-      await setImmediate();
-      signal.throwIfAborted();
+interface Draft {
+  readingId: string;
+  /** The last ones, which are not stored yet. */
+  parts: TextPart[];
+  partCount: number;
+  pageCount: number;
+}
+
+/** Stores all but the end of a text, in short calls. Returns what complete_with_text takes. */
+export async function draftText(
+  { lease, signal }: Pick<Job, 'lease' | 'signal'>,
+  pages: TextPage[],
+): Promise<Draft> {
+  const draft: Draft = {
+    readingId: randomUUID(),
+    parts: [],
+    partCount: 0,
+    pageCount: pages.length,
+  };
+  for (const part of partsOf(pages)) {
+    if (draft.parts.length === PARTS_PER_CALL) {
+      const values = { readingId: draft.readingId, parts: draft.parts.splice(0) };
+      if (!(await lease.call(outputRoutines.draftText, values))?.held) throw new LeaseLost();
     }
+    draft.parts.push(part);
+    draft.partCount += 1;
+    await setImmediate();
+    signal.throwIfAborted();
   }
-  return [...words];
+  return draft;
+}
+
+function requireAtMost(limit: number, count: number, unit: string): void {
+  if (count <= limit) return;
+  const [has, most] = [count.toLocaleString('en'), limit.toLocaleString('en')];
+  throw new SkipJob('text_too_large', `The text has ${has} ${unit}, and the limit is ${most}.`);
 }
 
 function isPage({ number, source }: TextPage): boolean {

@@ -1,4 +1,5 @@
 import { BlobServiceClient } from '@azure/storage-blob';
+import { pagesOf } from '@mailroom/database';
 import { blobName } from '@mailroom/storage';
 import type { Row } from '../tables';
 import type { TestSystem } from '../test-system';
@@ -32,8 +33,12 @@ async function outputOf({ tables, azurite }: TestSystem, row: Row): Promise<unkn
     return { contentType: file.content_type, bytes };
   }
   if (typeof row.page_count !== 'number') return null;
-  const pages = (await tables.rows('text_page', { blob_id: row.blob_id }))
-    .map(({ number, text, source }) => ({ number: Number(number), text, source }))
-    .sort((a, b) => a.number - b.number);
-  return { pages };
+  const parts = (await tables.rows('text_page', { reading_id: row.reading_id }))
+    .sort((a, b) => Number(a.part) - Number(b.part))
+    .map(({ number, text, source }) => ({
+      number: Number(number),
+      text: String(text),
+      source: String(source),
+    }));
+  return { pages: pagesOf(parts) };
 }

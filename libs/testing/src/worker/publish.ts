@@ -1,4 +1,4 @@
-import { outputRoutines } from '@mailroom/worker';
+import { draftText, outputRoutines } from '@mailroom/worker';
 import { asWorker, giveVerdict } from '../as-worker';
 import type { TestSystem } from '../test-system';
 import { contentOf, pagesOf, type Input } from './input';
@@ -20,9 +20,10 @@ export async function publish(system: TestSystem, input: Input): Promise<string>
   if (pages && !input.blocked) {
     const kind = 'test-extraction';
     const job = await system.tables.row('job', { document_id: documentId, kind });
-    await asWorker(system, kind, String(job.id), (lease) =>
-      lease.call(outputRoutines.completeWithText, { pages, words: [], handlerRevision: 1 }),
-    );
+    await asWorker(system, kind, String(job.id), async (lease) => {
+      const draft = await draftText({ lease, signal: lease.signal }, pages);
+      return lease.call(outputRoutines.completeWithText, { ...draft, handlerRevision: 1 });
+    });
   }
   return documentId;
 }

@@ -5,13 +5,20 @@ CREATE OR ALTER PROCEDURE mailroom.describe_subject
   @p_subject nvarchar(max) OUTPUT
 AS
 BEGIN
-  DECLARE @text nvarchar(max);
+  DECLARE @text nvarchar(max), @long_text_id nvarchar(36);
   IF @p_with_text = 1 OR EXISTS (
     SELECT 1 FROM mailroom.due_automation
     WHERE version_id = @p_version_id AND fact = @p_fact AND reads_text = 1)
+  BEGIN
+    -- A long text is read in parts, and its reading's id stands for it in the digest.
     SET @text = (
-      SELECT STRING_AGG(p.text, NCHAR(10)) WITHIN GROUP (ORDER BY p.number)
-      FROM mailroom.gated_text_page p WHERE p.version_id = @p_version_id);
+      SELECT STRING_AGG(t.text, NCHAR(10)) WITHIN GROUP (ORDER BY t.number) FROM (
+        SELECT p.number, STRING_AGG(p.text, N'') WITHIN GROUP (ORDER BY p.part) AS text
+        FROM mailroom.gated_text_page p
+        WHERE p.version_id = @p_version_id AND p.part_count <= 128 GROUP BY p.number) t);
+    SELECT @long_text_id = LOWER(CAST(p.reading_id AS nvarchar(36))) FROM mailroom.gated_text_page p
+    WHERE p.version_id = @p_version_id AND p.part_count > 128 AND p.part = 0;
+  END;
 
   -- FOR JSON would write ids in upper case, and times with no zone.
   SET @p_subject = (
@@ -30,7 +37,7 @@ BEGIN
         SELECT 1 FROM mailroom.gated_version later
         WHERE later.document_id = g.document_id AND later.number > g.number
           AND later.gate = 'open' AND later.blob_id <> g.blob_id), 1, 0) AS bit) AS superseded,
-      @text AS text,
+      @text AS text, @long_text_id AS longTextId,
       (SELECT LOWER(CAST(w.id AS nvarchar(36))) AS id FROM mailroom.destination w
         WHERE w.workspace_id = g.workspace_id AND w.type = 'webhook' AND w.approved = 1
         ORDER BY w.id FOR JSON PATH) AS destinations,

@@ -44,10 +44,10 @@ BEGIN
         SELECT TOP (1) LOWER(CAST(p.version_id AS nvarchar(36))) AS versionId,
           v.number AS version, p.number AS page,
           LEFT(p.text, 2000) AS text, CAST(IIF(LEN(p.text) > 2000, 1, 0) AS bit) AS cut,
-          (SELECT COUNT(*) FROM mailroom.text_page c WHERE c.blob_id = v.blob_id) AS pageCount
+          p.page_count AS pageCount
         FROM mailroom.document_version v JOIN mailroom.gated_text_page p ON p.version_id = v.id
         WHERE v.document_id = d.id AND v.number = d.latest_clean_version AND p.text <> N''
-        ORDER BY p.number FOR JSON PATH, WITHOUT_ARRAY_WRAPPER)) AS excerpt
+        ORDER BY p.part FOR JSON PATH, WITHOUT_ARRAY_WRAPPER)) AS excerpt
     FROM mailroom.document_summary d
     WHERE d.workspace_id = @p_workspace_id AND d.id = @p_document_id
     FOR JSON PATH, INCLUDE_NULL_VALUES, WITHOUT_ARRAY_WRAPPER);

@@ -13,8 +13,9 @@ BEGIN
 
   IF @p_words IS NOT NULL
   BEGIN
-    DELETE FROM mailroom.name_word WHERE document_id = @p_document_id;
-    INSERT INTO mailroom.name_word (workspace_id, document_id, word)
-    SELECT @p_workspace_id, @p_document_id, value FROM OPENJSON(@p_words);
+    DELETE FROM mailroom.name_index WHERE document_id = @p_document_id;
+    INSERT INTO mailroom.name_index (workspace_id, document_id, words)
+    VALUES (@p_workspace_id, @p_document_id, COALESCE((
+      SELECT STRING_AGG(value, N' ') WITHIN GROUP (ORDER BY CAST([key] AS int)) FROM OPENJSON(@p_words)), N''));
   END;
 END;

@@ -33,7 +33,8 @@ BEGIN
   SELECT t.name, MAX(d.depth) FROM descendant d JOIN sys.tables t ON t.object_id = d.id
   -- These went with their documents and jobs, and have no index by workspace to search.
   WHERE d.depth > 0
-    AND t.name NOT IN ('outbox', 'job_output', 'text_page', 'delivery_check', 'delivery_receipt')
+    AND t.name NOT IN ('outbox', 'job_output', 'text_page', 'text_index', 'name_index',
+        'delivery_check', 'delivery_receipt')
   GROUP BY t.name;
 
   WHILE @left > 0 AND EXISTS (SELECT 1 FROM @tables)

@@ -1,13 +1,14 @@
--- The pages, [{"number", "source", "text"}], their search words, the end of the job and the fact,
--- in one transaction.
+-- A text's last parts, the output that makes its reading the one to serve, the end of the job and the
+-- fact, in one transaction.
 CREATE OR ALTER PROCEDURE mailroom.complete_with_text
   @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_token uniqueidentifier,
-  @p_pages nvarchar(max), @p_words nvarchar(max), @p_handler_revision int
+  @p_reading_id uniqueidentifier, @p_parts nvarchar(max), @p_part_count int, @p_page_count int,
+  @p_handler_revision int
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @held bit, @document_id uniqueidentifier, @version_id uniqueidentifier,
-    @kind nvarchar(40), @page_count int, @blob_id uniqueidentifier, @number int, @is_first bit,
+    @kind nvarchar(40), @blob_id uniqueidentifier, @number int, @is_first bit,
     @other_id uniqueidentifier;
   DECLARE @others TABLE (id uniqueidentifier NOT NULL, number int NOT NULL);
   BEGIN TRANSACTION;
@@ -20,25 +21,19 @@ BEGIN
     EXEC mailroom.require_output @kind, 'text';
 
     SELECT @blob_id = blob_id, @number = number FROM mailroom.document_version WHERE id = @version_id;
-    SET @is_first = IIF(EXISTS (SELECT 1 FROM mailroom.text_page WHERE blob_id = @blob_id), 0, 1);
-    SET @page_count = (SELECT COUNT(*) FROM OPENJSON(@p_pages));
-    EXEC mailroom.store_output @p_job_id, @p_handler_revision, @p_page_count = @page_count;
-    INSERT INTO mailroom.text_page (workspace_id, document_id, blob_id, number, source, text)
-    SELECT @p_workspace_id, @document_id, @blob_id, p.number, p.source, p.text
-    FROM OPENJSON(@p_pages) WITH (number int, source nvarchar(4000), text nvarchar(max)) p
-    OPTION (LOOP JOIN);
-
-    -- Older bytes that are read late must not take the current ones' place in the index.
-    IF EXISTS (
-      SELECT 1 FROM mailroom.document d
-      JOIN mailroom.document_version v ON v.document_id = d.id AND v.number = d.current_version
-      WHERE d.id = @document_id AND v.blob_id = @blob_id)
-    BEGIN
-      DELETE FROM mailroom.text_word WHERE document_id = @document_id;
-      INSERT INTO mailroom.text_word (workspace_id, document_id, blob_id, word)
-      SELECT @p_workspace_id, @document_id, @blob_id, value FROM OPENJSON(@p_words)
-      OPTION (LOOP JOIN);
-    END;
+    SET @is_first = IIF(EXISTS (
+      SELECT 1 FROM mailroom.job_output WHERE blob_id = @blob_id AND reading_id IS NOT NULL), 0, 1);
+    EXEC mailroom.store_output @p_job_id, @p_handler_revision, @p_page_count = @p_page_count;
+    EXEC mailroom.store_text_parts @p_workspace_id, @document_id, @blob_id, @p_reading_id, @p_parts;
+    -- What other attempts had drafted. If one of them still runs, the count below will fail it.
+    DELETE FROM mailroom.text_page
+    WHERE document_id = @document_id AND blob_id = @blob_id AND reading_id <> @p_reading_id;
+    IF @p_part_count <> (
+      SELECT COUNT(*) FROM mailroom.text_page WHERE reading_id = @p_reading_id AND blob_id = @blob_id)
+      THROW 50000, 'Some parts of the text are missing.', 1;
+    UPDATE mailroom.job_output
+    SET reading_id = CASE kind WHEN @kind THEN @p_reading_id END, part_count = @p_part_count
+    WHERE blob_id = @blob_id AND page_count IS NOT NULL;
 
     IF EXISTS (SELECT 1 FROM mailroom.gated_version WHERE id = @version_id AND gate = 'open')
       EXEC mailroom.publish_fact @p_job_id, 'document_version.text_extracted';

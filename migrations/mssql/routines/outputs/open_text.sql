@@ -1,7 +1,7 @@
--- A row for each page of the job's version, or one with no number if the gate gives none. No row
--- without the lease.
+-- The next parts of the text of the job's version, or one row with no number if the gate gives none.
+-- No row without the lease.
 CREATE OR ALTER PROCEDURE mailroom.open_text
-  @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_token uniqueidentifier
+  @p_workspace_id uniqueidentifier, @p_job_id uniqueidentifier, @p_token uniqueidentifier, @p_from int
 WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
@@ -9,12 +9,13 @@ BEGIN
   BEGIN TRANSACTION;
   EXEC mailroom.lock_leased_job @p_workspace_id, @p_job_id, @p_token, @held OUTPUT;
 
-  SELECT g.gate, p.number, p.source, p.text
+  SELECT g.gate, p.reading_id, p.part_count, p.number, p.source, p.text
   FROM mailroom.job j
   LEFT JOIN mailroom.gated_version g ON g.id = j.version_id
   LEFT JOIN mailroom.gated_text_page p ON p.version_id = j.version_id
+    AND p.part >= @p_from AND p.part < @p_from + 128
   WHERE j.id = @p_job_id AND @held = 1
-  ORDER BY p.number;
+  ORDER BY p.part;
   COMMIT;
 END;
 GO

@@ -1,5 +1,5 @@
--- What a kind made of a version's bytes, or why there is nothing, as one statement sees it. Text has a
--- row for each page. A null @p_kind asks for the text, whichever kind extracts it. No row means that no
+-- What a kind made of a version's bytes, or why there is nothing, as one statement sees it. Text itself
+-- comes from read_text. A null @p_kind asks for the text, whichever kind extracts it. No row means that no
 -- such kind keeps outputs.
 CREATE OR ALTER PROCEDURE mailroom.read_output
   @p_workspace_id uniqueidentifier, @p_version_id uniqueidentifier, @p_kind nvarchar(4000)
@@ -28,17 +28,14 @@ BEGIN
       WHERE j.document_id = g.document_id AND j.blob_id = g.blob_id AND j.kind = k.kind
       ORDER BY j.created_at DESC), 'not_scheduled') AS reason,
     o.skip_detail AS detail,
-    o.body, b.container, b.id AS blob_id, b.size, b.sha256, b.content_type, b.etag, p.number,
-    p.source, p.text
+    o.body, b.container, b.id AS blob_id, b.size, b.sha256, b.content_type, b.etag
   FROM (
     SELECT TOP (1) c.kind, c.state FROM mailroom.job_kind c
     WHERE c.output IS NOT NULL AND (c.kind = @p_kind OR (@p_kind IS NULL AND c.output = 'text'))
     ORDER BY IIF(c.state = 'disabled', 1, 0), c.kind) k
   LEFT JOIN mailroom.gated_version g ON g.id = @p_version_id AND g.gate = 'open'
   LEFT JOIN mailroom.job_output o ON o.blob_id = g.blob_id AND o.kind = k.kind AND o.while_blocked = 0
-  LEFT JOIN mailroom.output_blob b ON b.id = o.file_id
-  LEFT JOIN mailroom.gated_text_page p ON p.version_id = @p_version_id AND o.page_count IS NOT NULL
-  ORDER BY p.number;
+  LEFT JOIN mailroom.output_blob b ON b.id = o.file_id;
 END;
 GO
 

@@ -7,23 +7,20 @@ CREATE OR ALTER PROCEDURE mailroom.store_output
 AS
 BEGIN
   DECLARE @workspace_id uniqueidentifier, @document_id uniqueidentifier, @blob_id uniqueidentifier,
-    @kind nvarchar(40), @while_blocked bit, @replaced_file_id uniqueidentifier, @replaced_pages int,
+    @kind nvarchar(40), @while_blocked bit, @replaced_file_id uniqueidentifier, @replaced_reading_id uniqueidentifier,
     @fact nvarchar(100);
   SELECT @workspace_id = j.workspace_id, @document_id = j.document_id, @blob_id = v.blob_id,
     @kind = j.kind, @while_blocked = IIF(@p_page_count IS NULL AND (
       j.event_type = N'document_version.blocked' OR @p_skip_reason = N'content_blocked'), 1, 0)
   FROM mailroom.job j JOIN mailroom.document_version v ON v.id = j.version_id WHERE j.id = @p_job_id;
 
-  SELECT @replaced_file_id = file_id, @replaced_pages = page_count FROM mailroom.job_output
+  SELECT @replaced_file_id = file_id, @replaced_reading_id = reading_id FROM mailroom.job_output
   WHERE blob_id = @blob_id AND kind = @kind AND while_blocked = @while_blocked;
   DELETE FROM mailroom.job_output
   WHERE blob_id = @blob_id AND kind = @kind AND while_blocked = @while_blocked;
 
-  IF @replaced_pages IS NOT NULL
-  BEGIN
-    DELETE FROM mailroom.text_page WHERE blob_id = @blob_id;
-    DELETE FROM mailroom.text_word WHERE document_id = @document_id AND blob_id = @blob_id;
-  END
+  IF @replaced_reading_id IS NOT NULL
+    DELETE FROM mailroom.text_page WHERE reading_id = @replaced_reading_id;
   ELSE IF @replaced_file_id IS NOT NULL
   BEGIN
     INSERT INTO mailroom.discarded_blob (id, workspace_id, container)

@@ -22,8 +22,12 @@ BEGIN
         SELECT FROM gated_version later
         WHERE later.document_id = g.document_id AND later.number > g.number
           AND later.gate = 'open' AND later.blob_id <> g.blob_id) AS superseded,
-      (SELECT string_agg(p.text, chr(10) ORDER BY p.number) FROM gated_text_page p
-        WHERE p.version_id = g.id AND v_with_text) AS text,
+      -- A long text is read in parts, and its reading's id stands for it in the digest.
+      (SELECT string_agg(t.text, chr(10) ORDER BY t.number) FROM (
+        SELECT p.number, string_agg(p.text, '' ORDER BY p.part) AS text FROM gated_text_page p
+        WHERE p.version_id = g.id AND v_with_text AND p.part_count <= 128 GROUP BY p.number) t) AS text,
+      (SELECT p.reading_id FROM gated_text_page p
+        WHERE p.version_id = g.id AND v_with_text AND p.part_count > 128 AND p.part = 0) AS "longTextId",
       (SELECT json_agg(w ORDER BY w.id) FROM (
         SELECT id FROM destination
         WHERE workspace_id = g.workspace_id AND type = 'webhook' AND approved) w) AS destinations,

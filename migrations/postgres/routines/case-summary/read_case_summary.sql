@@ -32,10 +32,10 @@ BEGIN
       (SELECT row_to_json(x) FROM (
         SELECT p.version_id AS "versionId", v.number AS version, p.number AS page,
           left(p.text, 2000) AS text, length(p.text) > 2000 AS cut,
-          (SELECT count(*) FROM text_page WHERE blob_id = v.blob_id) AS "pageCount"
+          p.page_count AS "pageCount"
         FROM document_version v JOIN gated_text_page p ON p.version_id = v.id
         WHERE v.document_id = d.id AND v.number = d.latest_clean_version AND p.text <> ''
-        ORDER BY p.number LIMIT 1) x) AS excerpt
+        ORDER BY p.part LIMIT 1) x) AS excerpt
     FROM document_summary d
     WHERE d.workspace_id = p_workspace_id AND d.id = p_document_id) summary);
 END $$;

@@ -12,13 +12,12 @@ BEGIN
   DELETE FROM output_blob
   WHERE workspace_id = p_workspace_id AND document_id = p_document_id;
   DELETE FROM text_page WHERE document_id = p_document_id;
-  DELETE FROM text_word WHERE document_id = p_document_id;
   DELETE FROM automation_run WHERE document_id = p_document_id;
   DELETE FROM delivery WHERE document_id = p_document_id;
   DELETE FROM document_version WHERE document_id = p_document_id;
   DELETE FROM blob WHERE workspace_id = p_workspace_id AND document_id = p_document_id;
   DELETE FROM document_tag WHERE document_id = p_document_id;
-  DELETE FROM name_word WHERE document_id = p_document_id;
+  DELETE FROM name_index WHERE document_id = p_document_id;
   UPDATE document SET name = '', external_id = NULL, fields = '{}', classification = 'Internal'
   WHERE id = p_document_id;
 END $$;

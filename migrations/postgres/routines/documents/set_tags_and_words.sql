@@ -2,6 +2,8 @@
 CREATE OR REPLACE FUNCTION set_tags_and_words(p_document document, p_tags json, p_words json)
 RETURNS void
 LANGUAGE plpgsql AS $$
+DECLARE
+  v_words text;
 BEGIN
   IF p_tags IS NOT NULL THEN
     DELETE FROM document_tag WHERE document_id = p_document.id;
@@ -11,8 +13,10 @@ BEGIN
   END IF;
 
   IF p_words IS NOT NULL THEN
-    DELETE FROM name_word WHERE document_id = p_document.id;
-    INSERT INTO name_word (workspace_id, document_id, word)
-    SELECT p_document.workspace_id, p_document.id, json_array_elements_text(p_words);
+    v_words := array_to_string(ARRAY(SELECT json_array_elements_text(p_words)), ' ');
+    INSERT INTO name_index (workspace_id, document_id, words, keys)
+    VALUES (p_document.workspace_id, p_document.id, v_words, name_keys(p_document.workspace_id, v_words))
+    ON CONFLICT (document_id) DO UPDATE SET words = excluded.words, keys = excluded.keys
+    WHERE name_index.words <> excluded.words OR name_index.keys <> excluded.keys;
   END IF;
 END $$;

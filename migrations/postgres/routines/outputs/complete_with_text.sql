@@ -1,8 +1,8 @@
--- The pages, [{"number", "source", "text"}], their search words, the end of the job and the fact,
--- in one transaction.
+-- A text's last parts, the output that makes its reading the one to serve, the end of the job and the
+-- fact, in one transaction.
 CREATE OR REPLACE FUNCTION complete_with_text(
-  p_workspace_id uuid, p_job_id uuid, p_token uuid, p_pages json, p_words json,
-  p_handler_revision integer, OUT held boolean
+  p_workspace_id uuid, p_job_id uuid, p_token uuid, p_reading_id uuid, p_parts json,
+  p_part_count integer, p_page_count integer, p_handler_revision integer, OUT held boolean
 )
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
 DECLARE
@@ -15,20 +15,20 @@ BEGIN
   PERFORM require_output(v_job, 'text');
 
   SELECT * INTO v_version FROM document_version WHERE id = v_job.version_id;
-  v_is_first := NOT EXISTS (SELECT FROM text_page WHERE blob_id = v_version.blob_id);
-  PERFORM store_output(v_job, p_handler_revision, p_page_count => json_array_length(p_pages));
-  INSERT INTO text_page (workspace_id, document_id, blob_id, number, source, text)
-  SELECT v_job.workspace_id, v_job.document_id, v_version.blob_id, p.number, p.source, p.text
-  FROM json_to_recordset(p_pages) AS p (number integer, source text, text text);
-
-  -- Older bytes that are read late must not take the current ones' place in the index.
-  IF EXISTS (SELECT FROM document d
-    JOIN document_version v ON v.document_id = d.id AND v.number = d.current_version
-    WHERE d.id = v_job.document_id AND v.blob_id = v_version.blob_id) THEN
-    DELETE FROM text_word WHERE document_id = v_job.document_id;
-    INSERT INTO text_word (workspace_id, document_id, blob_id, word)
-    SELECT v_job.workspace_id, v_job.document_id, v_version.blob_id, json_array_elements_text(p_words);
+  v_is_first := NOT EXISTS (
+    SELECT FROM job_output WHERE blob_id = v_version.blob_id AND reading_id IS NOT NULL);
+  PERFORM store_output(v_job, p_handler_revision, p_page_count => p_page_count);
+  PERFORM store_text_parts(v_job.workspace_id, v_job.document_id, v_version.blob_id, p_reading_id, p_parts);
+  -- What other attempts had drafted. If one of them still runs, the count below will fail it.
+  DELETE FROM text_page
+  WHERE document_id = v_job.document_id AND blob_id = v_version.blob_id AND reading_id <> p_reading_id;
+  IF p_part_count <> (
+    SELECT count(*) FROM text_page WHERE reading_id = p_reading_id AND blob_id = v_version.blob_id) THEN
+    RAISE EXCEPTION 'Some parts of the text are missing.';
   END IF;
+  UPDATE job_output
+  SET reading_id = CASE kind WHEN v_job.kind THEN p_reading_id END, part_count = p_part_count
+  WHERE blob_id = v_version.blob_id AND page_count IS NOT NULL;
 
   -- This job also stood for the rescans that ended while it was open, and for the first clean version.
   FOR v_job.version_id IN

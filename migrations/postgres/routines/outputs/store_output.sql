@@ -14,11 +14,10 @@ DECLARE
 BEGIN
   DELETE FROM job_output
   WHERE blob_id = v_blob_id AND kind = p_job.kind AND while_blocked = v_while_blocked
-  RETURNING file_id, page_count INTO v_replaced;
+  RETURNING file_id, reading_id INTO v_replaced;
 
-  IF v_replaced.page_count IS NOT NULL THEN
-    DELETE FROM text_page WHERE blob_id = v_blob_id;
-    DELETE FROM text_word WHERE document_id = p_job.document_id AND blob_id = v_blob_id;
+  IF v_replaced.reading_id IS NOT NULL THEN
+    DELETE FROM text_page WHERE reading_id = v_replaced.reading_id;
   ELSIF v_replaced.file_id IS NOT NULL THEN
     WITH file AS (
       DELETE FROM output_blob WHERE id = v_replaced.file_id RETURNING id, workspace_id, container)

@@ -3,7 +3,7 @@ import type { BareDatabase } from '../contenders/bare-database';
 /** The oldest documents, which a list by age reaches last. */
 export const MALICIOUS = 10;
 
-const PLANTED = `'document', 'blob', 'document_version', 'name_word', 'job', 'event'`;
+const PLANTED = `'document', 'blob', 'document_version', 'name_index', 'job', 'event'`;
 
 /**
  * Gives the one workspace a document for each of its scan jobs, a second apart. Every name has the
@@ -34,8 +34,8 @@ export async function plantHistory(
 
       INSERT INTO document (id, workspace_id, name, fields, created_at, updated_at)
       SELECT id, w, 'invoice ' || 10000000 + n, '{}', at, at FROM seed;
-      INSERT INTO name_word (workspace_id, document_id, word)
-      SELECT w, id, unnest(ARRAY['invoice', (10000000 + n)::text]) FROM seed;
+      INSERT INTO name_index (workspace_id, document_id, words, keys)
+      SELECT workspace_id, id, name, name_keys(workspace_id, name) FROM document;
       INSERT INTO blob (id, workspace_id, document_id, size, sha256, content_type)
       SELECT id, w, id, 100000, md5('') || md5(''), 'application/pdf' FROM seed;
       INSERT INTO document_version (id, workspace_id, document_id, number, origin, blob_id, job_id,

@@ -13,7 +13,14 @@ const ONE_DIALECT = [
   'migrations/postgres/routines/jobs/hint_work.sql',
   // PostgreSQL takes this lock in one line of find_earlier_request.
   'migrations/mssql/routines/documents/lock_request_key.sql',
+  // These serve PostgreSQL's own kind of index.
+  ...['find_late_part', 'key_prefix', 'name_keys', 'search_for'].map(
+    (name) => `migrations/postgres/routines/search/${name}.sql`,
+  ),
 ];
+
+/** All but what holds the search keys: a tsvector in PostgreSQL, and a row for each in SQL Server. */
+const COMPARED = /^(?!column \w+_index\.(keys|word)$|unique key text_index )/;
 
 export function compareFiles(sources: Source[]): string[] {
   const paths = sources.map(({ path }) => path);
@@ -25,7 +32,8 @@ export function compareFiles(sources: Source[]): string[] {
   });
 }
 
-export function compareDialects(mssql: Side, postgres: Side): string[] {
+export function compareDialects(wholeMssql: Side, wholePostgres: Side): string[] {
+  const [mssql, postgres] = [only(wholeMssql, COMPARED), only(wholePostgres, COMPARED)];
   // SQL Server may have a further unique key, to cluster a table on.
   const shared = only(mssql, /^(?!unique key)/);
   return [...missing(shared, postgres), ...missing(postgres, mssql), ...differing(mssql, postgres)];
