@@ -8,8 +8,8 @@ import {
   platformWebhookRoutines,
   setPlatformWebhook,
 } from '@mailroom/deliveries';
-import { findVersion, versionJson } from '@mailroom/documents';
-import { cancelJob, retryJob } from '@mailroom/job-truth';
+import { findVersion, requestRescan, versionJson } from '@mailroom/documents';
+import { cancelJob, readTimeline, retryJob } from '@mailroom/job-truth';
 import { DELIVERY_WORKER } from '@mailroom/testing';
 import { createKey, createWorkspace, revokeKey } from '@mailroom/workspaces';
 import { DeliveryCalls } from './delivery-calls';
@@ -100,6 +100,45 @@ eachDialect((install) => {
     expect((await list()).map(({ body }) => JSON.parse(body))).toEqual([
       await bodyOf(abandoned, 'document_version.blocked'),
       await bodyOf(clean, 'document_version.clean'),
+    ]);
+  });
+
+  test('a rescan that fails is announced as blocked only if the bytes are not served', async () => {
+    const { system, tables, calls, api, set, list } = await withWebhook();
+    const [served, lost, refused] = [
+      await system.upload(),
+      await system.upload(),
+      await system.upload(),
+    ];
+    await calls.scan(served.jobId);
+    await calls.scan(lost.jobId);
+    await calls.scan(refused.jobId, 'unscannable');
+    await set();
+    const failRescan = async ({ workspaceId, documentId: id }, category) => {
+      const { jobId } = await requestRescan(
+        api,
+        { workspaceId, id },
+        { correlationId: randomUUID() },
+      );
+      await calls.fail(await calls.lease(jobId), { category, retryInMs: null });
+    };
+
+    await failRescan(served, 'timeout');
+    await failRescan(served, 'scanner_unavailable');
+    await failRescan(lost, 'blob_missing');
+    await failRescan(refused, 'timeout');
+
+    expect((await list()).map(({ body }) => JSON.parse(body))).toMatchObject(
+      [refused, lost].map(({ documentId }) => ({
+        type: 'document_version.blocked',
+        data: { documentId },
+      })),
+    );
+    const blocked = { document_id: served.documentId, action: 'document_version.blocked' };
+    expect(await tables.rows('event', blocked)).toEqual([]);
+    const { rows } = await readTimeline(api, served, { limit: 100 });
+    expect(rows.filter(({ type }) => type === 'verdict').map(({ version }) => version)).toEqual([
+      1, 2, 3,
     ]);
   });
 

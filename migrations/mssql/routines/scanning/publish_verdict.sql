@@ -15,6 +15,18 @@ BEGIN
 
   -- A client that polls with updatedSince should see the verdict. The revision stays.
   UPDATE mailroom.document SET updated_at = SYSUTCDATETIME() WHERE id = @document_id;
+
+  -- A rescan that learned nothing leaves clean bytes served, so nobody is told that they are blocked.
+  IF @reason IN ('attempts_exhausted', 'scan_timeout', 'cancelled') AND EXISTS (
+    SELECT 1 FROM mailroom.document_version v
+    JOIN mailroom.gated_version g ON g.document_id = v.document_id AND g.blob_id = v.blob_id
+    WHERE v.id = @version_id AND v.origin = 'rescan')
+  BEGIN
+    EXEC mailroom.append_job_event @p_job_id, 'document.rescan_failed', @p_code = @status,
+      @p_reason = @reason;
+    RETURN;
+  END;
+
   IF @fact = 'document_version.blocked'
     EXEC mailroom.withdraw_document_deliveries @document_id, @withdrawn OUTPUT;
   EXEC mailroom.publish_fact @p_job_id, @fact, @is_repeat, @p_code = @status, @p_reason = @reason,

@@ -20,6 +20,17 @@ BEGIN
 
   -- A client that polls with updatedSince should see the verdict. The revision stays.
   UPDATE document SET updated_at = now() WHERE id = p_job.document_id;
+  PERFORM send_hint('mailroom_verdict');
+
+  -- A rescan that learned nothing leaves clean bytes served, so nobody is told that they are blocked.
+  IF v_reason IN ('attempts_exhausted', 'scan_timeout', 'cancelled') AND EXISTS (
+    SELECT FROM document_version v
+    JOIN gated_version g ON g.document_id = v.document_id AND g.blob_id = v.blob_id
+    WHERE v.id = p_job.version_id AND v.origin = 'rescan') THEN
+    PERFORM append_job_event(p_job, 'document.rescan_failed', p_code => v_status, p_reason => v_reason);
+    RETURN;
+  END IF;
+
   IF v_gate <> 'open' THEN PERFORM withdraw_document_deliveries(p_job.document_id); END IF;
   v_fact_id := publish_fact(p_job, v_fact, v_is_repeat,
     p_code => v_status, p_reason => v_reason, p_started_at => v_stored_at);
@@ -29,5 +40,4 @@ BEGIN
     WHERE EXISTS (SELECT FROM gated_text_page WHERE version_id = p_job.version_id);
   END IF;
   PERFORM announce_verdict(p_job, v_fact, v_fact_id);
-  PERFORM send_hint('mailroom_verdict');
 END $$;
