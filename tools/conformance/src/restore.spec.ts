@@ -39,6 +39,9 @@ eachDialect((install) => {
         status: 'succeeded',
         attempts: 2,
       });
+      expect(
+        await tables.rows('event', { job_id: running, action: 'job.attempt_failed' }),
+      ).toMatchObject([{ attempt: 1, code: 'lease_expired' }]);
     });
 
     test('deliveries are paused only if open work could send one twice to a receiver that minds', async () => {

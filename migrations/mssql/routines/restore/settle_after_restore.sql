@@ -5,7 +5,7 @@ WITH EXECUTE AS OWNER AS
 BEGIN
   SET NOCOUNT, XACT_ABORT ON;
   DECLARE @changes TABLE (change nvarchar(64) NOT NULL, total int NOT NULL);
-  DECLARE @held int, @ended int, @paused int;
+  DECLARE @held int, @ended int, @paused int, @requeued int = 0, @job_id uniqueidentifier;
   EXEC mailroom.enter_all_workspaces;
   BEGIN TRANSACTION;
 
@@ -19,10 +19,14 @@ BEGIN
   INSERT INTO @changes (change, total) VALUES ('kinds_paused', @paused);
 
   -- The attempt stays spent, and the next claim gives up a job whose effect had begun.
-  UPDATE mailroom.job SET status = 'queued', lease_token = NULL, lease_until = NULL,
-    last_error_category = 'lease_expired', last_error_detail = NULL
-  WHERE status = 'running';
-  INSERT INTO @changes (change, total) VALUES ('leases_ended', @@ROWCOUNT);
+  WHILE 1 = 1
+  BEGIN
+    SET @job_id = (SELECT TOP (1) id FROM mailroom.job WHERE status = N'running');
+    IF @job_id IS NULL BREAK;
+    EXEC mailroom.fail_attempt @job_id, 'lease_expired', NULL;
+    SET @requeued += 1;
+  END;
+  INSERT INTO @changes (change, total) VALUES ('leases_ended', @requeued);
 
   -- These may have been accepted since, so their blobs must be protected, and not swept.
   DELETE FROM mailroom.upload;

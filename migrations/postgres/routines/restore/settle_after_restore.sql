@@ -18,6 +18,7 @@ BEGIN
   RETURN NEXT;
 
   -- The attempt stays spent, and the next claim gives up a job whose effect had begun.
+  PERFORM fail_attempt(j, 'lease_expired', NULL) FROM job j WHERE status = 'running';
   UPDATE job SET status = 'queued', lease_token = NULL, lease_until = NULL,
     last_error_category = 'lease_expired', last_error_detail = NULL
   WHERE status = 'running';
