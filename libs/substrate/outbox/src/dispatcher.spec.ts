@@ -16,13 +16,9 @@ async function dispatcherBehindProxy(system) {
     name,
     proxy.reroute(url),
   ]);
-  return {
-    proxy,
-    dispatcher: await dispatcherOf(system, {
-      ...Object.fromEntries(urls),
-      DISPATCH_CONCURRENCY: '1',
-    }),
-  };
+  const settings = { ...Object.fromEntries(urls), DISPATCH_CONCURRENCY: '1' };
+  const context = await system.context('dispatcher', settings);
+  return { proxy, dispatcher: new Dispatcher(context), health: context.health };
 }
 
 const queued = async (system, queue = 'mailroom-scan') =>
@@ -180,6 +176,36 @@ test('a kind whose queue it has no credential for does not stop the others', asy
   expect((await system.tables.row('outbox', { job_id: jobId })).last_error).toContain(
     'QUEUE_WORD_COUNT_URL',
   );
+});
+
+test('it notices that storage is back, though a worker has taken the job that it could not send', async () => {
+  const system = await systems.install();
+  const { proxy, dispatcher, health } = await dispatcherBehindProxy(system);
+  const { workspaceId, jobId } = await system.upload();
+  proxy.cut();
+  await dispatcher.dispatchDue();
+  expect(health.readiness().waitingFor).toEqual(['storage']);
+  const { id: eventId, event_type: eventType } = await system.tables.row('outbox', {
+    job_id: jobId,
+  });
+  const request = {
+    kind: 'scan',
+    workspaceId,
+    jobId,
+    eventId,
+    eventType,
+    leaseSeconds: 600,
+    alone: false,
+  };
+  (await claimJob(await system.as('scan-worker'), request)).lease.release();
+
+  proxy.release();
+  const stopping = new AbortController();
+  const running = dispatcher.run(stopping.signal);
+
+  await until(() => health.readiness().waitingFor.length === 0).finally(() => stopping.abort());
+  await running;
+  expect(await queued(system)).toEqual([]);
 });
 
 test('it outlasts a database outage, and says what it is waiting for', async () => {

@@ -32,6 +32,8 @@ export class Dispatcher {
   private readonly graceSeconds: number;
   private readonly sendsAtOnce: number;
   private readonly sends: Counter<'kind' | 'result'>;
+  /** The queue of the last send, if that failed. */
+  private failedQueue: string | undefined;
 
   constructor(private readonly context: DispatcherContext) {
     const { settings, metrics } = context;
@@ -55,7 +57,9 @@ export class Dispatcher {
 
     while (!stopping.aborted) {
       try {
-        if ((await this.dispatchDue()) >= ROWS_PER_KIND) continue;
+        const claimed = await this.dispatchDue();
+        if (claimed >= ROWS_PER_KIND) continue;
+        if (claimed === 0) await this.probeFailedQueue();
       } catch (error) {
         if (!(error instanceof DependencyUnavailable)) throw error;
         health.markDown(error.dependency, error);
@@ -82,6 +86,19 @@ export class Dispatcher {
     return batch.length;
   }
 
+  // A worker may have taken the job whose send failed, and then no send would show that storage is back.
+  private async probeFailedQueue(): Promise<void> {
+    if (this.failedQueue === undefined) return;
+    const { storage, health } = this.context;
+    try {
+      await storage.queue(this.failedQueue).probe();
+      this.failedQueue = undefined;
+      health.markUp('storage');
+    } catch (error) {
+      health.markDown('storage', error);
+    }
+  }
+
   private async stillClaimed(token: string, rows: OutboxRow[]): Promise<OutboxRow[]> {
     const held = await this.context.database.call(renewOutboxClaim, {
       token,
@@ -96,6 +113,7 @@ export class Dispatcher {
     const { eventId, eventType, workspaceId, jobId, kind, correlationId } = row;
     const message: Message = { v: 1, eventId, eventType, workspaceId, backgroundJobId: jobId };
     const isAlert = row.purpose === 'needs_attention';
+    const queue = isAlert ? poisonQueueName(row.queue) : row.queue;
     const fields = { correlationId, jobId, kind, eventType };
     const span = tracer?.start({
       kind: 'producer',
@@ -104,14 +122,15 @@ export class Dispatcher {
       attributes: { 'mailroom.job.id': jobId, 'mailroom.event.type': eventType },
     });
     try {
-      const queue = storage.queue(isAlert ? poisonQueueName(row.queue) : row.queue);
-      await queue.send(JSON.stringify(message), { keep: isAlert });
+      await storage.queue(queue).send(JSON.stringify(message), { keep: isAlert });
+      this.failedQueue = undefined;
       health.markUp('storage');
       log.info(fields, 'message sent');
       this.sends.inc({ kind, result: 'sent' });
       span?.end();
       return { eventId, error: null };
     } catch (error) {
+      this.failedQueue = queue;
       health.markDown('storage', error);
       log.warn({ ...fields, error }, 'message not sent');
       this.sends.inc({ kind, result: 'failed' });
