@@ -58,6 +58,19 @@ test.each([
   expect((await buffer(chunks)).equals(bytes)).toBe(true);
 });
 
+test('a write whose content breaks off fails only once its last block has been answered', async () => {
+  const system = await systems.install();
+  const { url, arrivals } = await gate(system, system.credentials.api.BLOB_UPLOADS_URL, twiceEach);
+  async function* brokenOff() {
+    yield* content(randomBytes(4 * 1024 * 1024 + 1));
+    throw new Error('The sender has gone.');
+  }
+
+  await expect(new BlobContainer(url).write(randomUUID(), brokenOff())).rejects.toThrow('has gone');
+
+  expect(arrivals).toHaveLength(3);
+});
+
 test('a message outlasts throttling at every step', async () => {
   const system = await systems.install();
   const queueOf = async (app) =>

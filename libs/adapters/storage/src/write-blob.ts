@@ -18,20 +18,28 @@ export async function writeBlob(
   const blockIds: string[] = [];
   let staging: Promise<unknown> = Promise.resolve();
 
-  for await (const { bytes: body, last } of blocksOf(content)) {
-    const timeoutMs = CALL_TIMEOUT_MS + Math.round(body.length / 1000);
-    if (last && blockIds.length === 0) {
-      return create((call) => blob().upload(body, body.length, call), { timeoutMs, signal });
+  try {
+    for await (const { bytes: body, last } of blocksOf(content)) {
+      const timeoutMs = CALL_TIMEOUT_MS + Math.round(body.length / 1000);
+      if (last && blockIds.length === 0) {
+        return await create((call) => blob().upload(body, body.length, call), {
+          timeoutMs,
+          signal,
+        });
+      }
+      await staging;
+      const blockId = Buffer.from(String(blockIds.length).padStart(6, '0')).toString('base64');
+      blockIds.push(blockId);
+      staging = storageCall((call) => blob().stageBlock(blockId, body, body.length, call), {
+        timeoutMs,
+        signal,
+      });
+      // It is awaited a block later, and must not count as unhandled until then.
+      staging.catch(() => undefined);
     }
-    await staging;
-    const blockId = Buffer.from(String(blockIds.length).padStart(6, '0')).toString('base64');
-    blockIds.push(blockId);
-    staging = storageCall((call) => blob().stageBlock(blockId, body, body.length, call), {
-      timeoutMs,
-      signal,
-    });
-    // It is awaited a block later, and must not count as unhandled until then.
-    staging.catch(() => undefined);
+  } finally {
+    // A block that landed after its writer had given up could outlast the blob's deletion.
+    await staging.catch(() => undefined);
   }
 
   await staging;
