@@ -98,9 +98,12 @@ function Standing({ document, story }: { document: Document; story?: Explanation
   const { currentVersion: version, latestCleanVersion } = document;
   if (version.securityStatus === 'clean') return null;
   if (hasVerdict(document)) {
+    const isInconclusive =
+      version.origin === 'rescan' && ['failed', 'timed_out'].includes(version.securityStatus);
     return (
       <Notice tone={VERDICTS[version.securityStatus].tone}>
-        <strong>This file is blocked.</strong> {whyBlocked(version)}
+        <strong>{isInconclusive ? 'The rescan gave no verdict.' : 'This file is blocked.'}</strong>{' '}
+        {whyBlocked(version)}
         {latestCleanVersion !== null && ` Version ${latestCleanVersion} can still be downloaded.`}
       </Notice>
     );

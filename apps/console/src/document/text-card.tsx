@@ -1,4 +1,10 @@
-import { MailroomError, type Document, type Mailroom, type TextPage } from '@mailroom/client';
+import {
+  MailroomError,
+  hasVerdict,
+  type Document,
+  type Mailroom,
+  type TextPage,
+} from '@mailroom/client';
 import { useState, type ReactNode } from 'react';
 import { LIVE_MS, useResource } from '../data/use-resource';
 import { useSession } from '../shell/session';
@@ -9,6 +15,7 @@ import { Loaded } from '../ui/states';
 // A text file is one page, of up to five million characters, which would freeze the tab.
 const MOST_CHARACTERS = 50_000;
 
+const NOT_CLEAN = 'Only a clean file is read.';
 const REASONS: Record<string, string> = {
   unsupported_type: 'Text is not read from this type of file.',
   no_text: 'No text was found in it.',
@@ -20,19 +27,22 @@ const REASONS: Record<string, string> = {
 type Reading = { pages: TextPage[] } | { note: string; pending: boolean };
 
 export function TextCard({ document }: { document: Document }): ReactNode {
-  const { securityStatus, number } = document.currentVersion;
+  const { securityStatus, number, origin } = document.currentVersion;
+  // Clean bytes are served until a rescan refuses them, and only the API knows if these are the same.
+  const mayBeServed =
+    securityStatus === 'clean' || (origin === 'rescan' && document.latestCleanVersion !== null);
   return (
     <Card title="Text">
-      {securityStatus === 'clean' ? (
-        <Text key={number} id={document.id} number={number} />
+      {mayBeServed ? (
+        <Text key={`${number} ${hasVerdict(document)}`} id={document.id} />
       ) : (
-        <p className="muted">Only a clean file is read.</p>
+        <p className="muted">{NOT_CLEAN}</p>
       )}
     </Card>
   );
 }
 
-function Text(path: { id: string; number: number }): ReactNode {
+function Text(path: { id: string }): ReactNode {
   const { client } = useSession();
   const reading = useResource(
     'text',
@@ -48,14 +58,16 @@ function Text(path: { id: string; number: number }): ReactNode {
 
 async function readText(
   client: Mailroom,
-  path: { id: string; number: number },
+  path: { id: string },
   signal: AbortSignal,
 ): Promise<Reading> {
   try {
-    return await client.call('GET /v1/documents/{id}/versions/{number}/text', { path, signal });
+    return await client.call('GET /v1/documents/{id}/text', { path, signal });
   } catch (error) {
     if (!(error instanceof MailroomError)) throw error;
     if (error.code === 'text_pending') return { note: 'Waiting to be read…', pending: true };
+    if (error.code === 'content_blocked' || error.code === 'content_pending')
+      return { note: NOT_CLEAN, pending: false };
     if (error.code !== 'text_unavailable') throw error;
     const reason = error.reason ?? 'unknown';
     return { note: REASONS[reason] ?? `It was not read. ${sentence(reason)}.`, pending: false };

@@ -76,6 +76,27 @@ export function testDocument(site: ConsoleStack): void {
     await page.getByText('the page is for admins').waitFor();
   });
 
+  test('the text stays while clean bytes are rescanned, and after a rescan with no verdict', async () => {
+    const { keys, client } = await site.createWorkspace();
+    const { id } = await client.upload(Buffer.from('still here'), { name: 'a.txt', wait: 60 });
+    const { tables } = site.stack.system;
+    await tables.update('job_kind', { state: 'paused' }, { kind: 'scan' });
+    try {
+      const { currentVersion } = await client.call('POST /v1/documents/{id}/rescan', {
+        path: { id },
+      });
+      const page = await site.open(keys.admin, `/documents/${id}`);
+      const text = page.getByRole('region', { name: 'Page 1' });
+      expect(await text.innerText()).toBe('still here');
+
+      await client.call('POST /v1/jobs/{id}/cancel', { path: { id: currentVersion.jobId } });
+      await page.getByText('The rescan gave no verdict.').waitFor();
+      expect(await text.innerText()).toBe('still here');
+    } finally {
+      await tables.update('job_kind', { state: 'enabled' }, { kind: 'scan' });
+    }
+  });
+
   test('deleting asks first, and Escape keeps the document', async () => {
     const { keys, client } = await site.createWorkspace();
     const { id } = await client.upload(new Blob([]), { name: 'a.txt' });
