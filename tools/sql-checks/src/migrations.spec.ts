@@ -75,13 +75,25 @@ test("TypeScript's descriptions agree with PostgreSQL", () => {
   expectNone(compareCallers(postgres, ROUTINES, VIEWS));
 });
 
-test('every view and view read in the source is in view-reads.ts', () => {
-  const code = ['apps', 'libs/adapters', 'libs/domain', 'libs/substrate']
+function sourceCode() {
+  return ['apps', 'libs/adapters', 'libs/domain', 'libs/substrate']
     .map((parent) => join(installationRoot(), parent))
     .flatMap((parent) => readdirSync(parent).map((project) => join(parent, project, 'src')))
     .flatMap((src) => readdirSync(src, { recursive: true }).map((path) => join(src, path)))
     .filter((path) => /(?<!\.spec)\.ts$/.test(path))
     .map((path) => readFileSync(path, 'utf8'));
+}
+
+test('every routine that the source describes is in routine-catalog.ts', () => {
+  const described = sourceCode().flatMap((file) => [
+    ...file.matchAll(/defineRoutine\(\s*'(\w+)'/g),
+  ]);
+
+  expect(ROUTINES.map(({ name }) => name).sort()).toEqual(described.map((m) => m[1]).sort());
+});
+
+test('every view and view read in the source is in view-reads.ts', () => {
+  const code = sourceCode();
   const views = code.flatMap((file) => [...file.matchAll(/defineView\(\s*'(\w+)'/g)]);
   const reads = code
     .flatMap((file) => file.split(/^(?=export )/m))
