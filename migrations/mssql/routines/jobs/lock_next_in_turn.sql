@@ -1,6 +1,6 @@
 -- Locks the oldest due job of the first lane after the given one, going round once. It passes over the
 -- workspaces and lanes in @p_skipped, and those at their cap. Each lane costs a few index probes,
--- however long its backlog is. @p_job_id stays null if there is no such job.
+-- however many due jobs it has. @p_job_id stays null if there is no such job.
 CREATE OR ALTER PROCEDURE mailroom.lock_next_in_turn
   @p_kind nvarchar(40), @p_low_priority bit, @p_after_workspace_id uniqueidentifier,
   @p_after_lane uniqueidentifier, @p_skipped nvarchar(max), @p_job_id uniqueidentifier OUTPUT

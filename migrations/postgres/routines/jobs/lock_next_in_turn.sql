@@ -1,6 +1,6 @@
 -- Locks the oldest due job of the first lane after the given one, going round once. It passes over the
 -- workspaces and lanes in p_skipped, and those at their cap. Each lane costs a few index probes,
--- however long its backlog is. Every field is null if there is no such job.
+-- however many due jobs it has. Every field is null if there is no such job.
 CREATE OR REPLACE FUNCTION lock_next_in_turn(
   p_kind text, p_low_priority boolean, p_after_workspace_id uuid, p_after_lane uuid, p_skipped uuid[]
 ) RETURNS job
