@@ -103,6 +103,29 @@ eachDialect((install) => {
     ]);
   });
 
+  test.each([
+    ['malicious', 'malware_found'],
+    ['unscannable', 'encrypted'],
+  ])(
+    'a clean scan that ends after a later one said %s is announced as that',
+    async (securityStatus, reason) => {
+      const { system, calls, api, set, list } = await withWebhook();
+      const { workspaceId, documentId: id, jobId } = await system.upload();
+      const rescan = await requestRescan(api, { workspaceId, id }, { correlationId: randomUUID() });
+      await calls.scan(rescan.jobId, securityStatus);
+      await set();
+
+      await calls.scan(jobId);
+
+      expect((await list()).map(({ body }) => JSON.parse(body))).toMatchObject([
+        {
+          type: 'document_version.blocked',
+          data: { version: { number: 1, securityStatus, reason } },
+        },
+      ]);
+    },
+  );
+
   test('a rescan that fails is announced as blocked only if the bytes are not served', async () => {
     const { system, tables, calls, api, set, list } = await withWebhook();
     const [served, lost, refused] = [

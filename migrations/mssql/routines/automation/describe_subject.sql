@@ -27,9 +27,11 @@ BEGIN
       d.name, d.classification, d.tags, d.fields,
       LOWER(CAST(g.id AS nvarchar(36))) AS versionId, g.number, g.origin, g.size, g.sha256,
       g.content_type AS contentType, LOWER(CAST(g.job_id AS nvarchar(36))) AS jobId,
-      -- A scan that passed bytes which another has found malicious is never announced as clean.
-      CASE WHEN g.security_status = 'clean' AND g.gate <> 'open' THEN N'malicious'
-        ELSE g.security_status END AS securityStatus,
+      -- A scan that passed bytes which another has refused is never announced as clean.
+      CASE WHEN g.security_status <> 'clean' OR g.gate = 'open' THEN g.security_status
+        WHEN g.gate_reason = 'malware_found' THEN N'malicious'
+        WHEN g.gate_reason IN ('type_not_allowed', 'active_content') THEN N'rejected'
+        ELSE N'unscannable' END AS securityStatus,
       CASE g.security_status WHEN 'clean' THEN g.gate_reason ELSE g.reason END AS reason, g.signature,
       CONVERT(nvarchar(23), g.scanned_at, 126) + N'Z' AS scannedAt, g.engine_name AS engineName,
       g.engine_version AS engineVersion, g.signature_version AS signatureVersion, g.gate,

@@ -30,9 +30,11 @@ BEGIN
       g.origin AS [data.version.origin], g.size AS [data.version.size],
       g.sha256 AS [data.version.sha256], g.content_type AS [data.version.contentType],
       LOWER(CAST(g.job_id AS nvarchar(36))) AS [data.version.jobId],
-      -- A scan that passed bytes which another has found malicious is never announced as clean.
-      CASE WHEN g.security_status = 'clean' AND g.gate <> 'open' THEN N'malicious'
-        ELSE g.security_status END AS [data.version.securityStatus],
+      -- A scan that passed bytes which another has refused is never announced as clean.
+      CASE WHEN g.security_status <> 'clean' OR g.gate = 'open' THEN g.security_status
+        WHEN g.gate_reason = 'malware_found' THEN N'malicious'
+        WHEN g.gate_reason IN ('type_not_allowed', 'active_content') THEN N'rejected'
+        ELSE N'unscannable' END AS [data.version.securityStatus],
       CASE g.security_status WHEN 'clean' THEN g.gate_reason ELSE g.reason END AS [data.version.reason],
       g.signature AS [data.version.signature],
       CONVERT(nvarchar(23), g.scanned_at, 126) + N'Z' AS [data.version.scannedAt],

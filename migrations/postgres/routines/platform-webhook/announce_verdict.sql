@@ -20,9 +20,11 @@ BEGIN
   LATERAL (
     SELECT g.id, g.number, g.origin, g.size, g.sha256, g.content_type AS "contentType",
       g.job_id AS "jobId",
-      -- A scan that passed bytes which another has found malicious is never announced as clean.
-      CASE WHEN g.security_status = 'clean' AND g.gate <> 'open' THEN 'malicious'
-        ELSE g.security_status END AS "securityStatus",
+      -- A scan that passed bytes which another has refused is never announced as clean.
+      CASE WHEN g.security_status <> 'clean' OR g.gate = 'open' THEN g.security_status
+        WHEN g.gate_reason = 'malware_found' THEN 'malicious'
+        WHEN g.gate_reason IN ('type_not_allowed', 'active_content') THEN 'rejected'
+        ELSE 'unscannable' END AS "securityStatus",
       CASE g.security_status WHEN 'clean' THEN g.gate_reason ELSE g.reason END AS reason, g.signature,
       to_char(g.scanned_at AT TIME ZONE 'UTC', c_iso_8601) AS "scannedAt", engine) shown,
   LATERAL (
