@@ -1,4 +1,4 @@
-import { docxWith, pdfWith } from '@mailroom/inspection/test-documents';
+import { SAVED_TYPES, docxWith, pdfWith, savedFile } from '@mailroom/inspection/test-documents';
 import { eicar, encryptedPdf, zip } from '@mailroom/scanning';
 import { judgeWith } from './fixtures/judge';
 
@@ -26,6 +26,7 @@ test.each([
   ['build.gradle', 'text that a tool would run'],
   ['install', '#!/bin/sh\necho hello\n'],
   ['calls.csv', "item,sum\n1,=cmd|' /C calc'!A0\n"],
+  ['wide.csv', Buffer.from("1,=cmd|' /C calc'!A0\n", 'utf16le').swap16()],
   ['page.txt', '<html><p>Sign in</p></html>'],
   ['program.txt', Buffer.from('MZ\x90\0\x03\0\0\0\x04\0\0\0', 'latin1')],
   ['letters.zip', ARCHIVE],
@@ -38,6 +39,12 @@ test.each([
   ['macro.docx', docxWith({ macro: true })],
 ])('%s needs an antivirus', async (name, content) => {
   expect((await judge(content, name)).word).toBe('needs_antivirus');
+});
+
+test.each(Object.entries(SAVED_TYPES))('%s from LibreOffice has its type', async (name, type) => {
+  const word = /\.(doc|docm|xls|rtf|html)$/.test(name) ? 'needs_antivirus' : 'clean';
+
+  expect(await judge(savedFile(name), name)).toMatchObject({ word, contentType: type });
 });
 
 test('EICAR is malicious, and an empty file is empty', async () => {

@@ -4,7 +4,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Inspector } from '@mailroom/inspection';
-import { docxWith, emailWith, pdfWith } from '@mailroom/inspection/test-documents';
+import {
+  SAVED_TYPES,
+  compoundFileWith,
+  docxWith,
+  emailWith,
+  pdfWith,
+  savedFile,
+} from '@mailroom/inspection/test-documents';
 import { CLAMAV_TEST_FILES, startClamd } from '@mailroom/local-services';
 import { withScratchFolder } from '@mailroom/sandbox';
 import { encryptedPdf, encryptedZip, packingCanaries, zip } from '@mailroom/scanning';
@@ -36,6 +43,19 @@ beforeAll(async () => {
 afterAll(async () => {
   await clamd.stop();
   rmSync(directory, { recursive: true });
+});
+
+test.each(Object.entries(SAVED_TYPES))('%s from LibreOffice is clean', async (name, type) => {
+  expect(await judge(savedFile(name), name)).toMatchObject({ word: 'clean', contentType: type });
+});
+
+test('an Outlook message is clean', async () => {
+  const message = compoundFileWith({ '__properties_version1.0': Buffer.alloc(32) });
+
+  expect(await judge(message)).toMatchObject({
+    word: 'clean',
+    contentType: 'application/vnd.ms-outlook',
+  });
 });
 
 describe('a container that clamd cannot open', () => {

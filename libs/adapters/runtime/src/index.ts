@@ -14,5 +14,5 @@ export { Metrics } from './metrics';
 export { EXIT_MISCONFIGURED, runProcess, type ProcessContext, type Stop } from './run-process';
 export { SECRET_REREAD_MS, Settings, type Environment } from './settings';
 export { Tracer } from './tracer';
-export { normalized, utf16Of } from './unicode';
+export { normalized } from './unicode';
 export { WakeSignal, HINT_GAP_MS, HINT_RECHECK_MS, pause, unlessAborted } from './waiting';

@@ -1,4 +1,3 @@
-import { utf16Of } from '@mailroom/runtime';
 import { examine } from './documents';
 import { isNamedAsPage, isNamedAsPlainText, isNamedAsProgram } from './file-names';
 import type { Nature } from './inspection';
@@ -24,11 +23,12 @@ export async function natureOf({ path, name }: Part, contentType: string): Promi
 }
 
 function isScriptOrCall(path: string): boolean {
-  let encoding: string | undefined;
   for (const { offset, bytes } of windowsOf(path, 0, DDE_CELL_BYTES)) {
-    encoding ??= utf16Of(bytes) ?? 'utf-8';
-    const text = new TextDecoder(encoding).decode(bytes);
-    if ((offset === 0 && /^#! ?\//.test(text)) || DDE_CELL.test(text)) return true;
+    // A spreadsheet may take the file for any of these. In UTF-16, a call's signs have a zero byte.
+    for (const encoding of bytes.includes(0) ? ['utf-8', 'utf-16le', 'utf-16be'] : ['utf-8']) {
+      const text = new TextDecoder(encoding).decode(bytes);
+      if ((offset === 0 && /^#! ?\//.test(text)) || DDE_CELL.test(text)) return true;
+    }
   }
   return false;
 }

@@ -1,4 +1,5 @@
-import { utf16Of } from '@mailroom/runtime';
+import { decode, getDecoder } from 'iconv-lite';
+import { wideEncodingOf } from './encoding';
 
 const SAMPLE_BYTES = 8192;
 // Exports and logs hold a stray NUL. A file stays text with up to this share of them.
@@ -14,7 +15,7 @@ const NULS = /\0+/g;
 export function leadingText(head: Buffer, nulShare = STRAY_NUL_SHARE): string | undefined {
   const sample = head.subarray(0, SAMPLE_BYTES);
   // Bytes of a legacy code page decode to U+FFFD, which is not a control character.
-  const decoded = new TextDecoder(utf16Of(sample) ?? 'utf-8').decode(sample);
+  const decoded = decode(sample, wideEncodingOf(sample) ?? 'utf-8');
   const text = decoded.replace(NULS, '');
   if (decoded.length - text.length > decoded.length * nulShare) return undefined;
   return text === '' || text.search(CONTROLS) >= 0 ? undefined : text;
@@ -28,10 +29,10 @@ export class TextCheck {
   private controls = 0;
 
   constructor(head: Buffer) {
-    const utf16 = utf16Of(head);
-    const decoder = utf16 && new TextDecoder(utf16);
+    const wide = wideEncodingOf(head);
+    const decoder = wide === undefined ? undefined : getDecoder(wide);
     // In every other encoding, a control character is the same single byte.
-    this.decode = (chunk) => decoder?.decode(chunk, { stream: true }) ?? chunk.toString('latin1');
+    this.decode = (chunk) => decoder?.write(chunk) ?? chunk.toString('latin1');
   }
 
   add(chunk: Buffer): void {

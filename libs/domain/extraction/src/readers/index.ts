@@ -1,4 +1,5 @@
 import type { Reader } from '../reader';
+import { readerOf } from './draft';
 
 /** Each file has a new process, which loads only the reader that it needs. */
 export const READERS = {
@@ -6,6 +7,11 @@ export const READERS = {
 
   image: async () => (await import('./image')).readImage,
 
-  docx: async () => (await import('./docx')).readDocx,
+  openXml: async () => readerOf((await import('./office/open-xml/open-xml')).writeOpenXml),
+  openDocument: async () => readerOf((await import('./office/open-document')).writeOpenDocument),
+  compound: async () => readerOf((await import('./office/binary/compound')).writeCompoundFile),
+  rtf: async () => readerOf((await import('./office/rtf')).writeRtf),
+  html: async () => readerOf((await import('./html')).writeHtml),
+  email: async () => readerOf((await import('./mail/email')).writeEmail),
   text: async () => (await import('./text')).readText,
 } satisfies Record<string, () => Promise<Reader>>;

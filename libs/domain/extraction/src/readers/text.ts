@@ -1,5 +1,5 @@
+import { decodeText } from '@mailroom/inspection/encoding';
 import type { PageText } from '../page';
-import { decodeText } from '../plain-text';
 import type { ReadTask } from '../reader';
 
 export function readText({ bytes }: ReadTask): PageText[] {

@@ -52,7 +52,7 @@ it.each([
   ['PDF', pdfWith({ attachment: Buffer.from('inner') })],
   ['encrypted PDF', pdfWith({ password: '' })],
   ['DOCX', docxWith()],
-  ['XLS', compoundFileWith({ Workbook: Buffer.of() }).subarray(0, 1600)],
+  ['XLS', compoundFileWith({ Workbook: Buffer.alloc(4096) })],
   ['email', emailWith({ inner: Buffer.from('inner') })],
   ...Object.entries(PICTURES),
 ])('a damaged %s gets an answer, and not an error', async (name, file) => {

@@ -44,7 +44,11 @@ export class CompoundFile {
 
   /** What lies at the top, and not inside an embedded object. */
   topEntries(): CompoundEntry[] {
-    const found = new Set([this.entries[this.entries[0]?.child ?? -1]]);
+    return this.childrenOf(this.entries[0]);
+  }
+
+  childrenOf(storage: CompoundEntry | undefined): CompoundEntry[] {
+    const found = new Set([this.entries[storage?.child ?? -1]]);
     for (const entry of found) {
       if (entry) found.add(this.entries[entry.left]).add(this.entries[entry.right]);
     }

@@ -2,45 +2,12 @@ import { Bytes, firstBytes, type Range } from '../bytes';
 import { Damaged, unlessDamaged, worst, type Activity, type Unpacking } from '../activity';
 import type { Parts } from '../parts';
 import { Fields } from './fields';
+import { tokensOf, type Token } from './rtf-tokens';
 
 const ACTIVE_WORDS = /^(object|objdata|objemb|objlink|objautlink|objocx|objhtml|objupdate)$/;
 const OBJECT_HEADER_BYTES = 16 * 1024;
 const MAX_TEXT_BYTES = 16 * 1024;
 const EMBEDDED = 2;
-
-type Token =
-  | { kind: 'open' | 'close' }
-  | { kind: 'word'; word: string; end: number }
-  | { kind: 'text'; text: string }
-  | { kind: 'binary'; range: Range };
-
-function* tokensOf(bytes: Bytes, start = 0): Generator<Token> {
-  for (let at = start; at < bytes.size;) {
-    const character = String.fromCharCode(bytes.at(at));
-    if (character === '{' || character === '}') {
-      at++;
-      yield { kind: character === '{' ? 'open' : 'close' };
-    } else if (character === '\\') {
-      const match = /^\\(?:([a-z]+)(-?\d+)? ?|('[\da-f]{2}|.))/is.exec(bytes.text(at, 300));
-      const word = match?.[1] ?? match?.[3] ?? '';
-      at += match?.[0].length ?? 1;
-      if (word !== 'bin') {
-        yield { kind: 'word', word, end: at };
-        continue;
-      }
-      const range = { start: at, end: at + Math.max(0, Number(match?.[2] ?? 0)) };
-      at = range.end;
-      yield { kind: 'binary', range };
-    } else {
-      const from = at;
-      while (at - from < MAX_TEXT_BYTES && !endsText(bytes.at(at))) at++;
-      yield { kind: 'text', text: bytes.text(from, at - from) };
-    }
-  }
-}
-
-const endsText = (byte: number): boolean =>
-  byte < 0 || byte === 0x5c || byte === 0x7b || byte === 0x7d;
 
 /** The tokens from a position to the end of the group that it lies in. */
 function* restOfGroup(bytes: Bytes, start: number): Generator<Token & { depth: number }> {

@@ -1,45 +1,73 @@
 import { COMPOUND_FILE_MARK } from '../office/compound-file';
 
 const SECTOR_BYTES = 512;
-const STREAM_SECTORS = 8;
+const ENTRY_BYTES = 128;
+const MINI_SECTOR_BYTES = 64;
+const MINI_STREAM_BELOW = 4096;
 const END_OF_CHAIN = 0xfffffffe;
 
-/** An OLE file of up to three streams at its top, each padded to 4,096 bytes. */
-export function compoundFileWith(streams: Readonly<Record<string, Buffer>>, classId = ''): Buffer {
+export interface Storage {
+  readonly [name: string]: Buffer | Storage;
+}
+
+/** Sectors of one size, and the table that chains them. */
+class Sectors {
+  readonly table = Buffer.alloc(SECTOR_BYTES, 0xff);
+  content = Buffer.alloc(0);
+
+  constructor(private readonly size: number) {}
+
+  add(data: Buffer): number {
+    const start = this.content.length / this.size;
+    const end = start + Math.ceil(data.length / this.size);
+    for (let sector = start; sector < end; sector++) {
+      this.table.writeUInt32LE(sector + 1 < end ? sector + 1 : END_OF_CHAIN, 4 * sector);
+    }
+    this.content = Buffer.concat([this.content, data], end * this.size);
+    return end > start ? start : END_OF_CHAIN;
+  }
+}
+
+/** An OLE file of up to 60 KB. */
+export function compoundFileWith(top: Storage, classId = ''): Buffer {
+  const [sectors, miniSectors] = [new Sectors(SECTOR_BYTES), new Sectors(MINI_SECTOR_BYTES)];
+  const entries: Buffer[] = [];
+  const addEntry = (name: string, content: Buffer | Storage): Buffer => {
+    const entry = Buffer.alloc(ENTRY_BYTES).fill(0xff, 68, 80);
+    entries.push(entry);
+    entry.writeUInt16LE(entry.write(name, 'utf16le') + 2, 64);
+    entry.writeUInt8(Buffer.isBuffer(content) ? 2 : 1, 66);
+    if (Buffer.isBuffer(content)) {
+      const holder = content.length < MINI_STREAM_BELOW ? miniSectors : sectors;
+      entry.writeUInt32LE(holder.add(content), 116);
+      entry.writeUInt32LE(content.length, 120);
+      return entry;
+    }
+    let previous: Buffer | undefined;
+    for (const child of Object.entries(content)) {
+      // A storage's child, or an entry's right sibling.
+      (previous ?? entry).writeUInt32LE(entries.length, previous ? 72 : 76);
+      previous = addEntry(...child);
+    }
+    return entry;
+  };
+  const root = addEntry('Root Entry', top);
+  root.writeUInt8(5, 66);
+  root.write(classId, 80, 'hex');
+  root.writeUInt32LE(sectors.add(miniSectors.content), 116);
+  root.writeUInt32LE(miniSectors.content.length, 120);
+
   const header = Buffer.alloc(SECTOR_BYTES).fill(0xff, 80);
   header.write(COMPOUND_FILE_MARK, 'latin1');
   header.write('3e000300feff09000600', 24, 'hex');
   header.writeUInt32LE(1, 44);
-  header.writeUInt32LE(1, 48);
-  header.writeUInt32LE(4096, 56);
-  header.writeUInt32LE(END_OF_CHAIN, 60);
+  header.writeUInt32LE(sectors.add(Buffer.concat(entries)), 48);
+  header.writeUInt32LE(MINI_STREAM_BELOW, 56);
+  header.writeUInt32LE(sectors.add(miniSectors.table), 60);
+  header.writeUInt32LE(1, 64);
   header.writeUInt32LE(END_OF_CHAIN, 68);
-
-  const table = Buffer.alloc(SECTOR_BYTES, 0xff);
-  table.write('fdfffffffeffffff', 'hex');
-  const directory = Buffer.alloc(SECTOR_BYTES);
-  const names = ['Root Entry', ...Object.keys(streams)];
-  names.forEach((name, index) => {
-    const entry = directory.subarray(128 * index).fill(0xff, 68, 80);
-    entry.writeUInt16LE(entry.write(name, 'utf16le') + 2, 64);
-    entry.writeUInt8(index === 0 ? 5 : 2, 66);
-    // The root's child, or a stream's right sibling.
-    if (index + 1 < names.length) entry.writeUInt32LE(index + 1, index === 0 ? 76 : 72);
-    if (index === 0) {
-      entry.write(classId, 80, 'hex');
-      entry.writeUInt32LE(END_OF_CHAIN, 116);
-      return;
-    }
-    const start = 2 + (index - 1) * STREAM_SECTORS;
-    const last = start + STREAM_SECTORS - 1;
-    entry.writeUInt32LE(start, 116);
-    entry.writeUInt32LE(STREAM_SECTORS * SECTOR_BYTES, 120);
-    for (let sector = start; sector <= last; sector++) {
-      table.writeUInt32LE(sector < last ? sector + 1 : END_OF_CHAIN, 4 * sector);
-    }
-  });
-  const padded = Object.values(streams).map((data) =>
-    Buffer.concat([data], STREAM_SECTORS * SECTOR_BYTES),
-  );
-  return Buffer.concat([header, table, directory, ...padded]);
+  const tableSector = sectors.content.length / SECTOR_BYTES;
+  header.writeUInt32LE(tableSector, 76);
+  sectors.table.write('fdffffff', 4 * tableSector, 'hex');
+  return Buffer.concat([header, sectors.content, sectors.table]);
 }
