@@ -143,6 +143,11 @@ describe('a text layer gives the words that a reader sees', () => {
         'élan vital',
       ],
       ['an accent that stands alone', text('(x^2 `a`) Tj'), 'x^2 `a`'],
+      [
+        'letters drawn later, into their gaps',
+        text('[(Vi ) -278 (t Nam)] TJ') + ' ' + at(30.67, 150, '\xea'),
+        'Viêt Nam',
+      ],
       ['ligatures', text('(of\\001ce \\002oor) Tj', 'TeX'), 'office floor'],
       ["Adobe's Japanese map", text(`<${hex('請求書')}> Tj`, 'Japanese'), '請求書'],
       ["Adobe's Chinese map", text('<b7a2c6b1> Tj', 'Chinese'), '发票'],

@@ -24,7 +24,7 @@ export function linesOf(runs: readonly Run[]): Line[] {
     const group = groups.at(-1);
     if (group && shareLine(group.main, run)) {
       group.runs.push(run);
-      if (run.size >= group.main.size) group.main = run;
+      if (run.size >= group.main.size && !isMarked(run)) group.main = run;
     } else {
       groups.push({ main: run, runs: [run] });
     }
@@ -32,14 +32,43 @@ export function linesOf(runs: readonly Run[]): Line[] {
   // PDFium turns such text round by rules of its own, which only the glyphs' places can undo.
   const isReordered = runs.some((run) => RIGHT_TO_LEFT.test(textOf(run)));
   return groups.map(({ main: { angle, baseline, size }, runs: members }) => {
-    // Whole runs, so that a cell that spills over the next is not shuffled into it.
-    const glyphs: Glyph[] = [];
-    for (const run of members.sort(byStart)) {
-      for (const glyph of isReordered ? run.glyphs.toSorted(byStart) : run.glyphs)
-        glyphs.push(glyph);
-    }
-    return { angle, baseline, size, glyphs: withSpaces(withAccents(glyphs)) };
+    const glyphs = withSpaces(withAccents(inPlace(members, isReordered)));
+    return { angle, baseline, size, glyphs };
   });
+}
+
+/** A line's glyphs from its start to its end. */
+function inPlace(runs: Run[], isReordered: boolean): Glyph[] {
+  const byRun: Glyph[] = [];
+  let isNested = false;
+  for (const run of runs.sort(byStart)) {
+    isNested ||= run.start < (byRun.at(-1)?.start ?? -Infinity);
+    for (const glyph of isReordered ? run.glyphs.toSorted(byStart) : run.glyphs) byRun.push(glyph);
+  }
+  if (!isNested) return byRun;
+
+  // Letters that a font lacks are drawn later in another, over spaces that keep their places.
+  const merged = byRun
+    .toSorted(byStart)
+    .filter(
+      (glyph, at, all) =>
+        glyph.text !== ' ' || ![all[at - 1], all[at + 1]].some((other) => fills(other, glyph)),
+    );
+  // But a cell that spills over the next must not be shuffled into it.
+  const letters = merged.filter(({ text }) => /^(?!\p{Lm})[\p{L}\p{N}]\P{M}*$/u.test(text));
+  return letters.some((glyph, at) => covers(letters[at - 1], glyph)) ? byRun : merged;
+}
+
+function fills(glyph: Glyph | undefined, space: Glyph): boolean {
+  return (
+    glyph !== undefined &&
+    glyph.text !== ' ' &&
+    Math.abs(glyph.start - space.start) < space.size / 20
+  );
+}
+
+function covers(glyph: Glyph | undefined, next: Glyph): boolean {
+  return glyph !== undefined && next.start < (glyph.start + glyph.end) / 2;
 }
 
 /** The lines' text, with each word whole that a line's end had broken. */
@@ -77,8 +106,14 @@ export function joinLines(lines: readonly Line[]): string {
 
 function shareLine(a: Run, b: Run): boolean {
   // A superscript is near enough. The lines beside a large initial are not.
-  const reach = Math.min(Math.max(a.size, b.size), 1.6 * Math.min(a.size, b.size)) / 2;
+  const size = Math.min(Math.max(a.size, b.size), 1.6 * Math.min(a.size, b.size));
+  const reach = isMarked(a) || isMarked(b) ? 0.9 * size : size / 2;
   return Math.abs(a.angle - b.angle) < 0.01 && Math.abs(a.baseline - b.baseline) < reach;
+}
+
+/** A letter with its vowel marks may have the origin of one of them, well off the baseline. */
+function isMarked({ glyphs }: Run): boolean {
+  return glyphs.every(({ text }) => /\p{M}/u.test(text));
 }
 
 function follows(line: Line, next: Line): boolean {

@@ -5,10 +5,21 @@ export type Handle = number;
 
 export type Pdfium = WrappedPdfiumModule & { memory: Memory };
 
+// They take only numbers, and the library's wrapper would cost more than they do.
+const FOR_EACH_GLYPH: (keyof WrappedPdfiumModule)[] = [
+  'FPDFText_IsGenerated',
+  'FPDFText_GetTextObject',
+  'FPDFText_GetCharOrigin',
+  'FPDFText_GetLooseCharBox',
+  'FPDFText_GetUnicode',
+];
+
 export async function startPdfium(wasmBinary: ArrayBuffer): Promise<Pdfium> {
   const library = await init({ wasmBinary });
   library.PDFiumExt_Init();
-  return { ...library, memory: new Memory(library.pdfium) };
+  const exported = library.pdfium.wasmExports as unknown as Record<string, unknown>;
+  const unwrapped = Object.fromEntries(FOR_EACH_GLYPH.map((name) => [name, exported[name]]));
+  return { ...library, ...unwrapped, memory: new Memory(library.pdfium) };
 }
 
 /** PDFium's C functions answer through pointers. Keep no view of its memory, which moves as it grows. */
