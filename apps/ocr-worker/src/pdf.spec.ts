@@ -166,6 +166,11 @@ describe('a text layer gives the words that a reader sees', () => {
         text('(dcba AB CD dbce 120 dcba) Tj', 'Mapped'),
         'שלום 120 עולם AB CD שלום',
       ],
+      [
+        'Hebrew with no space drawn',
+        text('(dbce) Tj 40 2 Td (dcba) Tj 40 0 Td (dbce) Tj', 'Mapped'),
+        'עולם שלום עולם',
+      ],
       ['Hebrew within Latin', text('(THE dbce dcba WORDS) Tj', 'Mapped'), 'THE שלום עולם WORDS'],
       ['Arabic ligatures and joined shapes', text('(\\(kno\\) khg) Tj', 'Mapped'), 'سلام (سلام)'],
       [
@@ -240,7 +245,8 @@ describe('OCR adds what the layer lacks, and replaces only what it garbles', () 
   const CODES = 'XKQZ WVJB QXZK JJVW ZQXB KWXZ VQJX';
   const scanBox = [20, 20, 170, 50];
   const fonts = `/Shifted ${helvetica('/ToUnicode 3 0 R')} /Private ${helvetica('/ToUnicode 4 0 R')}
-    /Russian ${helvetica('/ToUnicode 5 0 R')} /Ideographs ${helvetica('/ToUnicode 6 0 R')}`;
+    /Russian ${helvetica('/ToUnicode 5 0 R')} /Ideographs ${helvetica('/ToUnicode 6 0 R')}
+    /Holed ${helvetica('/ToUnicode 7 0 R/Encoding<</Differences[64/fi]>>')}`;
   const shifted = (first) => toUnicode(`1 beginbfrange <20> <7D> <${first}> endbfrange`);
   const invisible = (words, font?) => `q 3 Tr ${text(`0 -99 Td (${words}) Tj`, font)} Q`;
   let scan, noise;
@@ -305,6 +311,11 @@ describe('OCR adds what the layer lacks, and replaces only what it garbles', () 
         () => ({ lines: prose, content: text(`0 -100 Td (${SENTENCE}) Tj`, 'Shifted') }),
         [...prose, SENTENCE].join('\n'),
       ],
+      [
+        'a ligature that has no map',
+        () => ({ content: text('(The of@ce has @nished the @le.) Tj', 'Holed') }),
+        'The office has finished the file.',
+      ],
       ['a good layer in no language', () => ({ lines: [CODES] }), CODES],
       [
         'a good layer in a script that OCR does not know',
@@ -318,6 +329,7 @@ describe('OCR adds what the layer lacks, and replaces only what it garbles', () 
         shifted('e020'),
         mapping({ a: 'м', b: 'и', c: 'р' }),
         shifted('4e20'),
+        mapping({ '@': '\ue000' }),
       ],
     },
   );
@@ -341,6 +353,6 @@ test('5,000 pages are read, unless the limit is lower', async () => {
   const texts = Array.from({ length: 5000 }, (_, at) => `Statement ${at + 1}`);
   const pdf = samplePdf(texts.map((line) => ({ size, lines: [line] })));
 
-  expect((await extract(pdf, { OCR_MAX_PAGES: '5000' })).map((page) => page.text)).toEqual(texts);
+  expect((await extract(pdf)).map((page) => page.text)).toEqual(texts);
   expect(await extract(pdf, { OCR_MAX_PAGES: '4999' })).toBe('too_many_pages');
 });

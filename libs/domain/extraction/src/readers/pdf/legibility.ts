@@ -14,8 +14,11 @@ const SYMBOL = /[!"#$%&*+<=>?@[\\\]^`{|}~\u00a1-\u00bf×÷]/;
 // Enough that a few abbreviations do not cost a page its OCR.
 const DOUBT = -6;
 const FEWEST_SHAPES = 5;
+// A word with a glyph that has no map. It is nearly always a ligature, such as Calibri's "ti".
+const WORD_WITH_HOLE = /\p{Ll}{2}\ufffd\p{Ll}|\ufffd\p{Ll}{2}|\p{Ll}{3}\ufffd/u;
+const LONGEST_WORD = 40;
 
-/** The fonts whose text looks like no language, as when their map to Unicode is wrong or missing. */
+/** The fonts whose text has holes or looks like no language: their map to Unicode may be at fault. */
 export function doubtfulFonts(runs: readonly Run[]): Set<Handle> {
   const texts = new Map<Handle, string>();
   let last: Run | undefined;
@@ -25,6 +28,7 @@ export function doubtfulFonts(runs: readonly Run[]): Set<Handle> {
     last = run;
   }
   const isDoubtful = (all: string): boolean => {
+    if (WORD_WITH_HOLE.test(all)) return true;
     // An odd word is no odder for being repeated.
     const text = [...new Set(all.split(' '))].join(' ');
     // Bullets and tick boxes have no letters either, but they stand alone or repeat.
@@ -45,6 +49,17 @@ export function isBetterReading(reading: string, layer: string): boolean {
   // A script that OCR does not know gives little, or no language either.
   const isWhole = reading.length > layer.replaceAll(' ', '').length / 2;
   return isWhole && (oddsOfLanguage(reading) >= 0 || layer.includes(UNKNOWN.repeat(FEWEST_SHAPES)));
+}
+
+/** Fills each word's unknown glyph from the word in OCR's reading that has the same letters around it. */
+export function mended(layer: string, reading: string): string {
+  const seen = [...new Set(reading.match(/\p{L}+/gu))];
+  return layer.replace(/[\p{L}\ufffd]+/gu, (word) => {
+    const parts = word.split(UNKNOWN);
+    if (word.length > LONGEST_WORD || parts.length > 4 || !WORD_WITH_HOLE.test(word)) return word;
+    const pattern = new RegExp(`^${parts.join('\\p{L}{1,3}')}$`, 'u');
+    return seen.find((each) => pattern.test(each)) ?? word;
+  });
 }
 
 /** The lines of a reading that do not just repeat the layer. */

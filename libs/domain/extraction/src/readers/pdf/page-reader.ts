@@ -2,14 +2,15 @@ import type { PageText } from '../../page';
 import type { Bitmap, ReadTask, ReaderPage } from '../../reader';
 import { flattenStamps, readNotes, type Note } from './annotations';
 import { findArtwork, listContents, type Artwork, type Contents } from './artwork';
+import { around, type Box } from './box';
 import type { PdfDocument, PdfPage } from './document';
 import { drawToRead } from './draw';
 import { withNotes, withTextAt } from './inserts';
-import { doubtfulFonts, isBetterReading, linesNotIn } from './legibility';
+import { doubtfulFonts, isBetterReading, linesNotIn, mended } from './legibility';
 import { joinLines, linesOf, type Line } from './lines';
 import type { Handle } from './pdfium';
 import { withoutRepeats } from './repeats';
-import { UNKNOWN, middleOf, readRuns, textOf, type Run } from './runs';
+import { UNKNOWN, readRuns, surroundingsOf, textOf, type Run } from './runs';
 
 // Fewer characters than this settle nothing about a font's other pages.
 const FAIR_TRIAL = 40;
@@ -25,6 +26,7 @@ interface Survey {
 interface Trial {
   font: string;
   runs: Run[];
+  region: Box;
   bitmap: Bitmap;
 }
 
@@ -60,14 +62,15 @@ export class PageReader {
 
     let lines = linesOf(runs);
     let recognized = '';
-    const corrected = trial && (await this.judge(trial));
-    if (trial && corrected) {
+    const seen = trial ? await this.task.ocr.readBitmap(trial.bitmap) : '';
+    if (trial && this.provesGarbled(trial, seen)) {
       const garbled = new Set(trial.runs);
-      const [top = 0] = trial.runs.flatMap((run) =>
-        run.glyphs.map((glyph) => middleOf(run, glyph)[1]),
+      lines = withTextAt(
+        linesOf(runs.filter((run) => !garbled.has(run))),
+        seen,
+        (trial.region.top + trial.region.bottom) / 2,
       );
-      lines = withTextAt(linesOf(runs.filter((run) => !garbled.has(run))), corrected, top);
-      recognized += corrected;
+      recognized += seen;
     }
     if (artwork) {
       const reading = await artwork.read();
@@ -75,7 +78,7 @@ export class PageReader {
       lines = withTextAt(lines, added, artwork.middle);
       recognized += added;
     }
-    const text = print(lines, notes);
+    const text = print(lines, notes, seen);
     const isMostlyOcr = runs.length === 0 || recognized.length > text.length / 2;
     return { text, source: isMostlyOcr ? 'ocr' : 'embedded' };
   }
@@ -87,15 +90,16 @@ export class PageReader {
     // Invisible text stands for what the pictures show.
     const pictures = suspects.some(({ isInvisible }) => isInvisible) ? contents.pictures : [];
     showOnly(page, contents, [...suspects, ...pictures]);
-    return { font, runs: suspects, bitmap: drawToRead(page, this.task.allowance.limits.pixels) };
+    const region = around([...suspects.map(surroundingsOf), ...pictures.map(({ box }) => box)]);
+    const bitmap = drawToRead(page, this.task.allowance.limits.pixels, region);
+    return { font, runs: suspects, region, bitmap };
   }
 
-  /** Gives OCR's reading if the layer proves wrong. */
-  private async judge({ font, runs, bitmap }: Trial): Promise<string | undefined> {
-    const [layer, reading] = [joinLines(linesOf(runs)), await this.task.ocr.readBitmap(bitmap)];
-    if (isBetterReading(reading, layer)) return reading;
+  private provesGarbled({ font, runs }: Trial, reading: string): boolean {
+    const layer = joinLines(linesOf(runs));
+    if (isBetterReading(reading, layer)) return true;
     if (layer.length >= FAIR_TRIAL && !layer.includes(UNKNOWN)) this.trustedFonts.add(font);
-    return undefined;
+    return false;
   }
 
   private drawArtwork(
@@ -131,8 +135,9 @@ function survey(page: PdfPage): Survey {
   return { runs, contents, artwork, doubtful: doubtfulFonts(runs) };
 }
 
-function print(lines: readonly Line[], notes: readonly Note[]): string {
-  return joinLines(withNotes(lines, notes)).replaceAll(UNKNOWN, '');
+function print(lines: readonly Line[], notes: readonly Note[], reading?: string): string {
+  const text = joinLines(withNotes(lines, notes));
+  return (reading ? mended(text, reading) : text).replaceAll(UNKNOWN, '');
 }
 
 /** Hides the page's other texts and pictures. Its paths stay: light text needs its ground. */

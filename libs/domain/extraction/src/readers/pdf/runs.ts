@@ -1,3 +1,4 @@
+import { around, type Box } from './box';
 import type { PdfPage } from './document';
 import type { Handle } from './pdfium';
 
@@ -57,11 +58,12 @@ export function readRuns(page: PdfPage): Run[] {
   let seemsSpaced = false;
 
   for (let index = 0, count = pdfium.FPDFText_CountChars(textPage); index < count; index++) {
-    if (pdfium.FPDFText_IsGenerated(textPage, index) === 1) {
+    const object = pdfium.FPDFText_GetTextObject(textPage, index);
+    // In right-to-left text, a space that PDFium made up is known only by having no object.
+    if (object === 0 || pdfium.FPDFText_IsGenerated(textPage, index) === 1) {
       seemsSpaced = true;
       continue;
     }
-    const object = pdfium.FPDFText_GetTextObject(textPage, index);
     let run = latest.get(object);
     const style = run ?? readStyle(page, textPage, index, object);
     const [cos, sin] = [Math.cos(style.angle), Math.sin(style.angle)];
@@ -103,6 +105,17 @@ export function middleOf({ angle, baseline, size }: Run, glyph: Glyph): [x: numb
   const [along, across] = [(glyph.start + glyph.end) / 2, baseline + size / 4];
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   return [along * cos - across * sin, along * sin + across * cos];
+}
+
+/** The part of the page that holds the run, with a margin. */
+export function surroundingsOf(run: Run): Box {
+  const reach = 1.5 * run.size;
+  return around(
+    run.glyphs.map((glyph) => {
+      const [x, y] = middleOf(run, glyph);
+      return { left: x - reach, bottom: y - reach, right: x + reach, top: y + reach };
+    }),
+  );
 }
 
 /** The letters of a ligature have one origin. So may an accent and its letter, which are two glyphs. */
