@@ -9,6 +9,7 @@ include:
   - compose/apps/automation-worker.yaml
   - compose/apps/dispatcher.yaml
   - compose/apps/ocr-worker.yaml
+  - compose/apps/preview-worker.yaml
   - compose/apps/purge-worker.yaml
   - compose/apps/reconciler.yaml
   - compose/apps/report-worker.yaml

@@ -4,6 +4,7 @@ resources:
   - apps/automation-worker
   - apps/dispatcher
   - apps/ocr-worker
+  - apps/preview-worker
   - apps/purge-worker
   - apps/reconciler
   - apps/report-worker

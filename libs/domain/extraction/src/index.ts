@@ -1,2 +1,3 @@
 export { Extractor, type Extraction, type SourceFile } from './extractor';
 export type { Page } from './page';
+export { Previewer, type Preview } from './preview/previewer';

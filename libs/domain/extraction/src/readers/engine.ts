@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Refusal, isOutOfMemory } from '@mailroom/sandbox/child';
 
 /** The installation is at fault, and not the file. */
 export class EngineFault extends Error {
@@ -15,5 +16,15 @@ export async function loadEngine<Engine>(
     return await start(new Uint8Array(readFileSync(join(__dirname, file))).buffer);
   } catch (error) {
     throw new EngineFault(`${file} did not start: ${String(error)}`);
+  }
+}
+
+/** A parser depends on nothing but the bytes, so it would fail on them again: the file is corrupt. */
+export async function blamingFile<Result>(parse: () => Promise<Result>): Promise<Result> {
+  try {
+    return await parse();
+  } catch (error) {
+    const isNamed = error instanceof Refusal || error instanceof EngineFault;
+    throw isNamed || isOutOfMemory(error) ? error : new Refusal('corrupt');
   }
 }

@@ -6,6 +6,7 @@ const FORMAT = { gray: 1, rgba: 4 };
 const WHITE = 0xffffffff;
 const WITH_ANNOTATIONS = 0x01;
 const RED_FIRST = 0x10;
+const ZLIB_LEVEL = 6;
 
 const PIXELS_PER_POINT = 300 / 72;
 // Tabloid at 300 dpi. Scanning apps often make a page of one point for each pixel.
@@ -46,11 +47,8 @@ export function drawToRead(page: PdfPage, pixelLimit: number, region?: Box): Bit
   return { width, height, data };
 }
 
-/** As a viewer shows it, with its annotations and form fields. Four bytes a pixel, red first. */
-export function drawToShow(
-  page: PdfPage,
-  longerSide: number,
-): { width: number; height: number; rgba: Buffer } {
+/** As a viewer shows it, with its annotations and form fields. */
+export function drawPng(page: PdfPage, longerSide: number): Buffer {
   const { pdfium, handle, form } = page;
   const [across, down] = sizeOf(page);
   const scale = longerSide / Math.max(across, down);
@@ -60,7 +58,16 @@ export function drawToShow(
     pdfium.FPDF_RenderPageBitmap(bitmap, handle, 0, 0, width, height, 0, flags);
     pdfium.FPDF_FFLDraw(form, bitmap, handle, 0, 0, width, height, 0, flags);
   });
-  return { width, height, rgba };
+  const { memory } = pdfium;
+  const length = pdfium.EPDF_PNG_EncodeRGBA(
+    memory.keep(rgba),
+    width,
+    height,
+    4 * width,
+    ZLIB_LEVEL,
+    memory.out,
+  );
+  return memory.copy(memory.int(0), length);
 }
 
 /** In points, once the page is cropped and turned. */

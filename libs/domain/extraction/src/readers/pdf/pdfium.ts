@@ -50,11 +50,15 @@ class Memory {
     return pointer;
   }
 
+  copy(pointer: number, length: number): Buffer {
+    return Buffer.from(this.module.HEAPU8.subarray(pointer, pointer + length));
+  }
+
   /** Lends a buffer, and gives what was written to it. */
   filled(length: number, fill: (pointer: number) => void): Buffer {
     const pointer = this.allocate(length);
     fill(pointer);
-    const bytes = Buffer.from(this.module.HEAPU8.subarray(pointer, pointer + length));
+    const bytes = this.copy(pointer, length);
     this.module.wasmExports.free(pointer);
     return bytes;
   }

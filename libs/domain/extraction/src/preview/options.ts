@@ -1,0 +1,6 @@
+/** What the worker tells the sandboxed program. */
+export interface PreviewOptions {
+  format: 'pdf' | 'image';
+  /** The most pixels along either side. */
+  side: number;
+}
