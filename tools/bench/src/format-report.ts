@@ -1,3 +1,4 @@
+import { READINGS } from './measurements/extraction';
 import { median } from './median';
 import type { Report } from './report';
 import { SERIES, type SeriesName } from './series';
@@ -77,13 +78,23 @@ function targets({ plan, memory, targets }: Report): string[] {
 
 function extraction({ extraction }: Report): string[] {
   if (extraction === undefined) return [];
-  const rows = extraction.map(({ document, pages, pagesPerSecond, peakMb }) => [
-    document,
-    String(pages),
-    pagesPerSecond.toFixed(2),
-    peakMb.toFixed(0),
+  const header = [
+    'Extraction',
+    'Pages',
+    'Pages/s',
+    'Processor s a page',
+    'Wrong characters',
+    'Peak memory, MB',
+  ];
+  const rows = extraction.map((speed) => [
+    READINGS[speed.reading],
+    String(speed.pages),
+    (speed.pages / speed.seconds).toFixed(2),
+    (speed.processorSeconds / speed.pages).toFixed(3),
+    String(speed.wrongCharacters),
+    Number.isNaN(speed.peakMb) ? '' : speed.peakMb.toFixed(0),
   ]);
-  return [table(['Extraction, one sandbox', 'Pages', 'Pages/s', 'Peak memory, MB'], rows)];
+  return [table(header, rows)];
 }
 
 function table(header: string[], rows: string[][]): string {

@@ -55,7 +55,8 @@ export async function measure(
 }
 
 function begins(part: string): boolean {
-  const canRun = process.platform === 'linux' || !['memory', 'idle', 'overload'].includes(part);
+  const canRun =
+    process.platform === 'linux' || !['memory', 'idle', 'overload', 'extraction'].includes(part);
   console.error(canRun ? `Measuring ${part}…` : `Leaving out ${part}, which needs Linux.`);
   return canRun;
 }

@@ -59,7 +59,7 @@ const FULL = {
   backlogJobs: 10_000,
   watchSeconds: 15,
   largeFileBytes: 1e9,
-  scannedPages: 3,
+  scannedPages: 4,
 };
 const QUICK = {
   rounds: 1,

@@ -37,7 +37,12 @@ export function buildReport(plan: Plan, results: Results): Report {
       ),
     };
   });
-  const targets = targetsOf(medians, results.memory, results.series ?? {});
+  const targets = targetsOf(
+    medians,
+    results.memory,
+    results.series ?? {},
+    results.extraction ?? [],
+  );
   return { hardware: hardware(), plan, ...results, medians, targets };
 }
 

@@ -1,3 +1,4 @@
+import type { ExtractionSpeed, ReadingName } from './measurements/extraction';
 import type { MemoryGrowth } from './measurements/memory';
 import type { ContenderSpeed } from './measurements/speed';
 import { median } from './median';
@@ -33,6 +34,7 @@ export function targetsOf(
   medians: ContenderSpeed[],
   memory: MemoryGrowth | null,
   series: Series,
+  extraction: ExtractionSpeed[],
 ): Target[] {
   const growth = Object.entries(memory ?? {}).map(([app, value]): Goal => [
     `Memory growth of ${app}, MB`,
@@ -40,7 +42,7 @@ export function targetsOf(
     'at most',
     100,
   ]);
-  return [...speedGoals(medians), ...growth, ...studyGoals(series)]
+  return [...speedGoals(medians), ...growth, ...studyGoals(series), ...extractionGoals(extraction)]
     .filter(([, value]) => !Number.isNaN(value))
     .map(([measure, value, bound, limit]) => ({
       measure,
@@ -102,5 +104,37 @@ function studyGoals(series: Series): Goal[] {
       1.2,
     ],
     ['Overload: uploads lost', of('lost'), 'at most', 0],
+  ];
+}
+
+function extractionGoals(speeds: ExtractionSpeed[]): Goal[] {
+  const of = (name: ReadingName, figure: Exclude<keyof ExtractionSpeed, 'reading'>): number =>
+    speeds.find(({ reading }) => reading === name)?.[figure] ?? NaN;
+  // Processor time is what one core would take, even where a compiler's thread ran on another.
+  const cost = (name: ReadingName): number => of(name, 'processorSeconds');
+  const moreWrong = of('scan', 'wrongCharacters') - of('tesseract', 'wrongCharacters');
+  const busy = cost('longScan') / of('longScan', 'seconds') / of('longScan', 'cores');
+  return [
+    [
+      "OCR on one core, times the tesseract command's",
+      cost('tesseract') / cost('scan'),
+      'at least',
+      0.8,
+    ],
+    ["OCR: wrong characters, less the tesseract command's", moreWrong, 'at most', 0],
+    [
+      'OCR: a page on its side over an upright one',
+      cost('quarterTurn') / cost('scan'),
+      'at most',
+      1.3,
+    ],
+    [
+      'OCR: a page upside down over an upright one',
+      cost('halfTurn') / cost('scan'),
+      'at most',
+      1.3,
+    ],
+    ['OCR: share of the cores that a long scan keeps busy', busy, 'at least', 0.8],
+    ['Seconds to read a one-page PDF with a text layer', of('onePage', 'seconds'), 'at most', 0.4],
   ];
 }

@@ -6,6 +6,8 @@ const REAL_WORD = /(?:[\p{L}\p{N}].*){3}|\p{Lo}/u;
 
 const lengthOf = (words: Word[]): number => words.reduce((sum, { text }) => sum + text.length, 0);
 const isSure = ({ text, confidence }: Word): boolean => confidence >= SURE && REAL_WORD.test(text);
+// Tesseract also reads lines that run down the page, with confidence, but out of order.
+const isSideways = ({ text, width, height }: Word): boolean => text.length > 3 && height > width;
 const meanConfidence = (words: Word[]): number =>
   words.reduce((sum, { text, confidence }) => sum + text.length * confidence, 0) / lengthOf(words);
 
@@ -13,13 +15,14 @@ const meanConfidence = (words: Word[]): number =>
 export class Reading {
   /** Characters in real words that it is sure of. */
   readonly sure: number;
-  /** Their share, beside those that it doubts: near 1 for upright print, near 0 for anything else. */
+  /** The share of sure, upright words: near 1 for upright print, and near 0 for anything else. */
   readonly clarity: number;
 
   constructor(private readonly words: Word[]) {
     this.sure = lengthOf(words.filter(isSure));
+    const upright = lengthOf(words.filter((word) => isSure(word) && !isSideways(word)));
     const doubted = lengthOf(words.filter(({ confidence }) => confidence < SURE));
-    this.clarity = this.sure / Math.max(1, this.sure + doubted);
+    this.clarity = upright / Math.max(1, this.sure + doubted);
   }
 
   /** For comparing readings of one bitmap. */

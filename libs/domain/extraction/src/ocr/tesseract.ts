@@ -15,6 +15,7 @@ export interface Word {
   text: string;
   /** From 0 to 100. */
   confidence: number;
+  width: number;
   height: number;
   /** Each is the same for all the words of one block, or line. */
   block: string;
@@ -56,13 +57,14 @@ export class Tesseract {
       .GetTSVText(0)
       .split('\n')
       .flatMap((row) => {
-        const [level, , block = '', paragraph, line, , , , , height, confidence, text = ''] =
+        const [level, , block = '', paragraph, line, , , , width, height, confidence, text = ''] =
           row.split('\t');
         if (level !== WORD_LEVEL || text.trim() === '') return [];
         const place = { block, line: [block, paragraph, line].join() };
         return {
           text: text.trim(),
           confidence: Number(confidence),
+          width: Number(width),
           height: Number(height),
           ...place,
         };

@@ -77,7 +77,7 @@ export class Picture {
       return new MagickGeometry(`${side(size.width)}x${side(size.height)}!`);
     };
 
-    const settings = new MagickReadSettings({ frameIndex: frame.index, frameCount: 1 });
+    const settings = settingsFor(frame.index);
     // A JPEG can be decoded straight to a smaller size, in a fraction of the memory.
     if (shrinkage(frame) < 1) settings.setDefine('jpeg:size', shrunk(frame).toString());
 
@@ -104,10 +104,17 @@ export class Picture {
   }
 }
 
+function settingsFor(frameIndex: number): MagickReadSettings {
+  const settings = new MagickReadSettings({ frameIndex, frameCount: 1 });
+  // Many programs leave that field of the header at zero.
+  settings.setDefine('bmp:ignore-filesize', 'true');
+  return settings;
+}
+
 function listFrames(bytes: Uint8Array): Frame[] {
   const images = MagickImageCollection.create();
   try {
-    images.ping(bytes, new MagickReadSettings({ frameIndex: 0, frameCount: 1 }));
+    images.ping(bytes, settingsFor(0));
     if (images.some(({ format }) => TIFFS.includes(format))) images.ping(bytes);
     return [...images].flatMap((image, index) => {
       const isThumbnail = index > 0 && image.getAttribute('tiff:subfiletype') === 'REDUCEDIMAGE';

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Refusal, isOutOfMemory } from '@mailroom/sandbox/child';
 
 /** The installation is at fault, and not the file. */
@@ -12,6 +13,8 @@ export async function loadEngine<Engine>(
   file: string,
   start: (wasmBinary: ArrayBuffer) => Promise<Engine>,
 ): Promise<Engine> {
+  // A process reads one file. By default, V8 would spend a second optimizing code that barely runs.
+  setFlagsFromString('--wasm-tiering-budget=100000000');
   try {
     return await start(new Uint8Array(readFileSync(join(__dirname, file))).buffer);
   } catch (error) {
