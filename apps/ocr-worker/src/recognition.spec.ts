@@ -43,6 +43,16 @@ describe.each([
   });
 });
 
+test('a page that lies half in shadow is read whole', async () => {
+  const scan = await sampleScan(LARGE, BUILT);
+  const data = scan.data.map((shade, at) => shade * (1 - (0.85 * (at % scan.width)) / scan.width));
+  const png = await pictureOf({ ...scan, data })
+    .png()
+    .toBuffer();
+
+  expect(await readText('image/png', png)).toEqual([LARGE.lines.join('\n')]);
+});
+
 test('a lone number is text', async () => {
   const png = await (await scanOf({ size: [60, 50], lines: ['42'] })).png().toBuffer();
 

@@ -42,6 +42,7 @@ export class Reading {
     if (!isText) return '';
     return runsOf(this.words, 'block')
       .filter((block) => block.some(isSure) || meanConfidence(block) >= 50)
+      .filter((block) => block.some(({ text }) => /[\p{L}\p{N}]/u.test(text)))
       .flatMap((block) => runsOf(block, 'line'))
       .map((line) => line.map(({ text }) => text).join(' '))
       .join('\n');

@@ -1,8 +1,10 @@
 import { BUILT_IN_MODEL } from '../formats';
 import type { Bitmap } from '../reader';
-import { TURNS, inkedSquares, turned, type Turn } from './bitmaps';
+import { evenlyLit, isUnevenlyLit } from './lighting';
 import { Reading } from './reading';
+import { crop, inkedSquares, type Square } from './squares';
 import { Tesseract } from './tesseract';
+import { TURNS, turned, type Turn } from './turns';
 
 // Clarity at which no other way up need be tried, and below which this way up is in doubt.
 const CLEAR = 0.7;
@@ -35,8 +37,13 @@ export class Recognizer {
     return new Recognizer(await Tesseract.start(languageFiles), isBuiltIn);
   }
 
-  read(bitmap: Bitmap): string {
-    const sample = this.sample(bitmap);
+  read(original: Bitmap): string {
+    const pixels = original.width * original.height;
+    const side = Math.max(SAMPLE_SIDE, Math.round(Math.sqrt(pixels) / 8));
+    const squares = inkedSquares(original, side);
+    const bitmap = isUnevenlyLit(squares) ? evenlyLit(original) : original;
+
+    const sample = pixels < 4 * side ** 2 ? undefined : this.sample(bitmap, squares);
     if (sample !== undefined) {
       const isAmple = this.mayNarrow && sample.reading.usualWordHeight >= AMPLE_WORD_HEIGHT;
       const reading = this.readAs(turned(bitmap, sample.turn, isAmple ? NARROWED : 1));
@@ -45,16 +52,11 @@ export class Recognizer {
     return this.bestTurn(bitmap).reading.text;
   }
 
-  private sample(bitmap: Bitmap): Attempt | undefined {
-    const pixels = bitmap.width * bitmap.height;
-    const side = Math.max(SAMPLE_SIDE, Math.round(Math.sqrt(pixels) / 8));
-    if (pixels < 4 * side ** 2) return undefined;
-
-    const squares = inkedSquares(bitmap, side);
+  private sample(bitmap: Bitmap, squares: Square[]): Attempt | undefined {
     // The busiest square may be a logo or a bar code.
     for (const square of new Set([squares[0], squares[Math.ceil(squares.length / 3)]])) {
       if (square === undefined) continue;
-      const attempt = this.bestTurn(square());
+      const attempt = this.bestTurn(crop(bitmap, square));
       const { sure, clarity } = attempt.reading;
       if (sure >= SAMPLE_CHARACTERS && clarity >= LEGIBLE) return attempt;
     }

@@ -1,6 +1,7 @@
 import {
   AlphaAction,
   ColorSpace,
+  FilterType,
   MagickColors,
   MagickFormat,
   MagickGeometry,
@@ -12,6 +13,7 @@ import {
 import { Refusal, type Allowance } from '@mailroom/sandbox/child';
 import type { Bitmap } from '../reader';
 import { refusing, startMagick } from './magick';
+import { holdsItsTiles } from './tiff-tiles';
 
 // A4 at 500 dpi. More adds time, and no letters.
 const OCR_PIXELS = 25_000_000;
@@ -58,7 +60,7 @@ export class Picture {
     });
   }
 
-  /** Lends a page as a viewer shows it: upright, on white, and shrunk to at most that size. */
+  /** Lends a page as a viewer shows it: upright, on white, without metadata, and at most that size. */
   draw<Result>(
     page: number,
     most: { pixels?: number; side: number },
@@ -69,11 +71,12 @@ export class Picture {
     const shrinkage = ({ width, height }: Omit<Frame, 'index'>): number =>
       Math.min(
         1,
-        Math.sqrt((most.pixels ?? Infinity) / (width * height)),
+        // By a whole factor, which a JPEG's decoder can apply.
+        1 / Math.ceil(Math.sqrt((width * height) / (most.pixels ?? Infinity))),
         most.side / Math.max(width, height),
       );
     const shrunk = (size: Omit<Frame, 'index'>): MagickGeometry => {
-      const side = (length: number): number => Math.ceil(length * shrinkage(size));
+      const side = (length: number): number => Math.max(1, Math.floor(length * shrinkage(size)));
       return new MagickGeometry(`${side(size.width)}x${side(size.height)}!`);
     };
 
@@ -91,8 +94,9 @@ export class Picture {
           if (isCut) throw new Refusal('corrupt');
         };
         image.read(this.bytes, settings);
-        if (shrinkage(image) < 1) image.thumbnail(shrunk(image));
+        if (shrinkage(image) < 1) image.resize(shrunk(image), FilterType.Triangle);
         image.autoOrient();
+        image.strip();
         if (image.colorSpace !== ColorSpace.Gray) image.colorSpace = ColorSpace.sRGB;
         image.backgroundColor = MagickColors.White;
         if (image.hasAlpha) image.alpha(AlphaAction.Remove);
@@ -115,7 +119,10 @@ function listFrames(bytes: Uint8Array): Frame[] {
   const images = MagickImageCollection.create();
   try {
     images.ping(bytes, settingsFor(0));
-    if (images.some(({ format }) => TIFFS.includes(format))) images.ping(bytes);
+    if (images.some(({ format }) => TIFFS.includes(format))) {
+      images.ping(bytes);
+      if (!holdsItsTiles(bytes, images.length)) throw new Refusal('corrupt');
+    }
     return [...images].flatMap((image, index) => {
       const isThumbnail = index > 0 && image.getAttribute('tiff:subfiletype') === 'REDUCEDIMAGE';
       return isThumbnail ? [] : { index, width: image.width, height: image.height };
