@@ -3,7 +3,7 @@ services:
     extends: { file: ../base.yaml, service: app }
     build: { args: { APP: ocr-worker } }
     environment:
-      # Each job may take a core and OCR_MEMORY_MB.
+      # Each job may take OCR_MEMORY_MB.
       WORKER_CONCURRENCY: '3'
     volumes:
       - type: volume

@@ -6,6 +6,6 @@ patches:
   - target: { kind: Deployment }
     patch: |
       - { op: replace, path: /spec/template/spec/volumes/0/secret/secretName, value: mailroom-ocr-worker }
-      # Three sandboxes of OCR_MEMORY_MB, and the worker.
+      # Three files of OCR_MEMORY_MB, and the worker.
       - { op: add, path: /spec/template/spec/containers/0/env/-, value: { name: WORKER_CONCURRENCY, value: '3' } }
-      - { op: replace, path: /spec/template/spec/containers/0/resources/limits/memory, value: 3584Mi }
+      - { op: replace, path: /spec/template/spec/containers/0/resources/limits/memory, value: 7Gi }

@@ -1,4 +1,4 @@
-/** A worker's cores, which its files take in turn, for one question at a time. */
+/** A worker's cores, which its files take in turn. */
 export class Cores {
   private busy = 0;
   private readonly waiting: (() => void)[] = [];

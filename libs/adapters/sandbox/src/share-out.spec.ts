@@ -32,7 +32,7 @@ test.each([
   [2, 2],
   [16, 2],
 ])('with %i cores and memory for two, %i sandboxes answer, in order', async (cores, expected) => {
-  const outcome = await askEach(numbered(8, { ms: 150 }), new Cores(cores));
+  const outcome = await askEach(numbered(8, { ms: 400 }), new Cores(cores));
 
   expect(outcome.result).toMatchObject(numbered(8, { file: 'file' }));
   expect(processes(outcome)).toBe(expected);
@@ -59,10 +59,10 @@ test('a short file does not wait for cores that a long one holds, and they are g
   const long = askEach(numbered(9, { ms: 600_000 }), cores, { file: 'long', signal: job.signal });
   await until(() => !cores.hasIdle);
 
-  const short = await askEach([{}], cores, { file: 'short' });
+  const short = await askEach([{}, {}], cores, { file: 'short' });
   job.abort(new Error('lease lost'));
 
-  expect(short.result).toMatchObject([{ file: 'short' }]);
+  expect(short.result).toMatchObject([{ file: 'short' }, { file: 'short' }]);
   await expect(long).rejects.toThrow('lease lost');
-  expect(processes(await askEach(numbered(8, { ms: 150 }), cores))).toBe(2);
+  expect(processes(await askEach(numbered(8, { ms: 400 }), cores))).toBe(2);
 });

@@ -2,6 +2,9 @@ import type { Cores } from './cores';
 import type { Sandbox } from './sandbox';
 import type { SandboxGroup } from './sandbox-group';
 
+// A sandbox keeps its core this long, or each quick answer would wait for other files' slow ones.
+const TURN_MS = 2000;
+
 /** Has `first` answer every question, with more sandboxes for as long as cores and memory are free. */
 export function shareOut(
   questions: readonly unknown[],
@@ -17,8 +20,10 @@ export function shareOut(
 
   return new Promise((resolve, reject) => {
     const answer = async (sandbox: Sandbox): Promise<void> => {
-      const index = unasked.shift();
-      if (index !== undefined) {
+      const turnEnd = performance.now() + TURN_MS;
+      while (group.has(sandbox) && performance.now() < turnEnd) {
+        const index = unasked.shift();
+        if (index === undefined) break;
         try {
           answers[index] = await sandbox.ask(questions[index]);
           unanswered--;
@@ -49,7 +54,7 @@ export function shareOut(
     };
     const follow = (turn: Promise<void>): void => void turn.then(() => assign(), reject);
 
-    // A file's first answer never waits, so a short file is not held up behind long ones.
+    // A file's first turn never waits, so a short file is not held up behind long ones.
     assign(true);
   });
 }
