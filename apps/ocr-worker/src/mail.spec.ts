@@ -1,5 +1,5 @@
 import { compoundFileWith } from '@mailroom/inspection/test-documents';
-import { textsOf } from './fixtures/texts-of';
+import { textsOf } from './fixtures/read-text';
 
 const email = (text) =>
   textsOf('message/rfc822', Buffer.from(text.replaceAll('\n', '\r\n'), 'latin1'));

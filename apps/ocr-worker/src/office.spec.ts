@@ -7,7 +7,7 @@ import {
   savedFile,
 } from '@mailroom/inspection/test-documents';
 import sharp from 'sharp';
-import { BUILT_PROGRAM, textsOf } from './fixtures/texts-of';
+import { BUILT, textsOf } from './fixtures/read-text';
 
 const [DOCX, DOC, RTF, XLSX, XLS, ODS] = [
   ...['letter.docx', 'letter.doc', 'letter.rtf', 'ledger.xlsx', 'ledger.xls', 'ledger.ods'],
@@ -118,7 +118,7 @@ describe('a DOCX', () => {
 
   test('gives the text in its pictures, and passes over a damaged one', async () => {
     const lines = ['Invoice 4821 is due', 'on the first of March'];
-    const { data, width, height } = await sampleScan({ size: [170, 50], lines }, BUILT_PROGRAM);
+    const { data, width, height } = await sampleScan({ size: [170, 50], lines }, BUILT);
     const png = await sharp(data, { raw: { width, height, channels: 1 } })
       .png()
       .toBuffer();

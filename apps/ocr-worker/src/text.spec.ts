@@ -1,4 +1,4 @@
-import { textsOf } from './fixtures/texts-of';
+import { textsOf } from './fixtures/read-text';
 
 const latin1 = (text) => Buffer.from(text, 'latin1');
 const hex = (digits) => Buffer.from(digits, 'hex');

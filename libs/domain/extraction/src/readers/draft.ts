@@ -1,4 +1,5 @@
 import { Refusal, checkLimit } from '@mailroom/sandbox/child';
+import { MAX_TEXT_BYTES } from '../page';
 import type { Ocr, Reader, ReaderPage } from '../reader';
 
 const PAGE_BREAK = Symbol('page break');
@@ -17,10 +18,8 @@ class Budget {
   private characters = 0;
   private unpackedBytes = 0;
 
-  constructor(private readonly maxCharacters: number) {}
-
   checkCharacters(more: number): void {
-    checkLimit('text_too_large', this.characters + more, this.maxCharacters, 'characters or more');
+    checkLimit('text_too_large', this.characters + more, MAX_TEXT_BYTES, 'characters or more');
   }
 
   spendCharacters(count: number): void {
@@ -152,7 +151,7 @@ function unlessRepeated(pieces: Piece[], seen: Set<string>): Piece[] {
 
 export function readerOf(write: Writer): Reader {
   return async ({ bytes, allowance, ocr }) => {
-    const draft = new Draft(new Budget(allowance.limits.resultBytes));
+    const draft = new Draft(new Budget());
     await write(bytes, draft);
     const pieces = [...draft.flatten(), PAGE_BREAK] as const;
     const ends = pieces.flatMap((piece, index) => (piece === PAGE_BREAK ? index : []));
