@@ -41,6 +41,12 @@ test('an encoding is told from letters that come late in a long file', async () 
   expect(text.slice(-22)).toBe('abc,123\nСчёт на оплату');
 });
 
+test('a long text is the same throughout as a short one', async () => {
+  const text = Buffer.from(NOTE.normalize('NFD').repeat(10_000));
+
+  expect(await textsOf('text/plain', text)).toEqual(['“Café” €5\nend\n'.repeat(10_000).trim()]);
+});
+
 test('a web page gives what a browser shows, with no script or style', async () => {
   const page = `<!doctype html><meta charset="iso-8859-1"><title>Offer</title>
     <style>p { color: red }</style><script>let hidden = '<p>no</p>'</script>

@@ -27,7 +27,8 @@ export async function sniffContentType(bytes: Buffer): Promise<string> {
 
   const markup = text.replace(/^(\s|<\?xml[^>]*>|<!--.*?-->)+/s, '');
   if (/^<(!doctype\s+)?svg\b/i.test(markup)) return 'image/svg+xml';
-  if (/^<(!doctype\s+html|html|head|body|script)\b/i.test(markup)) return 'text/html';
+  if (/^<(!doctype\s+html|html|head|body|script|meta|title|style)\b/i.test(markup))
+    return 'text/html';
   // A note that begins with "BM" or "MZ" is not a bitmap or a program.
   return detected !== undefined && TEXT_FORMAT.test(detected) ? detected : 'text/plain';
 }

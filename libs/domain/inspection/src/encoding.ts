@@ -19,6 +19,8 @@ const SAMPLE_BLOCKS = chardet.DEFAULT_MAX_BYTES / BLOCK_BYTES + 1;
 
 /** UTF-16 or UTF-32, if a file that starts so is in either. */
 export function wideEncodingOf(head: Buffer): string | undefined {
+  // Both have a mark or zero bytes. Other uploads are spared the library's 50 MB of models.
+  if (!head.includes(0) && (head[0] ?? 0) < 0xfe) return undefined;
   const { encoding } = chardet.detect(head, { includeEncodings: [...WIDE, 'utf-8', 'cp1252'] });
   return encoding !== null && /^utf-(16|32)/i.test(encoding) ? encoding : undefined;
 }
@@ -28,7 +30,8 @@ export function decodeText(bytes: Buffer): string {
   // Valid UTF-8 proves itself. The library would take it for UTF-16 if it held a few NULs.
   if (!isAscii(bytes) && isUtf8(bytes)) return decode(bytes, 'utf-8');
   const { encoding } = chardet.detect(sampleOf(bytes), { includeEncodings: ENCODINGS });
-  return decodeAs(bytes, encoding?.replace(/-sig$/i, '') ?? 'utf-8');
+  // Read as UTF-8, ASCII takes one byte a character in memory and not two.
+  return decodeAs(bytes, encoding?.replace(/^(ascii|utf-8-sig)$/i, 'utf-8') ?? 'utf-8');
 }
 
 /** `encoding` is a name, or the number of a Windows code page. It throws for an unknown one. */

@@ -17,6 +17,8 @@ it.each([
   ['a PDF made only of text', '%PDF-1.4\n1 0 obj', 'application/pdf'],
   ['a JPEG', Buffer.from('ffd8ffe000104a46494600', 'hex'), 'image/jpeg'],
   ['HTML after a comment', '\uFEFF <!-- a -->\n<!DOCTYPE HTML>', 'text/html'],
+  ['HTML that starts in its head', '<meta charset="utf-8"><p>Offer', 'text/html'],
+  ['UTF-32 text', Buffer.from('fffe00006e0000006f000000', 'hex'), 'text/plain'],
   ['SVG after a declaration', '<?xml version="1.0"?><svg/>', 'image/svg+xml'],
   ['a note that begins like a bitmap', 'BMW invoices;2026\r\n', 'text/plain'],
   ['UTF-16 text', Buffer.from('\uFEFFnotes', 'utf16le'), 'text/plain'],
