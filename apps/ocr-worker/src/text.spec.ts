@@ -51,7 +51,7 @@ test('a web page gives what a browser shows, with no script or style', async () 
   const page = `<!doctype html><meta charset="iso-8859-1"><title>Offer</title>
     <style>p { color: red }</style><script>let hidden = '<p>no</p>'</script>
     <h1>Caf\xe9 <b>Mül</b>ler <i>&amp; co</i></h1><!-- unseen --><svg><style/></svg>
-    <template><p>later</p></template><p>\x805<br>each
+    <script/>run()</script><template><p>later</p></template><p>\x805<br>each
     <table><tr><td><p>Copper</p><td><p>12</p><tr><td>Brass<td>7</table><pre>a  b</pre>`;
 
   expect(await textsOf('text/html', latin1(page))).toEqual([

@@ -17,12 +17,14 @@ export async function writeMarkup(html: string, draft: Draft): Promise<void> {
   const parser = new SAXParser();
   let unseen = 0;
   let preformatted = 0;
+  let drawings = 0;
   let isLineEmpty = true;
   let space = '';
 
   const pass = (name: string, step: number): void => {
     if (UNSEEN.test(name)) unseen = Math.max(0, unseen + step);
     if (PREFORMATTED.test(name)) preformatted = Math.max(0, preformatted + step);
+    if (name === 'svg') drawings = Math.max(0, drawings + step);
     if (unseen > 0) return;
     if (name === 'tr' || name === 'table') draft.breakRow();
     else if (name === 'td' || name === 'th') draft.endCell();
@@ -32,8 +34,8 @@ export async function writeMarkup(html: string, draft: Draft): Promise<void> {
     isLineEmpty = true;
   };
   parser.on('startTag', ({ tagName, selfClosing }) => {
-    // In SVG, <style/> is complete.
-    pass(tagName, selfClosing ? 0 : 1);
+    // Only in SVG is <script/> complete. Elsewhere its code follows.
+    pass(tagName, selfClosing && (drawings > 0 || tagName === 'svg') ? 0 : 1);
   });
   parser.on('endTag', ({ tagName }) => pass(tagName, -1));
   parser.on('text', ({ text }) => {
