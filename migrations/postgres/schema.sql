@@ -1654,6 +1654,11 @@ CREATE FUNCTION erase_document(p_workspace_id uuid, p_document_id uuid)
 CREATE FUNCTION erase_reports(p_document_id uuid)
   RETURNS void;
 
+CREATE FUNCTION erase_some_text(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_document_ids json, OUT more boolean)
+  RETURNS boolean
+  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+GRANT EXECUTE ON FUNCTION erase_some_text TO mailroom_purger;
+
 CREATE FUNCTION fail_attempt(p_job job, p_category text, p_detail text)
   RETURNS job;
 

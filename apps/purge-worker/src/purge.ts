@@ -12,6 +12,8 @@ const DELETES_AT_ONCE = 8;
 interface Blob {
   container: string;
   name: string;
+  /** In a workspace's purge, whose job names no document. */
+  documentId?: string | null;
 }
 
 @JobHandler('purge')
@@ -29,11 +31,19 @@ export class Purge implements Handler<Blob[]> {
           ),
       );
     }
+    if (job.eventType !== BLOBS_DISCARDED) await eraseText(job, blobs);
     return blobs;
   }
 
   async commit(job: Job, blobs: Blob[]): Promise<boolean> {
     return (await finish(job, blobs))?.held ?? false;
+  }
+}
+
+async function eraseText({ lease, signal }: Job, blobs: Blob[]): Promise<void> {
+  const documentIds = blobs.flatMap(({ documentId }) => documentId ?? []);
+  while ((await lease.call(deletionRoutines.eraseSomeText, { documentIds }))?.more) {
+    signal.throwIfAborted();
   }
 }
 

@@ -124,6 +124,7 @@ const MAY_CALL = {
   'purge-worker': [
     ...EVERY_WORKER,
     'begin_purge',
+    'erase_some_text',
     'finish_purge',
     'begin_sweep',
     'finish_sweep',

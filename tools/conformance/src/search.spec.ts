@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { partsOf } from '@mailroom/database';
-import { editDocument, findOutput, listDocuments } from '@mailroom/documents';
+import { deletionRoutines, editDocument, findOutput, listDocuments } from '@mailroom/documents';
+import { until, useSystems } from '@mailroom/testing';
 import { outputRoutines } from '@mailroom/worker';
 import { eachDialect } from './each-dialect';
 import { EXTRACTOR, OutputCalls } from './output-calls';
@@ -76,6 +77,18 @@ eachDialect((install) => {
     });
   });
 
+  test('a search goes on past proposals that turn out not to match', async () => {
+    const { system, add, list, workspaceId } = await installed();
+    await add('oldest', 'copper');
+    for (let n = 0; n < 10; n += 1) await add('newer', 'copper draft');
+    for (let n = 0; n < 50; n += 1) await system.upload('bytes', workspaceId);
+
+    expect(await list('copper -draft', { limit: 1 })).toMatchObject({
+      rows: [{ name: 'oldest' }],
+      more: false,
+    });
+  });
+
   test('a draft is neither served nor found, and goes when the text commits', async () => {
     const { system, tables, api, outputs, workspaceId, add, names } = await installed();
     const id = await add('file');
@@ -99,6 +112,35 @@ eachDialect((install) => {
     expect(await tables.rows('text_index')).toHaveLength(1);
   });
 
+  test("a purge wears down a deleted document's text in several calls, and no other's", async () => {
+    const { system, tables, api, outputs, workspaceId, add } = await installed();
+    const [documentId, kept] = [
+      await add('gone', Array(501).fill('page')),
+      await add('kept', 'kept'),
+    ];
+    await api.call(deletionRoutines.deleteDocument, {
+      workspaceId,
+      documentId,
+      correlationId: randomUUID(),
+    });
+    const [purger, lease] = [await system.as('purge-worker'), await outputs.lease('purge')];
+    const erase = async (token = lease.token) =>
+      (
+        await purger.callOne(deletionRoutines.eraseSomeText, {
+          ...lease,
+          token,
+          documentIds: [kept],
+        })
+      ).more;
+
+    expect([await erase(randomUUID()), await erase()]).toEqual([false, true]);
+    await until(async () => !(await erase()));
+
+    for (const table of ['text_page', 'text_index']) {
+      expect(await tables.rows(table)).toMatchObject([{ document_id: kept }]);
+    }
+  });
+
   test('a long text stops being sent when its gate closes', async () => {
     const { tables, api, workspaceId, add } = await installed();
     const id = await add('file', Array(130).fill('page'));
@@ -110,5 +152,28 @@ eachDialect((install) => {
     await tables.update('blob', { found_malicious_at: new Date() }, { document_id: id });
 
     await expect(chunks.next()).rejects.toThrow('its gate closed');
+  });
+});
+
+describe('under row-level security, PostgreSQL', () => {
+  const systems = useSystems();
+
+  test("searches by its indexes' keys, and finds one name by its document", async () => {
+    const { owner } = await systems.install();
+    const plan = (sql) =>
+      owner.transaction(async (query) => {
+        // As every app's login has it.
+        await query('SET LOCAL enable_seqscan = off');
+        return JSON.stringify(await query(`EXPLAIN ${sql}`));
+      });
+
+    for (const table of ['text_index', 'name_index']) {
+      expect(await plan(`SELECT document_id FROM mailroom.${table}`)).toContain(
+        'Index Cond: (keys @@',
+      );
+    }
+    expect(
+      await plan(`SELECT words FROM mailroom.name_index WHERE document_id = '${randomUUID()}'`),
+    ).not.toContain('name_index_keys');
   });
 });

@@ -77,7 +77,7 @@ export function documentJson(document: DocumentSummary): DocumentJson {
 }
 
 export function foundJson(document: FoundDocument): DocumentJson {
-  return { ...documentJson(document), match: document.match };
+  return Object.assign(documentJson(document), { match: document.match });
 }
 
 export function sendDocument(response: Response, document: DocumentSummary | undefined): void {

@@ -9,5 +9,10 @@ export const deletionRoutines = {
     { jobId: 'uuid' },
   ),
   beginPurge: defineRoutine('begin_purge', LEASE_KEY, { container: 'text', blobId: 'uuid' }),
+  eraseSomeText: defineRoutine(
+    'erase_some_text',
+    { ...LEASE_KEY, documentIds: 'json' },
+    { more: 'boolean' },
+  ),
   finishPurge: defineRoutine('finish_purge', LEASE_KEY, { held: 'boolean' }),
 };

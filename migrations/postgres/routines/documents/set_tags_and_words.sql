@@ -14,9 +14,9 @@ BEGIN
 
   IF p_words IS NOT NULL THEN
     v_words := array_to_string(ARRAY(SELECT json_array_elements_text(p_words)), ' ');
+    -- A new document has no row yet, and an upload is spared the look.
+    IF p_document.revision > 1 THEN DELETE FROM name_index WHERE document_id = p_document.id; END IF;
     INSERT INTO name_index (workspace_id, document_id, words, keys)
-    VALUES (p_document.workspace_id, p_document.id, v_words, name_keys(p_document.workspace_id, v_words))
-    ON CONFLICT (document_id) DO UPDATE SET words = excluded.words, keys = excluded.keys
-    WHERE name_index.words <> excluded.words OR name_index.keys <> excluded.keys;
+    VALUES (p_document.workspace_id, p_document.id, v_words, name_keys(p_document.workspace_id, v_words));
   END IF;
 END $$;

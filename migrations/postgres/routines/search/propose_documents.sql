@@ -14,7 +14,7 @@ BEGIN
   FOR v_term IN SELECT * FROM json_to_recordset(p_terms) AS t ("inName" text, keys text) LOOP
     PERFORM search_for('text_index', p_workspace_id, string_to_array(v_term.keys, ' '));
     PERFORM search_for('name_index', p_workspace_id,
-      ARRAY[left(v_term."inName", 12) || '*', right(v_term."inName", 12) || '*']);
+      ARRAY[left(v_term."inName", 12) || '*', ltrim(right(v_term."inName", 12)) || '*']);
     v_filed := ARRAY(SELECT document_id FROM text_index UNION ALL SELECT document_id FROM name_index);
     v_ids := ARRAY(SELECT unnest(v_filed) INTERSECT SELECT unnest(coalesce(v_ids, v_filed)));
     -- Checking so few costs less than looking up another term.

@@ -11,6 +11,7 @@ DECLARE
 BEGIN
   PERFORM enter_all_workspaces();
   SELECT * INTO v_document FROM document WHERE id = p_document_id;
+  DELETE FROM name_index WHERE document_id = p_document_id;
   PERFORM set_tags_and_words(v_document, NULL, p_words);
   IF p_reading_id IS NULL THEN RETURN; END IF;
 

@@ -3,8 +3,8 @@ import type { BareDatabase } from '../contenders/bare-database';
 
 const WORDS = 500;
 const BATCH = 500;
-const SYLLABLES = [...'bdfgklmnprstvz'].flatMap((first) =>
-  [...'aeiou'].map((vowel) => first + vowel),
+const SYLLABLES = Array.from('bdfgklmnprstvz').flatMap((first) =>
+  Array.from('aeiou').map((vowel) => first + vowel),
 );
 const VOCABULARY = Array.from({ length: 50_000 }, (_, n) =>
   [n, n / 70, n / 4900].map((at) => SYLLABLES[Math.floor(at) % 70]).join(''),

@@ -13,7 +13,7 @@ export interface Match extends Position {
 // SQL Server takes 2,100 parameters in a call.
 const MAX_BATCH = 1000;
 const MIN_BATCH = 50;
-const PROPOSALS_AT_ONCE = 20_000;
+const MAX_PROPOSALS = 20_000;
 /** While this share of the documents match, looking at each in turn soon fills a page. */
 const DENSE = 0.1;
 /** A term in a greater share than this would narrow nothing. */
@@ -74,12 +74,14 @@ export class MatchFinder {
 
   private async followIndex(terms: Term[], start: Position): Promise<void> {
     const { database, selection } = this;
-    for (let after: Position | undefined = start; after !== undefined;) {
+    // Most proposals are matches, so the first call asks for few.
+    let count = this.wanted * 4;
+    for (let after: Position | undefined = start; after !== undefined; count = MAX_PROPOSALS) {
       const proposed: Position[] = await database.call(searchRoutines.propose, {
-        ...{ workspaceId: selection.workspaceId, terms, limit: PROPOSALS_AT_ONCE },
+        ...{ workspaceId: selection.workspaceId, terms, limit: count },
         ...{ beforeTime: after.createdAt, beforeId: after.id },
       });
-      after = proposed[PROPOSALS_AT_ONCE - 1];
+      after = proposed[count - 1];
       for (let limit = this.wanted; proposed.length > 0; limit *= 2) {
         const ids = proposed.splice(0, Math.min(limit, MAX_BATCH)).map(({ id }) => id);
         const { rows } = await selectPositions(
