@@ -7,6 +7,7 @@ import { Ocr } from './ocr';
 
 async function createExtractor(settings: Settings, log: Log): Promise<Extractor> {
   const extractor = new Extractor(settings, join(__dirname, 'sandbox'));
+  extractor.keepSpare();
   log.info({ networkNamespace: await isolatesNetwork() }, 'sandbox ready');
   return extractor;
 }

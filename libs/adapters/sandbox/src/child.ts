@@ -27,18 +27,18 @@ export interface Task<Options> {
 
 /** A sandboxed program's whole entry point, for `runSandboxed`: it does one task, and replies. */
 export function serve<Options>(work: (task: Task<Options>) => unknown): void {
-  serveQuestions<Options, null>((task) => () => work(task));
+  serveQuestions<Options>((task) => () => work(task));
 }
 
 /** The same for `withSandboxes`: `open` gets the file, and gives what answers questions about it. */
-export function serveQuestions<Options, Question>(
-  open: (task: Task<Options>) => (question: Question) => unknown,
+export function serveQuestions<Options>(
+  open: (task: Task<Options>) => (question: never) => unknown,
 ): void {
   closeSockets();
   const answer = open(readTask());
   void (async (): Promise<never> => {
     for (;;) {
-      const question = JSON.parse(nextQuestion()) as Question;
+      const question = JSON.parse(nextQuestion()) as never;
       const reply = await replyOf(() => answer(question));
       writeFileSync(REPLY_FD, `${reply}\n`);
     }

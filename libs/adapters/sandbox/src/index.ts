@@ -1,4 +1,5 @@
 export { isolatesNetwork } from './confined-process';
+export { Spare } from './spare';
 export { Cores } from './cores';
 export type { Limits } from './protocol';
 export { overLimit } from './refusal';

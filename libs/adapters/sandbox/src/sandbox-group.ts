@@ -3,6 +3,7 @@ import { startConfined } from './confined-process';
 import type { Request } from './protocol';
 import { Refusal, memoryRefusal } from './refusal';
 import { Sandbox } from './sandbox';
+import type { Spare } from './spare';
 
 const WATCH_MS = 50;
 // What a sandbox that has only begun is expected to grow to.
@@ -15,6 +16,7 @@ export interface GroupRun extends Request {
   readable?: readonly string[];
   /** A folder from `withScratchFolder`, which it may read and write. */
   scratch?: string;
+  spare?: Spare;
   /** The file. Each sandbox opens it once. */
   open: () => Promise<AsyncIterable<Uint8Array>>;
   signal: AbortSignal;
@@ -40,8 +42,9 @@ export class SandboxGroup {
   }
 
   async add(): Promise<Sandbox> {
-    const { folder, limits, options, open } = this.run;
-    const start = startConfined(folder, this.run, limits.memoryBytes).then((child) => {
+    const { folder, limits, options, open, spare } = this.run;
+    const confined = spare?.take() ?? startConfined(folder, this.run, limits.memoryBytes);
+    const start = confined.then((child) => {
       const sandbox = new Sandbox(child, limits);
       this.members.push(sandbox);
       return sandbox;

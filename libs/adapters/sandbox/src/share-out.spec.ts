@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { until } from '@mailroom/testing';
 import { buildSync } from 'esbuild';
-import { Cores, withSandboxes } from './index';
+import { Cores, Spare, withSandboxes } from './index';
 
 const folder = mkdtempSync(join(tmpdir(), 'mailroom-share-out-'));
 beforeAll(() => {
@@ -13,7 +13,7 @@ beforeAll(() => {
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const askEach = (questions, cores, { file = 'file', signal = new AbortController().signal } = {}) =>
+const askEach = (questions, cores, { file = 'file', spare = undefined, signal = new AbortController().signal } = {}) =>
   withSandboxes(
     {
       folder,
@@ -21,6 +21,7 @@ const askEach = (questions, cores, { file = 'file', signal = new AbortController
       limits: { memoryBytes: 600e6, seconds: 60, pages: 1, pixels: 1, resultBytes: 1000 },
       open: async () => Readable.from([Buffer.from(file)]),
       signal,
+      spare,
     },
     (asker) => asker.askEach(questions, cores),
   );
@@ -43,6 +44,17 @@ test('sandboxes that outgrow their shared memory leave the file to one, and lose
 
   expect(outcome.result).toMatchObject(numbered(3));
   expect(processes(outcome)).toBe(1);
+});
+
+test('a spare serves one file, and the next gets another', async () => {
+  const spare = new Spare(folder, [], 600e6);
+  const read = async (file) => (await askEach([{}], new Cores(1), { file, spare })).result[0];
+
+  const answers = [await read('one'), ...(await Promise.all([read('two'), read('three')]))];
+  await spare.end();
+
+  expect(answers.map(({ file }) => file)).toEqual(['one', 'two', 'three']);
+  expect(processes({ result: answers })).toBe(3);
 });
 
 test('a refusal from any of them refuses the file, with its detail', async () => {

@@ -1,5 +1,5 @@
 import type { Settings } from '@mailroom/runtime';
-import { Cores, overLimit, withSandboxes, type Asker } from '@mailroom/sandbox';
+import { Cores, Spare, overLimit, withSandboxes, type Asker } from '@mailroom/sandbox';
 import { readExtractionSettings, type ExtractionSettings } from './extraction-settings';
 import { formatOf, type Question, type ReadOptions } from './formats';
 import { checkTextSize, type Page, type PageText } from './page';
@@ -18,6 +18,7 @@ export type Extraction =
 export class Extractor {
   private readonly settings: ExtractionSettings;
   private readonly cores: Cores;
+  private spare: Spare | undefined;
 
   /** `folder` is the built sandbox program, with its engines and model beside it. */
   constructor(
@@ -26,6 +27,12 @@ export class Extractor {
   ) {
     this.settings = readExtractionSettings(settings, folder);
     this.cores = new Cores(this.settings.cores);
+  }
+
+  /** From now on a sandbox waits for the next file, for as long as this process lives. */
+  keepSpare(): void {
+    const { languageFiles, limits } = this.settings;
+    this.spare ??= new Spare(this.folder, Object.values(languageFiles), limits.memoryBytes);
   }
 
   async extract(file: SourceFile, signal: AbortSignal): Promise<Extraction> {
@@ -41,6 +48,7 @@ export class Extractor {
       folder: this.folder,
       readable: Object.values(languageFiles),
       options: { format, languageFiles } satisfies ReadOptions,
+      spare: this.spare,
       open: () => file.open(),
       limits,
       signal,
