@@ -135,6 +135,11 @@ function extractionGoals(speeds: ExtractionSpeed[]): Goal[] {
       1.3,
     ],
     ['OCR: share of the cores that a long scan keeps busy', busy, 'at least', 0.8],
-    ['Seconds to read a one-page PDF, with no spare sandbox', of('onePage', 'seconds'), 'at most', 0.4],
+    [
+      'Seconds to read a one-page PDF, with no spare sandbox',
+      of('onePage', 'seconds'),
+      'at most',
+      0.4,
+    ],
   ];
 }

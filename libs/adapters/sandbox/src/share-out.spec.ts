@@ -13,7 +13,11 @@ beforeAll(() => {
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const askEach = (questions, cores, { file = 'file', spare = undefined, signal = new AbortController().signal } = {}) =>
+const askEach = (
+  questions,
+  cores,
+  { file = 'file', spare = undefined, signal = new AbortController().signal } = {},
+) =>
   withSandboxes(
     {
       folder,

@@ -18,9 +18,5 @@ done
 LC_ALL=C sort -u ./*.words >words
 wordlist2dawg words latin.lstm-word-dawg latin.lstm-unicharset
 
-# Lines are scaled to the height at byte 84 of the network: 42 pixels, not 48. At 36, accents are lost.
-test "$(od -An -tu1 -j84 -N1 latin.lstm)" -eq 48
-printf '\052' | dd of=latin.lstm bs=1 seek=84 conv=notrunc
-
 combine_tessdata latin.
 mv latin.traineddata "$model"

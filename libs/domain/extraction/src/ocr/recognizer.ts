@@ -14,7 +14,7 @@ const SAMPLE_SIDE = 360;
 const SAMPLE_CHARACTERS = 12;
 // The network's time follows a line's width. The built-in model reads print of this height, in
 // pixels, as well when it is this much narrower, condensed type included.
-const NARROWED = 0.8;
+const NARROWED = 0.75;
 const AMPLE_WORD_HEIGHT = 20;
 
 interface Attempt {

@@ -76,7 +76,7 @@ export class Picture {
         most.side / Math.max(width, height),
       );
     const shrunk = (size: Omit<Frame, 'index'>): MagickGeometry => {
-      const side = (length: number): number => Math.max(1, Math.round(length * shrinkage(size)));
+      const side = (length: number): number => Math.ceil(length * shrinkage(size));
       return new MagickGeometry(`${side(size.width)}x${side(size.height)}!`);
     };
 
