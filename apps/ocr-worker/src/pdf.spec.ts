@@ -1,3 +1,5 @@
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { Extractor } from '@mailroom/extraction';
@@ -8,9 +10,9 @@ import { Settings } from '@mailroom/runtime';
 const BUILT = join(__dirname, '../../../dist/apps/ocr-worker/sandbox');
 const size = [400, 200] as const;
 
-async function extract(bytes, settings = {}) {
+async function extract(bytes, settings = {}, folder = BUILT) {
   const open = async () => Readable.from([bytes]);
-  const extraction = await new Extractor(new Settings(settings), BUILT).extract(
+  const extraction = await new Extractor(new Settings(settings), folder).extract(
     { contentType: 'application/pdf', size: bytes.length, open },
     new AbortController().signal,
   );
@@ -242,16 +244,26 @@ describe('OCR adds what the layer lacks, and replaces only what it garbles', () 
   const SCANNED = lines.join('\n');
   const SENTENCE = 'Your policy covers the shipment of copper fittings.';
   const prose = Array(5).fill(SENTENCE);
-  const CODES = 'XKQZ WVJB QXZK JJVW ZQXB KWXZ VQJX';
+  const CODES = 'XKQZW VJBQX ZKJVW ZQXBK WXZVQ';
   const scanBox = [20, 20, 170, 50];
   const fonts = `/Shifted ${helvetica('/ToUnicode 3 0 R')} /Private ${helvetica('/ToUnicode 4 0 R')}
     /Russian ${helvetica('/ToUnicode 5 0 R')} /Ideographs ${helvetica('/ToUnicode 6 0 R')}
     /Holed ${helvetica('/ToUnicode 7 0 R/Encoding<</Differences[64/fi]>>')}`;
   const shifted = (first) => toUnicode(`1 beginbfrange <20> <7D> <${first}> endbfrange`);
   const invisible = (words, font?) => `q 3 Tr ${text(`0 -99 Td (${words}) Tj`, font)} Q`;
-  let scan, noise;
+  /** One path, with a rectangle for each dark stretch of each row. */
+  const outlined = ({ width, height, data }) => {
+    const dark = data.reduce((bits, pixel) => bits + Number(pixel < 128), '');
+    const stretches = [...dark.matchAll(/1+/g)].map(
+      ({ 0: { length }, index }) =>
+        `${index % width} ${height - Math.floor(index / width)} ${length} 1 re`,
+    );
+    return `0.24 0 0 0.24 20 20 cm ${stretches.join(' ')} f`;
+  };
+  let scan, other, noise;
   beforeAll(async () => {
     scan = await sampleScan({ size: [170, 50], lines }, BUILT);
+    other = await sampleScan({ size: [170, 50], lines: ['Received with thanks'] }, BUILT);
     noise = { ...scan, data: scan.data.map((_, pixel) => (pixel * pixel * 2654435761) >>> 24) };
   });
 
@@ -274,6 +286,24 @@ describe('OCR adds what the layer lacks, and replaces only what it garbles', () 
         'a picture on a turned page',
         () => ({ scan, scanBox: [30, 20, 170, 50], lines: prose, entries: '/Rotate 90' }),
         `${prose.join('\n')}\n${SCANNED}`,
+      ],
+      [
+        'the same picture again',
+        () => ({ scan, scanBox, lines: ['Page 8'] }),
+        `Page 8\n${SCANNED}`,
+        'ocr',
+      ],
+      [
+        'another picture in the same place',
+        () => ({ scan: other, scanBox, lines: ['Page 9'] }),
+        'Page 9\nReceived with thanks',
+        'ocr',
+      ],
+      [
+        'letters drawn as outlines',
+        () => ({ lines: ['Page 7'], content: outlined(other) }),
+        'Page 7\nReceived with thanks',
+        'ocr',
       ],
       ['a picture of noise', () => ({ scan: noise, scanBox, lines: ['Figure 1'] }), 'Figure 1'],
       [
@@ -341,6 +371,24 @@ test("a file opens without its owner's password, and after stray bytes", async (
   expect(await extract(pdfWith({ password: '' }))).toEqual(pages);
   expect(await extract(Buffer.concat([Buffer.from('\ufeff\r\njunk\n'), pdfWith()]))).toEqual(pages);
   expect(await extract(pdfWith({ password: 'secret' }))).toBe('encrypted');
+});
+
+test('a text layer with an icon and a table is read without OCR', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'mailroom-pdf-'));
+  for (const file of ['main.cjs', 'pdfium.wasm'])
+    copyFileSync(join(BUILT, file), join(folder, file));
+  writeFileSync(join(folder, 'latin.traineddata'), '');
+  const icon = { scan: { width: 1, height: 1, data: Buffer.of(0) }, scanBox: [0, 0, 30, 30] };
+  const content = '20 20 50 14 re S '.repeat(100);
+  const lines = [
+    'INV-2024/001 DE89 3704 0044 VAT 19% GmbH',
+    'Kwota do zaplaty: PLN 120,50 PDF XML',
+  ];
+
+  const pages = await extract(samplePdf([{ size, lines, content, ...icon }]), {}, folder);
+  rmSync(folder, { recursive: true });
+
+  expect(pages).toEqual([{ number: 1, text: lines.join('\n'), source: 'embedded' }]);
 });
 
 test('half of a file is corrupt', async () => {

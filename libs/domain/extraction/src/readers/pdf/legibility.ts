@@ -11,7 +11,8 @@ const PER_THOUSAND = [
 const LETTER_ODDS = PER_THOUSAND.map((count) => Math.log((26 * count) / 1000));
 const ODDS = { accent: -0.6, otherScript: 0.3, symbol: -1, unknown: -1.5 };
 const SYMBOL = /[!"#$%&*+<=>?@[\\\]^`{|}~\u00a1-\u00bf×÷]/;
-// Enough that a few abbreviations do not cost a page its OCR.
+const ABBREVIATION = /^\W?[A-Z]{2,4}\W{0,2}$/;
+// Enough that a few odd names do not cost a page its OCR.
 const DOUBT = -6;
 const FEWEST_SHAPES = 5;
 // A word with a glyph that has no map. It is nearly always a ligature, such as Calibri's "ti".
@@ -75,8 +76,8 @@ export function linesNotIn(layer: string, reading: string): string {
 function oddsOfLanguage(text: string): number {
   let total = 0;
   for (const word of text.split(/\s/)) {
-    // References and amounts are in no language.
-    const isCode = /\d/.test(word) && !SYMBOL.test(word);
+    // References, amounts and abbreviations are in no language.
+    const isCode = (/\d/.test(word) && !SYMBOL.test(word.slice(1, -1))) || ABBREVIATION.test(word);
     let before = '';
     for (const character of word) {
       if (character === UNKNOWN) total += ODDS.unknown;
