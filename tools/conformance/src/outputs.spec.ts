@@ -358,7 +358,11 @@ eachDialect((install) => {
       const clean = [await scanned(), await scanned(), await scanned('clean', other)];
       await scanned('malicious');
       await system.upload();
-      expect(await read(clean[0])).toEqual({ outcome: 'unavailable', reason: 'not_scheduled' });
+      expect(await read(clean[0])).toEqual({
+        outcome: 'unavailable',
+        reason: 'not_scheduled',
+        detail: null,
+      });
       await expect(fill('extract')).rejects.toThrow('disabled');
       await expect(fill('scan')).rejects.toThrow('no output');
       await system.provision({ enable: ['extract'] });
@@ -396,7 +400,11 @@ eachDialect((install) => {
         await system.as('extract-worker')
       ).call(completeJob, { ...(await outputs.lease('extract')), ...skip });
 
-      expect(await read(upload)).toEqual({ outcome: 'unavailable', reason: 'encrypted' });
+      expect(await read(upload)).toEqual({
+        outcome: 'unavailable',
+        reason: 'encrypted',
+        detail: null,
+      });
       expect(await search(upload, 'old')).toEqual([]);
       expect(await fill('extract', { outdated: true })).toMatchObject({ started: 0 });
     });
@@ -410,7 +418,11 @@ eachDialect((install) => {
       await fill('extract');
       const lease = await outputs.lease('extract');
       await calls.fail(lease, { retryInMs: null }, 'extract-worker');
-      expect(await read(upload)).toEqual({ outcome: 'unavailable', reason: 'test_error' });
+      expect(await read(upload)).toEqual({
+        outcome: 'unavailable',
+        reason: 'test_error',
+        detail: null,
+      });
       expect(await fill('extract')).toMatchObject({ started: 0, failed: 1 });
 
       await api.call(retryJob, { ...lease, correlationId: randomUUID() });
