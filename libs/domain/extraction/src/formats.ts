@@ -1,6 +1,5 @@
-import type { READERS } from './readers';
-
-export type Format = keyof typeof READERS;
+export type Format =
+  'pdf' | 'image' | 'openXml' | 'openDocument' | 'compound' | 'rtf' | 'html' | 'email' | 'text';
 
 /** What the worker tells the sandboxed reader. */
 export interface ReadOptions {

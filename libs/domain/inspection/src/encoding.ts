@@ -19,8 +19,9 @@ const SAMPLE_BLOCKS = chardet.DEFAULT_MAX_BYTES / BLOCK_BYTES + 1;
 
 /** UTF-16 or UTF-32, if a file that starts so is in either. */
 export function wideEncodingOf(head: Buffer): string | undefined {
-  // Both have a mark or zero bytes. Other uploads are spared the library's 50 MB of models.
-  if (!head.includes(0) && (head[0] ?? 0) < 0xfe) return undefined;
+  // Both have a mark, or far more zero bytes than compressed data has. Asking takes a millisecond.
+  const zeros = head.toString('latin1').split('\0').length - 1;
+  if (zeros < head.length / 64 && (head[0] ?? 0) < 0xfe) return undefined;
   const { encoding } = chardet.detect(head, { includeEncodings: [...WIDE, 'utf-8', 'cp1252'] });
   return encoding !== null && /^utf-(16|32)/i.test(encoding) ? encoding : undefined;
 }

@@ -14,8 +14,11 @@ const NULS = /\0+/g;
 /** The start of a file as text, if it reads as text. */
 export function leadingText(head: Buffer, nulShare = STRAY_NUL_SHARE): string | undefined {
   const sample = head.subarray(0, SAMPLE_BYTES);
+  const wide = wideEncodingOf(sample);
+  // Most binary files end here, before the slow work of decoding what is not UTF-8.
+  if (wide === undefined && sample.toString('latin1').search(CONTROLS) >= 0) return undefined;
   // Bytes of a legacy code page decode to U+FFFD, which is not a control character.
-  const decoded = decode(sample, wideEncodingOf(sample) ?? 'utf-8');
+  const decoded = decode(sample, wide ?? 'utf-8');
   const text = decoded.replace(NULS, '');
   if (decoded.length - text.length > decoded.length * nulShare) return undefined;
   return text === '' || text.search(CONTROLS) >= 0 ? undefined : text;

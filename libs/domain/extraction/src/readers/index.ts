@@ -1,3 +1,4 @@
+import type { Format } from '../formats';
 import type { Reader } from '../reader';
 import { readerOf } from './draft';
 
@@ -7,11 +8,11 @@ export const READERS = {
 
   image: async () => (await import('./image')).readImage,
 
-  openXml: async () => readerOf((await import('./office/open-xml/open-xml')).writeOpenXml),
+  openXml: async () => readerOf((await import('./office/embedded')).writeWithEmbedded),
   openDocument: async () => readerOf((await import('./office/open-document')).writeOpenDocument),
   compound: async () => readerOf((await import('./office/binary/compound')).writeCompoundFile),
   rtf: async () => readerOf((await import('./office/rtf')).writeRtf),
   html: async () => readerOf((await import('./html')).writeHtml),
   email: async () => readerOf((await import('./mail/email')).writeEmail),
   text: async () => (await import('./text')).readText,
-} satisfies Record<string, () => Promise<Reader>>;
+} satisfies Record<Format, () => Promise<Reader>>;

@@ -9,6 +9,8 @@ const PICTURE = /\.(png|jpe?g|jfif|tiff?|gif|bmp|webp|heic)$/;
 
 /** The zip of an Office or OpenDocument file. What is unpacked is charged first, by its stated size. */
 export class Package {
+  /** The files in it that its parts show, and where their text belongs. */
+  readonly embedded: { member: string; name: string; place: Draft }[] = [];
   private readonly members: Map<string, Member>;
   private readonly claimed = new Set<string>();
 

@@ -6,7 +6,11 @@ import { Relationships } from './relationships';
 
 const USUAL_MAIN_PARTS = ['word/document.xml', 'xl/workbook.xml', 'ppt/presentation.xml'];
 
-export async function writeOpenXml(bytes: Buffer, draft: Draft): Promise<void> {
+export async function writeOpenXml(
+  bytes: Buffer,
+  draft: Draft,
+  writeEmbedded: (bytes: Buffer, name: string, place: Draft) => Promise<void>,
+): Promise<void> {
   const zip = await Package.open(bytes, draft);
   const named = (await Relationships.of(zip, '')).targets('officeDocument');
   const main = [...named, ...USUAL_MAIN_PARTS].find((name) => zip.has(name));
@@ -20,6 +24,8 @@ export async function writeOpenXml(bytes: Buffer, draft: Draft): Promise<void> {
   } else {
     await writeDocument(zip, main, related, draft);
   }
+  for (const { member, name, place } of zip.embedded)
+    await writeEmbedded(await zip.read(member), name, place);
 }
 
 /** A document has no pages until it is laid out, so only the author's page breaks divide it. */

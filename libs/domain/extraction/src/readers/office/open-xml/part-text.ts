@@ -1,6 +1,5 @@
 import { attributeOf, type XmlElement } from '@mailroom/inspection/parsers/xml';
 import type { Draft } from '../../draft';
-import { writeEmbedded } from '../embedded';
 import type { Package } from '../package';
 import { Relationships, type Relationship } from './relationships';
 
@@ -60,7 +59,7 @@ export async function writePart(zip: Package, part: string, draft: Draft): Promi
   for (const [{ kind, target }, place] of shown) {
     if (WITH_TEXT.has(kind)) await writePart(zip, target, place);
     else if (zip.claim(target)) {
-      await writeEmbedded(await zip.read(target), kind === 'aFChunk' ? target : '', place);
+      zip.embedded.push({ member: target, name: kind === 'aFChunk' ? target : '', place });
     }
   }
 }
