@@ -37,7 +37,8 @@ function directionOf(glyphs: readonly Glyph[]): 'ltr' | 'rtl' {
 
 function spelled({ text, isTyped }: Glyph, before: string, after: string): string {
   if (isTyped) return text;
-  if (RIGHT_TO_LEFT.test(text)) return IN_ORDER.test(text) ? text : Array.from(text).reverse().join('');
+  if (RIGHT_TO_LEFT.test(text))
+    return IN_ORDER.test(text) ? text : Array.from(text).reverse().join('');
   // Some files name a mirrored bracket by its shape, and some by its meaning. Its place tells.
   if (before === ' ' && after !== ' ') return OPENING[text] ?? text;
   if (before !== ' ' && /^[ .,:;،]/.test(after)) return CLOSING[text] ?? text;
