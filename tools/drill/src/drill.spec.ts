@@ -22,10 +22,21 @@ function drill(flags) {
   return { ...run, report: run.stdout ? JSON.parse(run.stdout) : run.stderr };
 }
 
+const QUEUE_FAULTS = [
+  ...[
+    'scan-worker-killed',
+    'dispatcher-killed',
+    'storage-cut',
+    'claim-reply-lost',
+    'send-reply-lost',
+  ],
+  ...['messages-duplicated', 'messages-forged', 'queues-emptied'],
+];
+
 test.each([
-  ['with direct claims', '--seed 1'],
-  ['by the queue alone', '--queue-only'],
-])('every promise holds through every sort of fault, %s', (_, flag) => {
+  ['every sort of fault', '--seed 1'],
+  ["the queue's faults, with no direct claims", `--queue-only --only ${QUEUE_FAULTS.join()}`],
+])('every promise holds through %s', (_, flag) => {
   const { status, report } = drill(`--uploads 40 --max-attempts 2 --lease 4 ${flag}`);
 
   expect(report).toMatchObject({ breaches: [] });

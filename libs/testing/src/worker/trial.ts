@@ -11,8 +11,12 @@ import type { TestSystem } from '../test-system';
 import { latch, until } from '../until';
 import { storedOutcome, type Outcome } from './outcome';
 
-// One slot keeps a held replica from taking the next message, and no renewal falls due in a test.
-const SETTINGS = { WORKER_CONCURRENCY: '1', JOB_LEASE_SECONDS: '3600' };
+// With one slot and no direct claims, a held replica takes no other message. No renewal falls due.
+const SETTINGS = {
+  WORKER_DIRECT_CLAIMS: 'false',
+  WORKER_CONCURRENCY: '1',
+  JOB_LEASE_SECONDS: '3600',
+};
 
 interface App {
   manifest: Manifest;
