@@ -48,9 +48,13 @@ export function measureOverload(plan: Plan, arena: Arena, note: Note): Promise<v
 }
 
 async function countLost(client: Client, accepted: Offer[], clients: number): Promise<number> {
+  // The API is closing thousands of idle connections, and a request on one would count as a loss.
+  client.close();
   let lost = 0;
   await inParallel(accepted, clients, ({ id = '', sample }) =>
-    client.confirm(id, sample).catch(() => (lost += 1)),
+    client.confirm(id, sample).catch((error: unknown) => {
+      if (lost++ === 0) console.error(`The first upload with no right verdict: ${String(error)}`);
+    }),
   );
   return lost;
 }
