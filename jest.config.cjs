@@ -32,5 +32,5 @@ module.exports = {
   // Tests start real servers and processes. The limit only ends a hang; it asserts no speed.
   testTimeout: 300_000,
   // Much of a test's time is spent waiting on other processes.
-  maxWorkers: '150%',
+  maxWorkers: '100%',
 };

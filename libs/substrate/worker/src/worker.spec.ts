@@ -31,7 +31,7 @@ it('claims nothing after an outage until a probe passes', async () => {
 describe('a drain', () => {
   it('finishes the job in hand, and takes no other', async () => {
     const rig = await WordCountRig.on(systems);
-    const inHand = await rig.enqueue();
+    const inHand = await rig.publish();
     const finish = latch();
     const run = jest.fn(() => finish.opened);
     const worker = await rig.start({ run });
