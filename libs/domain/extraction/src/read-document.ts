@@ -1,10 +1,10 @@
-import { Refusal, isOutOfMemory, type Task } from '@mailroom/sandbox/child';
+import { Refusal, type Task } from '@mailroom/sandbox/child';
 import type { Question, ReadOptions } from './formats';
 import { createOcr } from './ocr/ocr';
 import { checkTextSize, tidy, type PageText } from './page';
 import type { Reader, ReaderPage } from './reader';
 import { READERS } from './readers';
-import { EngineFault } from './readers/engine';
+import { EngineFault, blamingFile } from './readers/engine';
 
 /** The half of extraction that runs in the sandbox. */
 export function readDocument(task: Task<ReadOptions>): (question: Question) => Promise<unknown> {
@@ -12,15 +12,10 @@ export function readDocument(task: Task<ReadOptions>): (question: Question) => P
 
   return async (question) => {
     const read: Reader = await READERS[task.options.format]();
-    try {
+    return blamingFile(async () => {
       pages ??= await read({ ...task, ocr: createOcr(task) });
       return question === 'pages' ? quickPages(pages) : await slowPage(pages[question]);
-    } catch (error) {
-      if (error instanceof Refusal || error instanceof EngineFault || isOutOfMemory(error))
-        throw error;
-      // A reader depends on nothing but the bytes, so it would fail on them again.
-      throw new Refusal('corrupt');
-    }
+    });
   };
 }
 
