@@ -4,7 +4,7 @@ import type { DeclaredGrant } from './dialect';
 import { defineRoutine } from './routine';
 
 /** The oldest schema that this release's apps work on. A test keeps it at the newest version. */
-export const REQUIRED_SCHEMA_VERSION = 37;
+export const REQUIRED_SCHEMA_VERSION = 39;
 
 export const describeSchema = defineRoutine(
   'describe_schema',

@@ -1,0 +1,1 @@
+-- Routines on a document's path change shape.

@@ -1,0 +1,1 @@
+-- Jobs that are not yet due stay out of the way of those that are.
