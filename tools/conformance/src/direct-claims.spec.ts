@@ -119,6 +119,40 @@ eachDialect((install) => {
     });
   });
 
+  describe('jobs that fall due later', () => {
+    // As if they had been put off long ago, until a time that has now passed.
+    const fallenDue = (day) => ({ lined_up_at: LONG_AGO, due_at: `2001-01-0${day}T00:00:00.000Z` });
+
+    test('are seen by a poll, and claimed before the newer jobs of their lane', async () => {
+      const { system, tables, calls } = await install();
+      const { jobId } = await system.upload();
+      await tables.update('job', fallenDue(1));
+      expect(await calls.poll()).toBe(true);
+      await system.upload();
+
+      expect(await calls.take()).toMatchObject({ outcome: 'claimed', jobId, more: true });
+    });
+
+    test("in a crowd, delay another workspace's by one turn, in claims and in dispatch", async () => {
+      const { system, tables, calls } = await install();
+      const crowd = await Promise.all(Array.from({ length: 140 }, () => system.upload()));
+      const other = await system.upload('bytes', await system.createWorkspace());
+      const putOff = async () => {
+        await tables.update('job', fallenDue(1));
+        await tables.update('job', fallenDue(2), { id: other.jobId });
+      };
+
+      await putOff();
+      await tables.update('job_kind', { dispatch_window: 2 });
+      expect((await calls.dispatch()).map(({ jobId }) => jobId)).toContain(other.jobId);
+
+      await putOff();
+      expect(await calls.take({ afterWorkspaceId: crowd[0].workspaceId })).toMatchObject({
+        jobId: other.jobId,
+      });
+    });
+  });
+
   describe('a job is announced', () => {
     test('only once no worker has polled for a while', async () => {
       const { system, tables, calls } = await install();

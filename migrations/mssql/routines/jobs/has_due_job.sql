@@ -3,7 +3,7 @@ CREATE OR ALTER PROCEDURE mailroom.has_due_job @p_kind nvarchar(40), @p_due bit 
 BEGIN
   DECLARE @now datetime2(7) = SYSUTCDATETIME();
   SET @p_due = IIF(
-    EXISTS (SELECT 1 FROM mailroom.job WHERE kind = @p_kind AND status = N'queued' AND due_at <= @now)
+    EXISTS (SELECT 1 FROM mailroom.due_job WHERE kind = @p_kind)
     OR EXISTS (
       SELECT 1 FROM mailroom.job WHERE kind = @p_kind AND status = N'running' AND lease_until <= @now),
     1, 0);

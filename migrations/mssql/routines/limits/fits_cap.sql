@@ -11,7 +11,7 @@ BEGIN
   IF @p_low_priority = 1 AND EXISTS (
     SELECT 1 FROM mailroom.job
     WHERE kind = @p_kind AND low_priority = 0 AND workspace_id = @p_workspace_id
-      AND status = N'queued' AND due_at <= SYSUTCDATETIME()) RETURN;
+      AND status = N'queued' AND set_aside = 0) RETURN;
 
   EXEC mailroom.count_leases @p_workspace_id, @p_kind, @leases OUTPUT;
   IF @p_cap > @leases SET @p_fits = 1;

@@ -1,7 +1,9 @@
 -- Writes wake-ups for up to @p_room due jobs, one lane after another, and says how many. Each passes
--- over no more than its lane's share of the window. The caller has locked the kind's turn.
+-- over no more than its lane's share of the window. The caller has locked the kind's turn, and has
+-- @p_behind from line_up_due_jobs.
 CREATE OR ALTER PROCEDURE mailroom.announce_in_turn
-  @p_kind nvarchar(40), @p_low_priority bit, @p_room int, @p_now datetime2(7), @p_announced int OUTPUT
+  @p_kind nvarchar(40), @p_low_priority bit, @p_room int, @p_behind bit, @p_now datetime2(7),
+  @p_announced int OUTPUT
 AS
 BEGIN
   DECLARE @start uniqueidentifier = '00000000-0000-0000-0000-000000000000',
@@ -15,6 +17,7 @@ BEGIN
 
   WHILE @p_announced < @p_room
   BEGIN
+    IF @p_behind = 1 EXEC mailroom.line_up_next_in_turn @p_kind, @p_low_priority, @workspace_id, @lane;
     -- Found in the snapshot, then locked by its key and checked again.
     SET @job_id = NULL;
     SELECT TOP (1) @job_id = j.id
@@ -22,7 +25,7 @@ BEGIN
     JOIN mailroom.job j
       WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK, FORCESEEK, INDEX (job_pkey)) ON j.id = due.id
     WHERE due.kind = @p_kind AND due.low_priority = @p_low_priority AND due.status = N'queued'
-      AND due.due_at <= @p_now AND j.status = N'queued' AND j.due_at <= @p_now
+      AND due.set_aside = 0 AND j.status = N'queued' AND j.due_at <= @p_now
       AND (due.workspace_id > @workspace_id OR (due.workspace_id = @workspace_id AND due.lane > @lane))
       AND NOT EXISTS (SELECT 1 FROM mailroom.outbox o WHERE o.id = due.event_id)
     ORDER BY due.workspace_id, due.lane, due.due_at;

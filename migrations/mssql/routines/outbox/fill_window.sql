@@ -5,11 +5,12 @@
 CREATE OR ALTER PROCEDURE mailroom.fill_window @p_kind nvarchar(40), @p_now datetime2(7) AS
 BEGIN
   DECLARE @locked nvarchar(40), @window int, @free int, @low int, @room int, @announced int,
-    @places int, @usual_in_a_row int;
+    @places int, @usual_in_a_row int, @behind bit;
 
   SELECT @locked = kind, @usual_in_a_row = usual_in_a_row
   FROM mailroom.dispatch_turn WITH (UPDLOCK, READPAST, READCOMMITTEDLOCK) WHERE kind = @p_kind;
   IF @locked IS NULL RETURN;
+  EXEC mailroom.line_up_due_jobs @p_kind, @behind OUTPUT;
 
   -- A job whose worker has died had its turn already.
   INSERT INTO mailroom.outbox (id, workspace_id, job_id, kind, purpose, event_type, status, due_at)
@@ -30,13 +31,13 @@ BEGIN
 
   SET @room = IIF(@window < 16, @usual_in_a_row / 15, @window / 16) - @low;
   IF @room > @free SET @room = @free;
-  EXEC mailroom.announce_in_turn @p_kind, 1, @room, @p_now, @announced OUTPUT;
+  EXEC mailroom.announce_in_turn @p_kind, 1, @room, @behind, @p_now, @announced OUTPUT;
   SELECT @free = @free - @announced, @low = @low + @announced;
 
-  EXEC mailroom.announce_in_turn @p_kind, 0, @free, @p_now, @announced OUTPUT;
+  EXEC mailroom.announce_in_turn @p_kind, 0, @free, @behind, @p_now, @announced OUTPUT;
   SET @free = @free - @announced;
 
   SET @room = IIF(@window < 4, 1, @window / 4) - @low;
   IF @room > @free SET @room = @free;
-  EXEC mailroom.announce_in_turn @p_kind, 1, @room, @p_now, @announced OUTPUT;
+  EXEC mailroom.announce_in_turn @p_kind, 1, @room, @behind, @p_now, @announced OUTPUT;
 END;

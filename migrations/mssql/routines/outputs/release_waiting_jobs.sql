@@ -2,7 +2,8 @@
 -- keeps an output has ended, and its facts have made their jobs.
 CREATE OR ALTER PROCEDURE mailroom.release_waiting_jobs @p_document_id uniqueidentifier AS
 BEGIN
-  UPDATE j SET awaits_input = 0, due_at = SYSUTCDATETIME()
+  DECLARE @now datetime2(7) = SYSUTCDATETIME();
+  UPDATE j SET awaits_input = 0, due_at = @now, lined_up_at = @now
   FROM mailroom.job j JOIN mailroom.document_version v ON v.id = j.version_id
   WHERE j.document_id = @p_document_id AND j.awaits_input = 1 AND j.status = 'queued'
     AND NOT EXISTS (SELECT 1 FROM mailroom.awaited_input a

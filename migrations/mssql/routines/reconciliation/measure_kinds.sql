@@ -33,8 +33,7 @@ BEGIN
         MIN(IIF(due.leased = 0, due.since, NULL)) AS since
       FROM (
         SELECT j.workspace_id, IIF(j.event_type = N'signatures.changed', @now, j.due_at) AS since, 0 AS leased
-        FROM mailroom.job j
-        WHERE j.kind = k.kind AND j.status = N'queued' AND j.due_at <= @now
+        FROM mailroom.due_job j WHERE j.kind = k.kind
         UNION ALL
         SELECT j.workspace_id, j.lease_until, IIF(j.lease_until > @now, 1, 0) FROM mailroom.job j
         WHERE j.kind = k.kind AND j.status = N'running') due

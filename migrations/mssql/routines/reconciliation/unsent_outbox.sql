@@ -16,6 +16,6 @@ SELECT j.kind, j.workspace_id, j.id, N'wake_up', 0, NULL, IIF(d.seen_at > j.due_
 FROM (SELECT MAX(seen_at) AS seen_at FROM mailroom.heartbeat WHERE app = N'dispatcher') d
 JOIN mailroom.job_kind k ON k.state = N'enabled'
 JOIN mailroom.dispatch_turn t ON t.kind = k.kind AND t.awake_until <= SYSUTCDATETIME()
-JOIN mailroom.job j ON j.kind = k.kind AND j.status = N'queued' AND j.due_at <= SYSUTCDATETIME()
+JOIN mailroom.due_job j ON j.kind = k.kind
 WHERE NOT EXISTS (SELECT 1 FROM mailroom.outbox o WHERE o.id = j.event_id)
   AND (d.seen_at IS NULL OR d.seen_at <= DATEADD(second, -10, SYSUTCDATETIME()));

@@ -9,7 +9,7 @@ BEGIN
   IF p_low_priority THEN
     PERFORM FROM job
     WHERE kind = p_kind AND NOT low_priority AND workspace_id = p_workspace_id AND status = 'queued'
-      AND due_at <= now()
+      AND NOT set_aside
     ORDER BY lane, due_at LIMIT 1;
     IF FOUND THEN RETURN false; END IF;
   END IF;

@@ -1,10 +1,10 @@
 -- Writes wake-ups for up to p_room due jobs, one lane after another, and says how many. Each passes
--- over no more than its lane's share of the window. The caller has locked the kind's turn.
+-- over no more than its lane's share of the window. The caller has locked the kind's turn, and has
+-- p_behind from line_up_due_jobs.
 CREATE OR REPLACE FUNCTION announce_in_turn(
-  p_kind text, p_low_priority boolean, p_room integer, OUT announced integer
+  p_kind text, p_low_priority boolean, p_room integer, p_behind boolean, OUT announced integer
 )
--- Statistics from a quiet hour would have it sort the whole backlog.
-LANGUAGE plpgsql SET enable_sort = off AS $$
+LANGUAGE plpgsql AS $$
 DECLARE
   c_start constant uuid := '00000000-0000-0000-0000-000000000000';
   v_workspace_id uuid;
@@ -20,9 +20,10 @@ BEGIN
   INTO v_workspace_id, v_lane FROM dispatch_turn WHERE kind = p_kind;
 
   WHILE announced < p_room LOOP
+    IF p_behind THEN PERFORM line_up_next_in_turn(p_kind, p_low_priority, v_workspace_id, v_lane); END IF;
     SELECT * INTO v_job FROM job j
     WHERE j.kind = p_kind AND j.low_priority = p_low_priority AND j.status = 'queued'
-      AND j.due_at <= now() AND (j.workspace_id, j.lane) > (v_workspace_id, v_lane)
+      AND NOT j.set_aside AND j.due_at <= now() AND (j.workspace_id, j.lane) > (v_workspace_id, v_lane)
       AND (SELECT true FROM outbox o WHERE o.id = j.event_id) IS NULL
     ORDER BY j.workspace_id, j.lane, j.due_at LIMIT 1 FOR KEY SHARE SKIP LOCKED;
 

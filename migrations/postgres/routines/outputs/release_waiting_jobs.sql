@@ -12,7 +12,7 @@ BEGIN
   LOOP
     CONTINUE WHEN EXISTS (SELECT FROM awaited_input
       WHERE document_id = p_document_id AND blob_id = v_job.blob_id AND kind = v_job.kind);
-    UPDATE job SET awaits_input = false, due_at = now() WHERE id = v_job.id;
+    UPDATE job SET awaits_input = false, due_at = now(), lined_up_at = now() WHERE id = v_job.id;
     PERFORM hint_work(v_job.kind);
   END LOOP;
 END $$;

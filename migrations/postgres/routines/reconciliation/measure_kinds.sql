@@ -30,8 +30,7 @@ BEGIN
         min(due.since) FILTER (WHERE due.since <= now()) AS since
       FROM (
         SELECT j.workspace_id, CASE j.event_type WHEN 'signatures.changed' THEN now() ELSE j.due_at END AS since
-        FROM job j
-        WHERE j.kind = k.kind AND j.status = 'queued' AND j.due_at <= now()
+        FROM due_job j WHERE j.kind = k.kind
         UNION ALL
         SELECT j.workspace_id, j.lease_until FROM job j
         WHERE j.kind = k.kind AND j.status = 'running') due

@@ -16,6 +16,6 @@ SELECT j.kind, j.workspace_id, j.id, 'wake_up', 0, NULL, greatest(j.due_at, d.se
 FROM (SELECT max(seen_at) AS seen_at FROM heartbeat WHERE app = 'dispatcher') d
 JOIN job_kind k ON k.state = 'enabled'
 JOIN dispatch_turn t ON t.kind = k.kind AND t.awake_until <= now()
-JOIN job j ON j.kind = k.kind AND j.status = 'queued' AND j.due_at <= now()
+JOIN due_job j ON j.kind = k.kind
 WHERE NOT EXISTS (SELECT FROM outbox o WHERE o.id = j.event_id) AND NOT EXISTS (
   SELECT FROM heartbeat WHERE app = 'dispatcher' AND seen_at > now() - interval '10 seconds');
