@@ -14,7 +14,7 @@ export class Automation implements Handler<Plan> {
   }
 
   async commit({ lease, log }: Job, plan: Plan): Promise<boolean> {
-    const answer = await lease.settle(automationRoutines.commit, plan);
+    const answer = await lease.call(automationRoutines.commit, plan);
     // The job's next attempt plans afresh.
     if (answer?.outcome === 'subject_changed') throw new JobFailure('subject_changed');
     const isCommitted = answer?.outcome === 'committed';

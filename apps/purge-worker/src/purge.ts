@@ -52,9 +52,9 @@ function finish({ lease, eventType }: Job, blobs: Blob[]): Promise<{ held: boole
     case WORKSPACE_DELETED:
       return lease.call(offboardingRoutines.finishPurge, { blobs, rowLimit: ROWS_PER_BATCH });
     case BLOBS_DISCARDED:
-      return lease.settle(sweepRoutines.finish, { blobs });
+      return lease.call(sweepRoutines.finish, { blobs });
     default:
-      return lease.settle(deletionRoutines.finishPurge, {});
+      return lease.call(deletionRoutines.finishPurge, {});
   }
 }
 

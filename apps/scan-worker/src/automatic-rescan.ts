@@ -62,7 +62,7 @@ export class AutomaticRescan {
       signature: finding?.status === 'malicious' ? finding.signature : null,
     };
     const values = { ...result, ...engineValues(engine) };
-    const recorded = await job.lease.settle(automaticRescanRoutines.record, values);
+    const recorded = await job.lease.call(automaticRescanRoutines.record, values);
     if (!recorded?.held) return false;
     this.results.inc({ status: result.status });
     job.log.info({ verdict: result }, 'rescan recorded');

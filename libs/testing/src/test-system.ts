@@ -115,8 +115,10 @@ export class TestSystem {
     return this.connect(this.settings(app).secret('DATABASE_URL'));
   }
 
-  connect(url: string): Promise<Database> {
-    const known = this.logins.get(url);
+  /** Without `batches`, calls that a test races are sure to be transactions of their own. */
+  connect(url: string, batches = false): Promise<Database> {
+    const key = `${url} ${batches}`;
+    const known = this.logins.get(key);
     if (known) return known;
     const views = [
       ...Object.values(documentViews),
@@ -125,8 +127,8 @@ export class TestSystem {
       ...reportViews,
       jobSummaries,
     ];
-    const database = Database.connect(url, { poolSize: 10, timeoutMs: 30_000, views });
-    this.logins.set(url, database);
+    const database = Database.connect(url, { poolSize: 10, timeoutMs: 30_000, views, batches });
+    this.logins.set(key, database);
     this.onClose(() =>
       database.then(
         (open) => open.close(),
@@ -153,7 +155,7 @@ export class TestSystem {
       health: new Health(log),
       metrics: new Metrics(),
       storage: new Storage(settings),
-      database: await this.connect(settings.secret('DATABASE_URL')),
+      database: await this.connect(settings.secret('DATABASE_URL'), true),
     };
   }
 

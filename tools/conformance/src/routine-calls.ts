@@ -24,6 +24,17 @@ export const VERDICT = {
 
 export const FAILURE = { category: 'test_error', detail: null, unanswered: false, retryInMs: 0 };
 
+const TAKE: TakeArguments = {
+  kind: 'scan',
+  count: 1,
+  leaseSeconds: 600,
+  lowPriority: 'last',
+  skipped: [],
+  afterWorkspaceId: NO_LANE,
+  afterLane: NO_LANE,
+  afterLowPriority: NO_LANE,
+};
+
 /** The calls that the apps make, each under that app's real login, with no app in between. */
 export class RoutineCalls {
   constructor(private readonly system: TestSystem) {}
@@ -51,11 +62,11 @@ export class RoutineCalls {
     overrides: Partial<TakeArguments> = {},
     app = `${overrides.kind ?? 'scan'}-worker`,
   ): Promise<RowOf<typeof takeJob.columns>> {
-    return (await this.system.as(app)).callOne(takeJob, {
-      ...{ kind: 'scan', leaseSeconds: 600, lowPriority: 'last', skipped: [] },
-      ...{ afterWorkspaceId: NO_LANE, afterLane: NO_LANE, afterLowPriority: NO_LANE },
-      ...overrides,
-    });
+    return (await this.system.as(app)).callOne(takeJob, { ...TAKE, ...overrides });
+  }
+
+  async takeUpTo(count: number): Promise<RowOf<typeof takeJob.columns>[]> {
+    return (await this.system.as('scan-worker')).call(takeJob, { ...TAKE, count });
   }
 
   /** The scan-worker's poll. Says whether it was told of work. */

@@ -71,6 +71,7 @@ export async function generatedSql(): Promise<{ before: Source[]; after: Source[
   for (const routine of ROUTINES.slice(0, 1)) {
     const values = [...Object.keys(routine.parameters), 'actor'];
     await recorder('a call that names its actor')(dialect.attributedStatement(routine), values);
+    await recorder('a batch of two')(dialect.batchStatement(routine, 2), [...values, ...values]);
   }
 
   const source = new Unconnected({

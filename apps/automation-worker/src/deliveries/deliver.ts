@@ -41,7 +41,7 @@ export class Deliver implements Handler<number | null> {
   }
 
   async commit({ lease }: Job, responseStatus: number | null): Promise<boolean> {
-    return (await lease.settle(deliveryRoutines.finish, { responseStatus }))?.held ?? false;
+    return (await lease.call(deliveryRoutines.finish, { responseStatus }))?.held ?? false;
   }
 
   private async send({ lease, signal }: Job, delivery: OpenDelivery): Promise<Answer> {

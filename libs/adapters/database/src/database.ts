@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { EntityManager, QueryRunner } from 'typeorm';
-import type { Dialect, Hints, Query } from './dialect';
+import { CallBatches } from './call-batches';
+import type { BatchedCall, Dialect, Hints, Query } from './dialect';
 import { Pool, type PoolOptions } from './pool';
 import { Rotation } from './rotation';
 import { decodeRow, encodeArguments, type Routine } from './routine';
@@ -13,12 +14,17 @@ export interface DatabaseOptions extends PoolOptions {
   onRotation?: (error?: unknown) => void;
   /** Whom the current call is made for. Its events name that actor, in place of the login. */
   actor?: () => string | undefined;
+  /** Whether concurrent calls of a `batched` routine may share a transaction. */
+  batches?: boolean;
 }
+
+type Row = Record<string, unknown>;
 
 /** A database under one login at a time. No method holds a connection after it returns. */
 export class Database {
   readonly dialect: Dialect;
   private readonly statements = new Map<Routine, string>();
+  private readonly batches: Map<Routine, CallBatches<BatchedCall, Row[]>> | undefined;
   private readonly rotation: Rotation;
   private readonly actor: DatabaseOptions['actor'];
   private readonly enclosing = new AsyncLocalStorage<QueryRunner>();
@@ -27,6 +33,7 @@ export class Database {
   constructor(pool: Pool, url = (): string => pool.url, options: DatabaseOptions = {}) {
     this.dialect = pool.dialect;
     this.actor = options.actor;
+    this.batches = options.batches ? new Map() : undefined;
     this.rotation = new Rotation(pool, url, {
       ...options,
       vet: async (candidate) => options.vet?.(new Database(candidate)),
@@ -46,20 +53,13 @@ export class Database {
     return new Database(await Pool.open(latest(), options), latest, options);
   }
 
-  /** Calls a routine in one round trip, which is also its transaction. */
+  /** Calls a routine in one round trip, which is also its transaction. A `batched` one may share both. */
   async call<Parameters extends Shape, Columns extends Shape>(
     routine: Routine<Parameters, Columns>,
     values: RowOf<Parameters>,
   ): Promise<RowOf<Columns>[]> {
-    const statement =
-      this.statements.get(routine) ??
-      this.dialect[this.actor ? 'attributedStatement' : 'callStatement'](routine);
-    this.statements.set(routine, statement);
-    const encoded = encodeArguments(routine, values);
-    if (this.actor) encoded.push(this.actor() ?? '');
-    const rows = await this.use((runner) =>
-      this.dialect.runCall(runner, routine, statement, encoded),
-    );
+    const call = { values: encodeArguments(routine, values), actor: this.actor?.() ?? '' };
+    const rows = await (this.batchesOf(routine)?.add(call) ?? this.callAlone(routine, call));
     return rows.map((row) => decodeRow(routine.columns, row));
   }
 
@@ -71,24 +71,6 @@ export class Database {
     const [row] = await this.call(routine, values);
     if (row === undefined) throw new Error(`${routine.name} returned no row.`);
     return row;
-  }
-
-  /**
-   * Calls two routines in one round trip, in order. The second may not be run if the first gives no
-   * row. They need not share a transaction, so the first must be safe to repeat.
-   */
-  async callPair<P1 extends Shape, C1 extends Shape, P2 extends Shape, C2 extends Shape>(
-    [first, firstValues]: [Routine<P1, C1>, RowOf<P1>],
-    [second, secondValues]: [Routine<P2, C2>, RowOf<P2>],
-  ): Promise<[RowOf<C1> | undefined, RowOf<C2> | undefined]> {
-    const [one, other] = await this.use((runner) =>
-      this.dialect.runPair(
-        runner,
-        { routine: first, values: encodeArguments(first, firstValues) },
-        { routine: second, values: encodeArguments(second, secondValues) },
-      ),
-    );
-    return [one && decodeRow(first.columns, one), other && decodeRow(second.columns, other)];
   }
 
   /** Reads through TypeORM, in a transaction that row-level security confines to the workspace. */
@@ -136,6 +118,28 @@ export class Database {
   async close(): Promise<void> {
     await this.hints?.close();
     await this.rotation.close();
+  }
+
+  private callAlone(routine: Routine, { values, actor }: BatchedCall): Promise<Row[]> {
+    const statement =
+      this.statements.get(routine) ??
+      this.dialect[this.actor ? 'attributedStatement' : 'callStatement'](routine);
+    this.statements.set(routine, statement);
+    const bound = this.actor ? [...values, actor] : values;
+    return this.use((runner) => this.dialect.runCall(runner, routine, statement, bound));
+  }
+
+  private batchesOf(routine: Routine): CallBatches<BatchedCall, Row[]> | undefined {
+    if (!routine.isBatched || this.enclosing.getStore()?.isTransactionActive) return undefined;
+    if (this.batches?.has(routine) === false) {
+      const batches = new CallBatches<BatchedCall, Row[]>({
+        one: (call) => this.callAlone(routine, call),
+        many: (calls) =>
+          this.rotation.pool.use((runner) => this.dialect.runBatch(runner, routine, calls)),
+      });
+      this.batches.set(routine, batches);
+    }
+    return this.batches?.get(routine);
   }
 
   private use<Result>(work: (runner: QueryRunner) => Promise<Result>): Promise<Result> {

@@ -1,5 +1,5 @@
 import type { DataSourceOptions, QueryRunner } from 'typeorm';
-import type { Call, Routine } from './routine';
+import type { Routine } from './routine';
 
 export const SCHEMA = 'mailroom';
 
@@ -123,6 +123,16 @@ export interface Hints {
 export type Fault =
   'transient' | 'unavailable' | 'refused' | 'not_migrated' | 'outdated' | 'denied' | 'other';
 
+/** Far under the time that finds a deadlock, so a batch gives way before it can cause one. */
+export const BATCH_LOCK_MS = 50;
+
+export interface BatchedCall {
+  /** The encoded arguments. */
+  values: unknown[];
+  /** Of the events that it appends. Empty names the login. */
+  actor: string;
+}
+
 /** Everything that differs between database servers. */
 export interface Dialect {
   /** Also the name of its folder under migrations/. */
@@ -139,12 +149,14 @@ export interface Dialect {
     statement: string,
     values: unknown[],
   ): Promise<Record<string, unknown>[]>;
-  /** Both in one round trip, in order. Each answers with one row at most. */
-  runPair(
+  /** One transaction of `size` calls, in order. It fails if it waits `BATCH_LOCK_MS` for a lock. */
+  batchStatement(routine: Routine, size: number): string;
+  /** Gives each call's rows. */
+  runBatch(
     runner: QueryRunner,
-    first: Call,
-    second: Call,
-  ): Promise<(Record<string, unknown> | undefined)[]>;
+    routine: Routine,
+    calls: BatchedCall[],
+  ): Promise<Record<string, unknown>[][]>;
   enterWorkspace(query: Query, workspaceId: string): Promise<void>;
   classify(error: unknown): Fault;
   rollBack(runner: QueryRunner, cause: unknown): Promise<void>;

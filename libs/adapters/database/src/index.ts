@@ -22,7 +22,7 @@ export {
   type Position,
 } from './paging';
 export { Pool } from './pool';
-export { defineRoutine, type Routine } from './routine';
+export { batched, defineRoutine, type Routine } from './routine';
 export { REQUIRED_SCHEMA_VERSION, describeSchema, requireSchema } from './schema-state';
 export { readScripts, type Script } from './scripts';
 export { keysOf } from './search/index-keys';

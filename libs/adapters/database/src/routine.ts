@@ -5,6 +5,7 @@ export interface Routine<Parameters extends Shape = Shape, Columns extends Shape
   readonly name: string;
   readonly parameters: Parameters;
   readonly columns: Columns;
+  readonly isBatched?: boolean;
 }
 
 export function defineRoutine<const Parameters extends Shape, const Columns extends Shape>(
@@ -15,10 +16,12 @@ export function defineRoutine<const Parameters extends Shape, const Columns exte
   return { name, parameters, columns };
 }
 
-/** A routine with its encoded arguments. */
-export interface Call {
-  routine: Routine;
-  values: unknown[];
+/**
+ * Lets concurrent calls of a routine share a round trip and a transaction. It suits one that is called
+ * for every document, is quick, and enters its own workspace.
+ */
+export function batched<Definition extends Routine>(routine: Definition): Definition {
+  return { ...routine, isBatched: true };
 }
 
 export function encodeArguments(routine: Routine, values: Record<string, unknown>): unknown[] {

@@ -1,37 +1,39 @@
-import { defineRoutine } from '@mailroom/database';
+import { batched, defineRoutine } from '@mailroom/database';
 import { CLASSIFICATIONS, DOCUMENT_SUMMARY } from './rows';
 
 export const documentRoutines = {
-  acceptUpload: defineRoutine(
-    'accept_upload',
-    {
-      workspaceId: 'uuid',
-      documentId: 'uuid?',
-      name: 'text?',
-      words: 'json',
-      externalId: 'text?',
-      tags: 'json?',
-      fields: 'text?',
-      blobId: 'uuid',
-      size: 'bigint',
-      sha256: 'text',
-      contentType: 'text',
-      keyHash: 'text?',
-      correlationId: 'uuid',
-    },
-    {
-      outcome: [
-        'accepted',
-        'replayed',
-        'key_reused',
-        'not_found',
-        'suspended',
-        'deleted',
-        'expired',
-      ],
-      documentId: 'uuid?',
-      jobId: 'uuid?',
-    },
+  acceptUpload: batched(
+    defineRoutine(
+      'accept_upload',
+      {
+        workspaceId: 'uuid',
+        documentId: 'uuid?',
+        name: 'text?',
+        words: 'json',
+        externalId: 'text?',
+        tags: 'json?',
+        fields: 'text?',
+        blobId: 'uuid',
+        size: 'bigint',
+        sha256: 'text',
+        contentType: 'text',
+        keyHash: 'text?',
+        correlationId: 'uuid',
+      },
+      {
+        outcome: [
+          'accepted',
+          'replayed',
+          'key_reused',
+          'not_found',
+          'suspended',
+          'deleted',
+          'expired',
+        ],
+        documentId: 'uuid?',
+        jobId: 'uuid?',
+      },
+    ),
   ),
   findEarlierRequest: defineRoutine(
     'find_earlier_request',

@@ -1,37 +1,41 @@
 import { createHash } from 'node:crypto';
-import { defineRoutine, type RowOf } from '@mailroom/database';
+import { batched, defineRoutine, type RowOf } from '@mailroom/database';
 import { LEASE_KEY, type Lease } from '@mailroom/lease';
 import { BlobLost } from '@mailroom/storage';
 import { engineValues } from './automatic-rescans';
 import type { EngineIdentity, Verdict } from './scan-engine';
 
-export const beginScan = defineRoutine('begin_scan', LEASE_KEY, {
-  blobId: 'uuid',
-  size: 'bigint',
-  sha256: 'text',
-  origin: ['upload', 'rescan'],
-  ageMs: 'bigint',
-  /** The name that these bytes came with. */
-  fileName: 'text',
-  /** By the upload policy that this scan will be judged by, whatever becomes of it meanwhile. */
-  allowActiveContent: 'boolean',
-});
+export const beginScan = batched(
+  defineRoutine('begin_scan', LEASE_KEY, {
+    blobId: 'uuid',
+    size: 'bigint',
+    sha256: 'text',
+    origin: ['upload', 'rescan'],
+    ageMs: 'bigint',
+    /** The name that these bytes came with. */
+    fileName: 'text',
+    /** By the upload policy that this scan will be judged by, whatever becomes of it meanwhile. */
+    allowActiveContent: 'boolean',
+  }),
+);
 
-export const recordVerdict = defineRoutine(
-  'record_verdict',
-  {
-    ...LEASE_KEY,
-    status: ['clean', 'malicious', 'unscannable'],
-    reason: 'text?',
-    signature: 'text?',
-    etag: 'text',
-    engineName: 'text',
-    engineVersion: 'text',
-    signatureVersion: 'text?',
-    contentType: 'text?',
-    activeContent: 'boolean?',
-  },
-  { held: 'boolean', securityStatus: 'text?', reason: 'text?' },
+export const recordVerdict = batched(
+  defineRoutine(
+    'record_verdict',
+    {
+      ...LEASE_KEY,
+      status: ['clean', 'malicious', 'unscannable'],
+      reason: 'text?',
+      signature: 'text?',
+      etag: 'text',
+      engineName: 'text',
+      engineVersion: 'text',
+      signatureVersion: 'text?',
+      contentType: 'text?',
+      activeContent: 'boolean?',
+    },
+    { held: 'boolean', securityStatus: 'text?', reason: 'text?' },
+  ),
 );
 
 export interface Scanned {
@@ -56,7 +60,7 @@ export async function commitVerdict(
   lease: Lease,
   { verdict, engine, etag, contentType, activeContent }: Scanned,
 ): Promise<Recorded | undefined> {
-  const row = await lease.settle(recordVerdict, {
+  const row = await lease.call(recordVerdict, {
     status: verdict.status,
     reason: reasonOf(verdict),
     signature: verdict.status === 'malicious' ? verdict.signature : null,

@@ -13,6 +13,7 @@ export const takeJob = defineRoutine(
   'take_job',
   {
     kind: 'text',
+    count: 'integer',
     leaseSeconds: 'integer',
     afterWorkspaceId: 'uuid',
     afterLane: 'uuid',

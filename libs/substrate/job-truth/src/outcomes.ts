@@ -1,4 +1,4 @@
-import { defineRoutine } from '@mailroom/database';
+import { batched, defineRoutine } from '@mailroom/database';
 import { LEASE_KEY } from '@mailroom/lease';
 
 export const failJob = defineRoutine(
@@ -13,16 +13,18 @@ export const deferJob = defineRoutine(
   { outcome: ['deferred', 'given_up', 'lease_lost'] },
 );
 
-export const completeJob = defineRoutine(
-  'complete_job',
-  {
-    ...LEASE_KEY,
-    body: 'text?',
-    skipReason: 'text?',
-    skipDetail: 'text?',
-    handlerRevision: 'integer',
-  },
-  { held: 'boolean' },
+export const completeJob = batched(
+  defineRoutine(
+    'complete_job',
+    {
+      ...LEASE_KEY,
+      body: 'text?',
+      skipReason: 'text?',
+      skipDetail: 'text?',
+      handlerRevision: 'integer',
+    },
+    { held: 'boolean' },
+  ),
 );
 
 export const beginEffect = defineRoutine('begin_effect', LEASE_KEY, { held: 'boolean' });

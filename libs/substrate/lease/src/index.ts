@@ -1,1 +1,1 @@
-export { LEASE_KEY, Lease, LeaseLost, renewLease, type FollowUp, type LeaseKey } from './lease';
+export { LEASE_KEY, Lease, LeaseLost, renewLease, type LeaseKey } from './lease';

@@ -25,14 +25,6 @@ export class LeaseLost extends Error {
   }
 }
 
-/** A call that travels with the one that ends a job. */
-export interface FollowUp<Parameters extends Shape = Shape, Columns extends Shape = Shape> {
-  routine: Routine<Parameters, Columns>;
-  values: RowOf<Parameters>;
-  /** Not called if the round trip fails. */
-  onAnswer(row: RowOf<Columns>): void;
-}
-
 // The rest of the lease is the handler's time to stop before anyone else can start.
 const TRUSTED_SHARE = 0.9;
 const RETRY_MS = 200;
@@ -46,8 +38,6 @@ export class Lease {
   private expiry: NodeJS.Timeout | undefined;
   private renewal: NodeJS.Timeout | undefined;
   private released = false;
-  /** The runtime sets it, to claim its next job in the round trip that settles this one. */
-  followUp: (() => FollowUp | undefined) | undefined;
 
   /** `askedAt` is `performance.now()` from before the claim was sent: the lease is no older. */
   constructor(
@@ -94,28 +84,6 @@ export class Lease {
         if (performance.now() > giveUpAt) throw error;
         await pause(RETRY_MS, this.signal);
       }
-    }
-  }
-
-  /** The same as `call`, for the routine that ends the job. */
-  async settle<Parameters extends Shape, Columns extends Shape>(
-    routine: Routine<Parameters, Columns>,
-    values: Omit<RowOf<Parameters>, keyof LeaseKey>,
-  ): Promise<RowOf<Columns> | undefined> {
-    this.signal.throwIfAborted();
-    const next = this.followUp?.();
-    this.followUp = undefined;
-    if (next === undefined) return this.call(routine, values);
-    try {
-      const [row, answer] = await this.database.callPair(
-        [routine, { ...values, ...this.key } as RowOf<Parameters>],
-        [next.routine, next.values],
-      );
-      if (answer) next.onAnswer(answer);
-      return row;
-    } catch (error) {
-      if (!(error instanceof DependencyUnavailable)) throw error;
-      return this.call(routine, values);
     }
   }
 

@@ -59,6 +59,7 @@ export function runApp(options: AppOptions): void {
     const database = await Database.connect(settings.rotatingSecret('DATABASE_URL'), {
       views: options.views,
       actor: options.actor,
+      batches: true,
       poolSize: settings.integer('DATABASE_POOL_SIZE', { default: 10, min: 2, max: 500 }),
       timeoutMs: DATABASE_TIMEOUT_MS,
       vet: (candidate) => certifyDatabase(candidate, manifest),

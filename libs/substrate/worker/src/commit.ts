@@ -36,12 +36,12 @@ export async function commitResult(
   }
   if (result instanceof FileOutput) {
     const values = { ...(await storeFile(job, storage, kind, result)), handlerRevision };
-    requireHeld((await job.lease.settle(outputRoutines.completeWithFile, values))?.held);
+    requireHeld((await job.lease.call(outputRoutines.completeWithFile, values))?.held);
     return;
   }
   if (result instanceof TextOutput) {
     const values = { ...(await draftText(job, result.pages)), handlerRevision };
-    requireHeld((await job.lease.settle(outputRoutines.completeWithText, values))?.held);
+    requireHeld((await job.lease.call(outputRoutines.completeWithText, values))?.held);
     return;
   }
 
@@ -81,5 +81,5 @@ async function complete(
   { revision: handlerRevision = 1 }: Handler,
   output: { body: string | null; skipReason: string | null; skipDetail: string | null },
 ): Promise<void> {
-  requireHeld((await job.lease.settle(completeJob, { ...output, handlerRevision }))?.held);
+  requireHeld((await job.lease.call(completeJob, { ...output, handlerRevision }))?.held);
 }

@@ -22,20 +22,21 @@ it('runs jobs with no dispatcher, and with the queue down', async () => {
   expect(worker.waitingFor()).toEqual([]);
 });
 
-it('takes each next job in the round trip that settles the last', async () => {
+it('fills its open slots in one round trip, and settles jobs that end together in another', async () => {
   const rig = await WordCountRig.on(systems);
   const ids = await publishMany(rig, 5);
   const [database, settings] = await rig.proxy('database');
-  const settling = [];
+  const sent = [];
   database.intercept((chunk) => {
-    if (chunk.includes('complete_job')) settling.push(chunk.includes('+take_job'));
+    sent.push(...(/take_job|complete_job/.exec(chunk.toString()) ?? []));
     return 'pass';
   });
 
-  await rig.start({ run: async () => 1 }, { ...settings, WORKER_CONCURRENCY: '1' });
+  await rig.start({ run: async () => 1 }, settings);
 
   expect(await statusesOf(rig, ids)).toEqual(Array(5).fill('succeeded'));
-  expect(settling.slice(0, 4)).toEqual(Array(4).fill(true));
+  expect(sent.indexOf('complete_job')).toBeLessThan(4);
+  expect(sent.filter((name) => name === 'complete_job')).toHaveLength(1);
 });
 
 it('racing replicas run each job once', async () => {

@@ -1,13 +1,5 @@
-import { setTimeout as delay } from 'node:timers/promises';
-import {
-  claimedJob,
-  jobsChannel,
-  pollJobs,
-  takeJob,
-  type ClaimRequest,
-  type ClaimedJob,
-} from '@mailroom/job-truth';
-import type { FollowUp } from '@mailroom/lease';
+import { setImmediate as nextLoop, setTimeout as delay } from 'node:timers/promises';
+import { claimedJob, jobsChannel, pollJobs, takeJob, type ClaimRequest } from '@mailroom/job-truth';
 import {
   DependencyUnavailable,
   HINT_GAP_MS,
@@ -25,12 +17,7 @@ const AWAKE_SECONDS = 4;
 const RETRY_MS = 250;
 const NO_HINT_MS = 3_600_000;
 
-interface Taken {
-  kind: Kind;
-  job: ClaimedJob;
-}
-
-/** Takes due jobs straight from SQL while the worker is awake, and each next one as the last settles. */
+/** Takes due jobs straight from SQL while the worker is awake, as many in a round trip as there are slots. */
 export class DirectClaims {
   /** The kind that has waited longest is first. */
   private readonly turns: KindTurn[];
@@ -60,8 +47,10 @@ export class DirectClaims {
         if (performance.now() >= nextPollAt) {
           await this.poll(AWAKE_SECONDS);
           nextPollAt = performance.now() + pollMs;
-        } else if (!(await this.takeOne())) {
+        } else if (!(await this.takeSome())) {
           await this.change.wait(nextPollAt - performance.now(), stopping);
+          // Jobs that settled together free their slots together, and one claim fills them all.
+          await nextLoop();
         }
       } catch (error) {
         if (!(error instanceof DependencyUnavailable)) throw error;
@@ -101,70 +90,39 @@ export class DirectClaims {
   }
 
   /** False if there was no slot, or no reason to ask. */
-  private async takeOne(): Promise<boolean> {
-    const { database, slots, share, settings, track } = this.context;
-    const turn = slots.free > 0 && this.nextTurn(({ worthAsking }) => worthAsking);
-    if (!turn) return false;
+  private async takeSome(): Promise<boolean> {
+    const { database, slots, share, settings } = this.context;
+    const wanting = this.turns.filter(({ worthAsking }) => worthAsking);
+    const [turn] = wanting;
+    if (slots.free === 0 || !turn) return false;
+    this.turns.push(...this.turns.splice(this.turns.indexOf(turn), 1));
 
-    const release = slots.take();
+    const restriction = share.restrictionOn(turn.kind.kind);
+    const itsSlots = Math.ceil(share.openSlots(slots.free) / wanting.length);
+    const request = turn.request(itsSlots, settings.leaseSeconds, restriction);
+    const releases = Array.from({ length: request.count }, () => slots.take());
     const askedAt = performance.now();
-    let taken: Taken | undefined;
     try {
-      const request = turn.request(settings.leaseSeconds, share.restrictionOn(turn.kind.kind));
-      const answer = await database.callOne(takeJob, request);
-      taken = this.read(turn, answer, askedAt);
-      if (taken) turn.worthAsking ||= answer.more;
+      const answers = await database.call(takeJob, request);
+      for (const answer of answers) this.act(turn, answer, askedAt, releases);
+      const last = answers.at(-1);
+      if (last?.more) {
+        turn.hasWork = true;
+        turn.worthAsking ||= this.mayFindMore(turn, last);
+      }
     } finally {
-      if (!taken) release();
+      for (const release of releases) release();
     }
-    if (taken) track(this.runInSlot(taken).finally(release).then(this.onRoom));
     return true;
   }
 
-  private async runInSlot(first: Taken): Promise<void> {
-    for (let next: Taken | undefined = first; next;) {
-      const { kind, job }: Taken = next;
-      next = undefined;
-      job.lease.followUp = () => this.followUp(job, (taken) => (next = taken));
-      await runAttempt(this.context, kind, job).catch(this.ifOutage);
-    }
-  }
-
-  private followUp(ending: ClaimedJob, onTaken: (taken: Taken) => void): FollowUp | undefined {
-    const { slots, share, outages, settings, stopping } = this.context;
-    if (stopping.aborted || !outages.isClear || slots.isAwaited) return undefined;
-    const turn = this.nextTurn(({ hasWork, worthAsking }) => hasWork || worthAsking);
-    if (!turn) return undefined;
-
-    const askedAt = performance.now();
-    const followUp: FollowUp<typeof takeJob.parameters, typeof takeJob.columns> = {
-      routine: takeJob,
-      values: turn.request(settings.leaseSeconds, share.restrictionOn(turn.kind.kind, ending)),
-      onAnswer: (answer) => {
-        share.leave(ending);
-        const taken = this.read(turn, answer, askedAt);
-        if (taken) onTaken(taken);
-        // Work that came with no hint of its own may be waiting beside a free slot.
-        if (answer.more && share.openSlots(slots.free) > 0) this.onRoom();
-      },
-    };
-    return followUp;
-  }
-
-  private nextTurn(isWanted: (turn: KindTurn) => boolean): KindTurn | undefined {
-    const index = this.turns.findIndex(isWanted);
-    if (index < 0) return undefined;
-    this.turns.push(...this.turns.splice(index, 1));
-    return this.turns.at(-1);
-  }
-
-  private read(turn: KindTurn, answer: TakeAnswer, askedAt: number): Taken | undefined {
+  /** A job that starts takes one of `releases` with it. */
+  private act(turn: KindTurn, answer: TakeAnswer, askedAt: number, releases: (() => void)[]): void {
     const { database, settings, share, track } = this.context;
     const { kind } = turn;
     const { outcome, workspaceId, jobId, eventId, eventType, correlationId } = answer;
     turn.note(answer);
-    if (!outcome || !workspaceId || !jobId || !eventId || !eventType || !correlationId)
-      return undefined;
+    if (!outcome || !workspaceId || !jobId || !eventId || !eventType || !correlationId) return;
 
     const { leaseSeconds } = settings;
     const request = { kind: kind.kind, workspaceId, jobId, eventId, eventType, leaseSeconds };
@@ -172,12 +130,18 @@ export class DirectClaims {
     if (outcome === 'claimed') {
       const job = claimedJob(database, { ...request, correlationId }, answer, askedAt);
       share.enter(job);
-      return { kind, job };
+      const attempt = runAttempt(this.context, kind, job).catch(this.ifOutage);
+      track(attempt.finally(releases.pop()).then(this.onRoom));
     }
     if (outcome === 'run_alone') track(this.runAlone(kind, request).then(this.onRoom));
+  }
+
+  /** Whether asking again at once could start one of the jobs that are left. */
+  private mayFindMore(turn: KindTurn, { outcome }: TakeAnswer): boolean {
     // That job is out of the way now. One that was turned back may not be.
-    else if (outcome !== 'not_now') turn.worthAsking ||= answer.more;
-    return undefined;
+    if (outcome !== 'claimed') return outcome === 'finished' || outcome === 'given_up';
+    // The kept slots are for other lanes, and one that gets work later sends a hint.
+    return !turn.hasOneLane || this.context.share.restrictionOn(turn.kind.kind) === undefined;
   }
 
   private runAlone(kind: Kind, request: Omit<ClaimRequest, 'alone'>): Promise<void> {

@@ -29,11 +29,6 @@ test('the last is kept for a workspace with nothing running', () => {
   ]);
 });
 
-test('a job that is ending does not count against the one that takes over its slot', () => {
-  const jobs = slow(6);
-  expect(shareWith(...jobs).restrictionOn('delivery', jobs[0])).toBeUndefined();
-});
-
 test('a single slot is kept from nobody', () => {
   expect(new FairShare(1).restrictionOn('scan')).toBeUndefined();
 });

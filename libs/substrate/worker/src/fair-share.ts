@@ -39,19 +39,18 @@ export class FairShare {
     this.running.delete(job);
   }
 
-  /** Undefined while any job may start. `ending` is a job whose slot the next one would take over. */
-  restrictionOn(kind: string, ending?: RunningJob): Restriction | undefined {
-    const others = [...this.running].filter((job) => job !== ending);
-    const free = this.capacity - others.length;
+  /** Undefined while any job may start. */
+  restrictionOn(kind: string): Restriction | undefined {
+    const free = this.capacity - this.running.size;
     if (this.openSlots(free) > 0) return undefined;
 
     // A backfill must not keep its own workspace's uploads out.
-    const usual = others.filter(({ lowPriority }) => !lowPriority);
+    const usual = [...this.running].filter(({ lowPriority }) => !lowPriority);
     const lanes = usual.filter((job) => job.kind === kind).map(({ lane }) => lane);
     const workspaces = free > this.reserve / 2 ? [] : usual.map(({ workspaceId }) => workspaceId);
     return {
       skipped: [...new Set([...lanes, ...workspaces])],
-      mayRunLowPriority: usual.length === others.length,
+      mayRunLowPriority: usual.length === this.running.size,
     };
   }
 }

@@ -15,24 +15,30 @@ export class KindTurn {
   hasWork = false;
   /** Something has changed since the last claim that found nothing. */
   worthAsking = false;
+  /** The last turn went all the way round, so no other lane had a job that could start. */
+  hasOneLane = false;
   private after = { afterWorkspaceId: NO_LANE, afterLane: NO_LANE, afterLowPriority: NO_LANE };
   private usualInARow = 0;
 
   constructor(readonly kind: Kind) {}
 
-  /** News that comes while the request is on its way is kept for the next. */
-  request(leaseSeconds: number, restriction: Restriction | undefined): TakeRequest {
-    [this.hasWork, this.worthAsking] = [false, false];
+  /** For up to `slots` jobs. News that comes while the request is on its way is kept for the next. */
+  request(slots: number, leaseSeconds: number, restriction: Restriction | undefined): TakeRequest {
+    this.hasWork = false;
+    this.worthAsking = false;
     const { skipped = [], mayRunLowPriority = true } = restriction ?? {};
     const isItsTurn = mayRunLowPriority && this.usualInARow >= LOW_PRIORITY_EVERY - 1;
     if (isItsTurn) this.usualInARow = 0;
     const lowPriority = isItsTurn ? 'first' : restriction ? 'never' : 'last';
-    return { kind: this.kind.kind, leaseSeconds, ...this.after, lowPriority, skipped };
+    // A request ends where low priority's next turn begins.
+    const count = Math.max(1, Math.min(slots, LOW_PRIORITY_EVERY - 1 - this.usualInARow));
+    return { kind: this.kind.kind, count, leaseSeconds, ...this.after, lowPriority, skipped };
   }
 
-  note({ workspaceId, lane, lowPriority, more }: TakeAnswer): void {
-    this.hasWork ||= more;
+  note({ workspaceId, lane, lowPriority }: TakeAnswer): void {
     if (workspaceId === null || lane === null) return;
+    const { afterWorkspaceId, afterLane } = this.after;
+    this.hasOneLane = !lowPriority && workspaceId === afterWorkspaceId && lane === afterLane;
     this.usualInARow = lowPriority ? 0 : this.usualInARow + 1;
     if (lowPriority) this.after.afterLowPriority = workspaceId;
     else Object.assign(this.after, { afterWorkspaceId: workspaceId, afterLane: lane });

@@ -8,7 +8,9 @@ CREATE OR REPLACE FUNCTION accept_upload(
   p_key_hash text, p_correlation_id uuid,
   OUT outcome text, OUT document_id uuid, OUT job_id uuid
 )
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp
+-- Each new connection would otherwise plan every statement six times.
+SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
   v_document document;
 BEGIN

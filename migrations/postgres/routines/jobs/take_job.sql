@@ -1,67 +1,92 @@
--- The way in for a worker that is awake: it claims the next job of its kind, if there is one. The
--- worker keeps the turn, so replicas share no row. p_low_priority says when such jobs are tried: first,
--- last or never. `more` says whether any other job is due.
+-- The way in for a worker that is awake: it claims the next p_count jobs of its kind, with a row for
+-- each, or one without a job if there is none. The worker keeps the turn, so replicas share no row.
+-- p_low_priority says when such jobs are tried: first (for one job), last or never. `more` says whether
+-- any other job is due.
 CREATE OR REPLACE FUNCTION take_job(
-  p_kind text, p_lease_seconds integer, p_after_workspace_id uuid, p_after_lane uuid,
-  p_after_low_priority uuid, p_low_priority text, p_skipped json,
-  OUT outcome text, OUT workspace_id uuid, OUT job_id uuid, OUT event_id uuid, OUT event_type text,
-  OUT lease_token uuid, OUT attempt integer, OUT correlation_id uuid, OUT lane uuid,
-  OUT low_priority boolean, OUT more boolean
+  p_kind text, p_count integer, p_lease_seconds integer, p_after_workspace_id uuid, p_after_lane uuid,
+  p_after_low_priority uuid, p_low_priority text, p_skipped json
+) RETURNS TABLE (
+  outcome text, workspace_id uuid, job_id uuid, event_id uuid, event_type text, lease_token uuid,
+  attempt integer, correlation_id uuid, lane uuid, low_priority boolean, more boolean
 )
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp SET enable_sort = off AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp SET enable_sort = off
+SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
   c_first_lane constant uuid := '00000000-0000-0000-0000-000000000000';
   v_kind job_kind := own_job_kind(p_kind);
   v_now timestamptz := clock_timestamp();
-  v_skipped uuid[];
-  v_due integer;
+  v_skipped uuid[] := '{}';
+  v_due integer := 0;
   v_places integer;
+  v_taken integer := 0;
   v_job job;
+  v_claim record;
 BEGIN
-  more := false;
-  IF v_kind.state <> 'enabled' THEN RETURN; END IF;
-  PERFORM enter_open_work();
-  v_places := places_left(v_kind);
-  SELECT count(*) INTO v_due FROM (
-    SELECT FROM job WHERE kind = p_kind AND status = 'queued' AND due_at <= v_now
-    ORDER BY due_at LIMIT 2) due;
+  IF v_kind.state = 'enabled' THEN
+    PERFORM enter_open_work();
+    v_places := places_left(v_kind);
+    SELECT count(*) INTO v_due FROM (
+      SELECT FROM job WHERE kind = p_kind AND status = 'queued' AND due_at <= v_now
+      ORDER BY due_at LIMIT p_count + 1) due;
 
-  -- A job whose worker has died has waited longest.
-  SELECT * INTO v_job FROM job j
-  WHERE j.kind = p_kind AND j.status = 'running' AND j.lease_until <= v_now
-    AND (j.reserved_until > v_now) IS NOT TRUE
-  ORDER BY j.lease_until LIMIT 1;
-  more := FOUND;
-  IF more THEN
+    -- A job whose worker has died has waited longest.
+    SELECT * INTO v_job FROM job j
+    WHERE j.kind = p_kind AND j.status = 'running' AND j.lease_until <= v_now
+      AND (j.reserved_until > v_now) IS NOT TRUE
+    ORDER BY j.lease_until LIMIT 1;
+  END IF;
+  IF v_job.id IS NOT NULL THEN
+    -- It counts twice, since there may be another.
+    v_due := v_due + 2;
     PERFORM enter_workspace(v_job.workspace_id);
     SELECT * INTO v_job FROM job j
     WHERE j.id = v_job.id AND j.lease_until <= v_now AND (j.reserved_until > v_now) IS NOT TRUE
     FOR NO KEY UPDATE SKIP LOCKED;
   END IF;
+  IF p_skipped::text <> '[]' THEN v_skipped := ARRAY(SELECT json_array_elements_text(p_skipped)); END IF;
 
-  -- It only spares a claim that would be turned back: the claim is what enforces the cap.
-  IF v_places <= 0 THEN
-    more := more OR v_due > 0;
-  ELSIF v_job.id IS NULL AND v_due > 0 THEN
-    v_skipped := ARRAY(SELECT json_array_elements_text(p_skipped));
-    IF p_low_priority = 'first' THEN
-      v_job := lock_next_in_turn(p_kind, true, p_after_low_priority, c_first_lane, v_skipped);
+  WHILE v_taken < least(p_count, v_due) LOOP
+    -- v_places only spares a claim that would be turned back: the claim is what enforces the cap.
+    IF v_job.id IS NULL AND (v_places <= 0) IS NOT TRUE THEN
+      IF p_low_priority = 'first' AND v_taken = 0 THEN
+        v_job := lock_next_in_turn(p_kind, true, p_after_low_priority, c_first_lane, v_skipped);
+      END IF;
+      IF v_job.id IS NULL THEN
+        v_job := lock_next_in_turn(p_kind, false, p_after_workspace_id, p_after_lane, v_skipped);
+      END IF;
+      IF v_job.id IS NULL AND p_low_priority = 'last' THEN
+        v_job := lock_next_in_turn(p_kind, true, p_after_low_priority, c_first_lane, v_skipped);
+      END IF;
     END IF;
-    IF v_job.id IS NULL THEN
-      v_job := lock_next_in_turn(p_kind, false, p_after_workspace_id, p_after_lane, v_skipped);
+    EXIT WHEN v_job.id IS NULL;
+    -- Only the first claim may wait for a lock, or two callers could each hold what the other needs.
+    IF v_taken > 0 THEN
+      EXIT WHEN v_job.attempts > 0 OR v_kind.max_running IS NOT NULL
+        OR EXISTS (SELECT FROM outbox WHERE id = v_job.event_id)
+        OR EXISTS (SELECT FROM workspace_limit l
+          WHERE l.workspace_id = v_job.workspace_id AND l.running_jobs IS NOT NULL);
     END IF;
-    IF v_job.id IS NULL AND p_low_priority = 'last' THEN
-      v_job := lock_next_in_turn(p_kind, true, p_after_low_priority, c_first_lane, v_skipped);
+
+    v_claim := claim_locked_job(v_job, v_kind, p_lease_seconds, false, true);
+    v_taken := v_taken + 1;
+    RETURN QUERY VALUES (v_claim.outcome, v_job.workspace_id, v_job.id, v_job.event_id,
+      v_job.event_type::text, v_claim.lease_token, v_claim.attempt, v_job.correlation_id, v_job.lane,
+      v_job.low_priority, v_due > v_taken);
+    EXIT WHEN v_claim.outcome <> 'claimed';
+
+    IF v_job.low_priority THEN
+      p_after_low_priority := v_job.workspace_id;
+    ELSE
+      p_after_workspace_id := v_job.workspace_id;
+      p_after_lane := v_job.lane;
     END IF;
-    more := more OR v_due > 1 OR v_job.id IS NULL;
+    v_job := NULL;
+  END LOOP;
+
+  IF v_taken = 0 THEN
+    more := v_due > 0;
+    RETURN NEXT;
   END IF;
-  IF v_job.id IS NULL THEN RETURN; END IF;
-
-  SELECT c.outcome, c.lease_token, c.attempt, v_job.workspace_id, v_job.id, v_job.event_id,
-    v_job.event_type, v_job.correlation_id, v_job.lane, v_job.low_priority
-  INTO outcome, lease_token, attempt, workspace_id, job_id, event_id, event_type, correlation_id,
-    lane, low_priority
-  FROM claim_locked_job(v_job, v_kind, p_lease_seconds, false, true) c;
 END $$;
 
 GRANT EXECUTE ON FUNCTION take_job TO mailroom_worker;

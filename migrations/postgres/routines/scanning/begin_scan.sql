@@ -5,7 +5,9 @@ RETURNS TABLE (
   blob_id uuid, size bigint, sha256 varchar, origin varchar, age_ms bigint, file_name varchar,
   allow_active_content boolean
 )
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp
+-- Each new connection would otherwise plan every statement six times.
+SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
   v_job job := lock_leased_job(p_workspace_id, p_job_id, p_token);
   v_policy upload_policy;

@@ -27,7 +27,7 @@ export async function startBareDatabase(plot: Plot, flushDelayMs = 0): Promise<B
   const azurite = await own(startAzurite({ directory: join(directory, 'azurite'), signal }));
   const connect = async (url = ''): Promise<Database> => {
     const views = Object.values(documentViews);
-    const database = await Database.connect(url, { poolSize: 10, views });
+    const database = await Database.connect(url, { poolSize: 10, views, batches: true });
     await own(Promise.resolve({ stop: () => database.close() }));
     return database;
   };

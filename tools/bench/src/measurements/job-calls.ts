@@ -1,6 +1,6 @@
 // A job's way through SQL alone, with no document, queue or scanner.
 import { randomUUID } from 'node:crypto';
-import { defineRoutine, type RowOf } from '@mailroom/database';
+import { batched, defineRoutine, type RowOf } from '@mailroom/database';
 import { NO_LANE, takeJob } from '@mailroom/job-truth';
 import { LEASE_KEY, type LeaseKey } from '@mailroom/lease';
 import { claimOutbox, finalizeOutbox, type OutboxRow } from '@mailroom/outbox';
@@ -27,11 +27,12 @@ const BARE_ROUTINES = `
   GRANT EXECUTE ON FUNCTION mailroom.enqueue_bare_job TO mailroom_api;
   GRANT EXECUTE ON FUNCTION mailroom.finish_bare_job TO mailroom_worker`;
 
-const enqueueJob = defineRoutine('enqueue_bare_job', { workspaceId: 'uuid' }, {});
-const finishJob = defineRoutine('finish_bare_job', LEASE_KEY, { held: 'boolean' });
+// Batched, as accept_upload and complete_job are.
+const enqueueJob = batched(defineRoutine('enqueue_bare_job', { workspaceId: 'uuid' }, {}));
+const finishJob = batched(defineRoutine('finish_bare_job', LEASE_KEY, { held: 'boolean' }));
 
 const TAKE: RowOf<typeof takeJob.parameters> = {
-  ...{ kind: 'scan', leaseSeconds: 30, lowPriority: 'last', skipped: [] },
+  ...{ kind: 'scan', count: 1, leaseSeconds: 30, lowPriority: 'last', skipped: [] },
   ...{ afterWorkspaceId: NO_LANE, afterLane: NO_LANE, afterLowPriority: NO_LANE },
 };
 
@@ -71,9 +72,8 @@ export class JobCalls {
     if (!held) throw new Error('A job lost its lease.');
   }
 
-  async finishAndTake(lease: LeaseKey): Promise<LeaseKey | undefined> {
-    const [ended, next] = await this.database.scanner.callPair([finishJob, lease], [takeJob, TAKE]);
-    if (!ended?.held) throw new Error('A job lost its lease.');
-    return leaseOf(next);
+  async takeUpTo(count: number): Promise<LeaseKey[]> {
+    const rows = await this.database.scanner.call(takeJob, { ...TAKE, count });
+    return rows.flatMap((row) => leaseOf(row) ?? []);
   }
 }

@@ -1,7 +1,5 @@
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { jobsChannel, pollJobs } from '@mailroom/job-truth';
-import type { LeaseKey } from '@mailroom/lease';
 import { startPostgres } from '@mailroom/local-services';
 import { WakeSignal, HINT_GAP_MS, HINT_RECHECK_MS } from '@mailroom/runtime';
 import { startBareDatabase } from '../contenders/bare-database';
@@ -19,6 +17,7 @@ type Path = (jobs: number) => Promise<unknown>;
 
 // A networked disk, or a synchronous standby, takes about this long.
 const SLOW_FLUSH_MS = 2;
+const POLL_MS = 1000;
 const SIDES = [
   { name: 'sqlPath', open: mailroomPath, flushDelayMs: 0 },
   { name: 'sqlPathPeer', open: graphilePath, flushDelayMs: 0 },
@@ -47,24 +46,19 @@ async function mailroomPath(
   const hint = new WakeSignal(HINT_GAP_MS, HINT_RECHECK_MS);
   database.scanner.onHint(jobsChannel('scan'), hint.ring);
 
+  // The jobs take no time, so the slots fill and empty together.
   async function consume(jobs: number): Promise<void> {
-    const running = new Set<Promise<void>>();
-    let left = jobs;
-    const runOn = async (first: LeaseKey): Promise<void> => {
-      for (let lease: LeaseKey | undefined = first; lease; left -= 1) {
-        lease = await calls.finishAndTake(lease);
-      }
-    };
-    while (left > 0) {
+    let nextPollAt = 0;
+    for (let left = jobs; left > 0;) {
       plot.signal.throwIfAborted();
-      await database.scanner.call(pollJobs, { kinds: ['scan'], awakeSeconds: 4 });
-      for (let lease; running.size < scanConcurrency && (lease = await calls.take());) {
-        const slot = runOn(lease).finally(() => running.delete(slot));
-        running.add(slot);
+      if (performance.now() >= nextPollAt) {
+        await database.scanner.call(pollJobs, { kinds: ['scan'], awakeSeconds: 4 });
+        nextPollAt = performance.now() + POLL_MS;
       }
-      await (running.size > 0
-        ? Promise.race([...running, delay(HINT_GAP_MS)])
-        : hint.wait(1000, plot.signal));
+      const leases = await calls.takeUpTo(scanConcurrency);
+      if (leases.length === 0) await hint.wait(POLL_MS, plot.signal);
+      await Promise.all(leases.map((lease) => calls.finish(lease)));
+      left -= leases.length;
     }
   }
   return (jobs) =>

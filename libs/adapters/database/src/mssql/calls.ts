@@ -1,7 +1,7 @@
 import driver from 'mssql';
 import type { QueryRunner } from 'typeorm';
-import { SCHEMA } from '../dialect';
-import type { Call, Routine } from '../routine';
+import { BATCH_LOCK_MS, SCHEMA, type BatchedCall } from '../dialect';
+import type { Routine } from '../routine';
 import { sqlName, sqlType, type SqlType } from '../shape';
 
 type Row = Record<string, unknown>;
@@ -38,34 +38,56 @@ export async function runCall(
   statement: string,
   values: unknown[],
 ): Promise<Row[]> {
-  const sets = await send(runner, statement, [{ routine, values }]);
+  const sets = await send(runner, routine, statement, [values]);
   return sets.flat().map((row) => renamed(routine, row));
 }
 
-/** The second routine must answer with exactly one result set. */
-export async function runPair(
+/** Each call takes its arguments and then its actor. A row with the one column `$call` opens its answer. */
+export function batchStatement(routine: Routine, size: number): string {
+  const width = Object.keys(routine.parameters).length + 1;
+  const calls = Array.from(
+    { length: size },
+    (_, index) => `SET @actor = NULLIF(@${(index + 1) * width - 1}, N'');
+    EXEC sys.sp_set_session_context N'mailroom.actor', @actor;
+    SELECT ${index} AS [$call]; ${callStatement(routine, index * width)};`,
+  );
+  // Both settings end with the statement, since the driver sends it through sp_executesql.
+  return `SET XACT_ABORT ON; SET LOCK_TIMEOUT ${BATCH_LOCK_MS}; DECLARE @actor nvarchar(4000);
+    BEGIN TRANSACTION; ${calls.join(' ')} COMMIT;`;
+}
+
+export async function runBatch(
   runner: QueryRunner,
-  first: Call,
-  second: Call,
-): Promise<(Row | undefined)[]> {
-  const batch = `${callStatement(first.routine)}; ${callStatement(second.routine, first.values.length)}`;
-  const sets = await send(runner, batch, [first, second]);
-  const other = sets.pop()?.[0];
-  const [one] = sets.flat();
-  return [one && renamed(first.routine, one), other && renamed(second.routine, other)];
+  routine: Routine,
+  calls: BatchedCall[],
+): Promise<Row[][]> {
+  const values = calls.map((call) => [...call.values, call.actor]);
+  const sets = await send(runner, routine, batchStatement(routine, calls.length), values);
+  const answers: Row[][] = [];
+  for (const row of sets.flat()) {
+    if ('$call' in row) answers.push([]);
+    else answers.at(-1)?.push(renamed(routine, row));
+  }
+  return answers;
 }
 
 /** Goes to TypeORM's pool or transaction directly, as its runner would drop every result set but the first. */
-async function send(runner: QueryRunner, statement: string, calls: Call[]): Promise<Row[][]> {
+async function send(
+  runner: QueryRunner,
+  routine: Routine,
+  statement: string,
+  calls: unknown[][],
+): Promise<Row[][]> {
   const { master } = runner.dataSource.driver as unknown as { master: driver.ConnectionPool };
   const { databaseConnection } = runner as unknown as { databaseConnection: driver.Transaction };
   const request = (runner.isTransactionActive ? databaseConnection : master).request();
-  const values = calls.flatMap((call) => call.values);
-  const fields = calls.flatMap(({ routine }) => Object.values(routine.parameters));
-  for (const [index, value] of values.entries()) {
+  const fields = Object.values(routine.parameters);
+  const inputs = calls.flatMap((values) =>
     // An actor comes after the routine's own arguments.
-    request.input(String(index), TYPES[sqlType(fields[index] ?? 'text')], value);
-  }
+    values.map((value, index) => ({ value, type: TYPES[sqlType(fields[index] ?? 'text')] })),
+  );
+  for (const [index, { type, value }] of inputs.entries())
+    request.input(String(index), type, value);
   return (await request.query<Row>(statement)).recordsets;
 }
 

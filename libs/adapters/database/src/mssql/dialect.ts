@@ -1,7 +1,7 @@
 import type { Dialect } from '../dialect';
 import { administration } from './administration';
 import { inspectAuthority } from './authority';
-import { attributedStatement, callStatement, runCall, runPair } from './calls';
+import { attributedStatement, batchStatement, callStatement, runBatch, runCall } from './calls';
 import { connectionOptions } from './connection';
 import { classify } from './faults';
 import { migrating } from './migrating';
@@ -24,7 +24,8 @@ export const mssql: Dialect = {
   callStatement,
   attributedStatement,
   runCall,
-  runPair,
+  batchStatement,
+  runBatch,
   async enterWorkspace(query, workspaceId) {
     await query(ENTER_WORKSPACE, [workspaceId]);
   },

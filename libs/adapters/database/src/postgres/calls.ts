@@ -1,6 +1,6 @@
 import type { QueryRunner } from 'typeorm';
-import { SCHEMA } from '../dialect';
-import type { Call, Routine } from '../routine';
+import { BATCH_LOCK_MS, SCHEMA, type BatchedCall } from '../dialect';
+import type { Routine } from '../routine';
 import { sqlName, sqlType, type SqlType } from '../shape';
 import type { PooledClient } from './connection';
 
@@ -17,7 +17,7 @@ const TYPE_NAMES: Record<SqlType, string> = {
 };
 
 export function callStatement(routine: Routine): string {
-  return `SELECT ${selected(routine, 'called', '').join(', ')} FROM ${invocation(routine, 0)} called`;
+  return `SELECT ${selected(routine)} FROM ${invocation(routine, (index) => `$${index + 1}`)}`;
 }
 
 // A condition that names no column is tested once, before the routine runs.
@@ -38,31 +38,42 @@ export async function runCall(
   return (await client.query<Row>({ name: client.isDirect ? name : undefined, text, values })).rows;
 }
 
-export async function runPair(
+export async function runBatch(
   runner: QueryRunner,
-  first: Call,
-  second: Call,
-): Promise<(Row | undefined)[]> {
-  const columns = [...selected(first.routine, 'a', 'a.'), ...selected(second.routine, 'b', 'b.')];
-  // A left join with no condition can only be a loop, which reads its left side first.
-  const text = `SELECT ${columns.join(', ')} FROM ${invocation(first.routine, 0)} a
-    LEFT JOIN ${invocation(second.routine, first.values.length)} b ON true`;
-  const name = `${first.routine.name}+${second.routine.name}`;
-  const [row] = await runCall(runner, { name }, text, [...first.values, ...second.values]);
-
-  const partOf = ({ routine }: Call, prefix: string): Row | undefined =>
-    row && Object.fromEntries(Object.keys(routine.columns).map((key) => [key, row[prefix + key]]));
-  return [partOf(first, 'a.'), partOf(second, 'b.')];
+  routine: Routine,
+  calls: BatchedCall[],
+): Promise<Row[][]> {
+  const name = `${routine.name}[]`;
+  const json = JSON.stringify(calls.map(({ actor, values }) => [actor, ...values]));
+  const answers = calls.map((): Row[] => []);
+  for (const { $call, ...row } of await runCall(runner, { name }, batchStatement(routine), [
+    json,
+  ])) {
+    answers[Number($call) - 1]?.push(row);
+  }
+  return answers;
 }
 
-function invocation({ name, parameters }: Routine, valuesBefore: number): string {
+// The join can only be a loop, which sets each call's actor just before it runs. As JSON, a batch of
+// any size has the same plan.
+export function batchStatement(routine: Routine): string {
+  return `SELECT batch.position AS "$call", ${selected(routine)} FROM (
+      SELECT given, position, set_config('mailroom.actor', given->>0, true)
+      FROM jsonb_array_elements($1::jsonb) WITH ORDINALITY AS calls (given, position)
+      WHERE (SELECT set_config('lock_timeout', '${BATCH_LOCK_MS}', true)) IS NOT NULL) batch,
+    ${invocation(routine, (index) => `(batch.given->>${index + 1})`)}`;
+}
+
+function invocation({ name, parameters }: Routine, valueAt: (index: number) => string): string {
   const values = Object.entries(parameters).map(
     ([parameter, field], index) =>
-      `p_${sqlName(parameter)} => $${valuesBefore + index + 1}::${TYPE_NAMES[sqlType(field)]}`,
+      `p_${sqlName(parameter)} => ${valueAt(index)}::${TYPE_NAMES[sqlType(field)]}`,
   );
-  return `${SCHEMA}.${name}(${values.join(', ')})`;
+  return `${SCHEMA}.${name}(${values.join(', ')}) called`;
 }
 
-function selected({ columns }: Routine, alias: string, prefix: string): string[] {
-  return Object.keys(columns).map((key) => `${alias}.${sqlName(key)} AS "${prefix}${key}"`);
+function selected({ columns }: Routine): string {
+  return Object.keys(columns)
+    .map((key) => `called.${sqlName(key)} AS "${key}"`)
+    .join(', ');
 }

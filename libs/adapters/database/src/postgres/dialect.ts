@@ -2,7 +2,7 @@ import pg from 'pg';
 import { SCHEMA, type Dialect } from '../dialect';
 import { administration } from './administration';
 import { inspectAuthority } from './authority';
-import { attributedStatement, callStatement, runCall, runPair } from './calls';
+import { attributedStatement, batchStatement, callStatement, runBatch, runCall } from './calls';
 import { CONNECT_TIMEOUT_MS, PooledClient, clientConfig } from './connection';
 import { classify } from './faults';
 import { NotifyHints } from './hints';
@@ -33,7 +33,8 @@ export const postgres: Dialect = {
   callStatement,
   attributedStatement,
   runCall,
-  runPair,
+  batchStatement,
+  runBatch,
   async enterWorkspace(query, workspaceId) {
     await query(`SELECT set_config('mailroom.workspace_id', $1, true)`, [workspaceId]);
   },

@@ -33,7 +33,7 @@ interface StoredChild {
 export async function commitDocuments(commit: Commit, output: DocumentsOutput): Promise<void> {
   const { job, limits, handlerRevision } = commit;
   const children = await unlessAborted(storeChildren(commit, output), job.signal);
-  const answer = await job.lease.settle(childRoutines.complete, {
+  const answer = await job.lease.call(childRoutines.complete, {
     children: children.map((child, index) => ({ place: index + 1, ...child })),
     storedBytes: limits.storedBytes,
     backlog: limits.backlog,
