@@ -5,6 +5,8 @@ const LEASE_SECONDS = 30;
 const MOST_AT_ONCE = 64;
 /** Short, since a deleted workspace's purge waits for spare rows too. */
 const SPARE_MS = 1000;
+/** While uploads keep coming, spare rows are kept for this share of their lease, and then SPARE_MS. */
+const KEPT_SHARE = 0.1;
 
 /** An upload's row, which names its blob. */
 export interface Reservation {
@@ -41,7 +43,11 @@ export class UploadReservations {
     for (;;) {
       const stock = this.stockOf(workspaceId);
       const reservation = stock.spare.pop();
-      if (reservation) return reservation;
+      if (reservation) {
+        const ageMs = performance.now() - reservation.askedAt;
+        if (ageMs < this.leaseSeconds * 1000 * KEPT_SHARE) stock.idle?.refresh();
+        return reservation;
+      }
       stock.refilling ??= this.refill(workspaceId, stock);
       if (!(await stock.refilling)) return undefined;
     }

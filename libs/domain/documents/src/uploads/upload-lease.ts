@@ -12,11 +12,13 @@ const RENEWALS_PER_LEASE = 6;
 export const leaseExpired = (): Error =>
   new DependencyUnavailable('database', "an upload's lease ran out");
 
+const wholeMsUntil = (time: number): number => Math.max(0, Math.floor(time - performance.now()));
+
 /** Keeps an upload's row alive until `stop`. A small upload ends before the first renewal. */
 export class UploadLease {
   workspaceDeleted = false;
   private readonly loss = new AbortController();
-  private readonly renewals: NodeJS.Timeout;
+  private renewal: NodeJS.Timeout | undefined;
   private expiry: NodeJS.Timeout | undefined;
   private stopped = false;
 
@@ -24,8 +26,7 @@ export class UploadLease {
     private readonly database: Database,
     private readonly reservation: Reservation,
   ) {
-    const everyMs = (reservation.leaseSeconds * 1000) / RENEWALS_PER_LEASE;
-    this.renewals = setInterval(() => void this.renew(), everyMs);
+    this.renewAfter(reservation.askedAt);
     this.trustFrom(reservation.askedAt);
   }
 
@@ -36,13 +37,19 @@ export class UploadLease {
 
   stop(): void {
     this.stopped = true;
-    clearInterval(this.renewals);
+    clearTimeout(this.renewal);
     clearTimeout(this.expiry);
+  }
+
+  /** Counted from when the row was last asked for, since it may have lain spare for a while. */
+  private renewAfter(askedAt: number): void {
+    const dueAt = askedAt + (this.reservation.leaseSeconds * 1000) / RENEWALS_PER_LEASE;
+    this.renewal = setTimeout(() => void this.renew(), wholeMsUntil(dueAt));
   }
 
   private trustFrom(askedAt: number): void {
     const trustedMs = this.reservation.leaseSeconds * 1000 * TRUSTED_SHARE;
-    const leftMs = askedAt + trustedMs - performance.now();
+    const leftMs = wholeMsUntil(askedAt + trustedMs);
     clearTimeout(this.expiry);
     if (leftMs > 0) this.expiry = setTimeout(() => this.lose(), leftMs);
     else this.lose();
@@ -50,6 +57,7 @@ export class UploadLease {
 
   private async renew(): Promise<void> {
     const [{ workspaceId, blobId, leaseSeconds }, askedAt] = [this.reservation, performance.now()];
+    this.renewAfter(askedAt);
     const answer = await this.database
       .callOne(uploadRoutines.renew, { workspaceId, blobId, leaseSeconds })
       // The expiry ends these tries.
