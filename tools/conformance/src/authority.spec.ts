@@ -104,6 +104,7 @@ const MAY_CALL = {
     'change_retention_policy',
     'update_document',
     'read_documents',
+    'find_gone_documents',
     'read_output',
     'accept_output_request',
     'read_text',

@@ -82,7 +82,10 @@ export class DocumentsController {
     @Res() response: Response,
   ): Promise<void> {
     const key = { workspaceId, id };
-    sendDocument(response, await this.verdicts.read(key, query.waitMs(), closeSignalOf(response)));
+    sendDocument(
+      response,
+      await this.verdicts.read(key, query.waitMs(), () => closeSignalOf(response)),
+    );
   }
 
   @Patch(':id')

@@ -144,7 +144,7 @@ export class UploadsController {
         const document = await this.verdicts.read(
           { workspaceId, id },
           query.waitMs(),
-          closeSignalOf(response),
+          () => closeSignalOf(response),
           outcome === 'accepted',
         );
         sendDocument(response.status(202).setHeader('Location', `/v1/documents/${id}`), document);

@@ -51,5 +51,5 @@ export { writeResumableUpload } from './uploads/resumable/write';
 export { UploadReservations } from './uploads/reservations';
 export { uploadRoutines } from './uploads/routines';
 export { canonical, fieldsValidator, nameValidator, textValidator } from './validators';
-export { VerdictWatch } from './verdict-watch';
+export { VerdictWatch, findGoneDocuments } from './verdict-watch';
 export { versionJson } from './version-json';

@@ -7,22 +7,25 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp
 SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
   v_workspace record;
-  v_id uuid;
+  v_ids uuid[];
 BEGIN
   FOR v_workspace IN
     SELECT k."workspaceId" AS id, array_agg(k.id) AS document_ids
     FROM json_to_recordset(p_keys) AS k ("workspaceId" uuid, id uuid) GROUP BY 1
   LOOP
     PERFORM enter_workspace(v_workspace.id);
-    -- Most waiters have no verdict yet, and one index probe says so.
-    FOR v_id IN
-      SELECT wanted FROM unnest(v_workspace.document_ids) wanted
-      WHERE NOT p_only_with_verdict OR (
-        SELECT security_status NOT IN ('pending', 'scanning') FROM document_version
-        WHERE document_id = wanted ORDER BY number DESC LIMIT 1)
-    LOOP
-      RETURN QUERY SELECT * FROM document_summary WHERE id = v_id;
-    END LOOP;
+    v_ids := v_workspace.document_ids;
+    IF p_only_with_verdict THEN
+      -- Most waiters have no verdict yet, and one index probe says so.
+      v_ids := ARRAY(
+        SELECT wanted FROM unnest(v_ids) wanted WHERE (
+          SELECT security_status NOT IN ('pending', 'scanning') FROM document_version
+          WHERE document_id = wanted ORDER BY number DESC LIMIT 1));
+      CONTINUE WHEN cardinality(v_ids) = 0;
+    END IF;
+    -- The view costs more to start than to run, so it starts once. OFFSET keeps it a lookup by id.
+    RETURN QUERY SELECT summary.* FROM unnest(v_ids) wanted,
+      LATERAL (SELECT * FROM document_summary WHERE id = wanted OFFSET 0) summary;
   END LOOP;
 END $$;
 
