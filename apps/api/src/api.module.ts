@@ -1,9 +1,8 @@
 import { Database } from '@mailroom/database';
 import { VerdictWatch } from '@mailroom/documents';
 import { Module } from '@nestjs/common';
-import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR, APP_PIPE } from '@nestjs/core';
+import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
 import { AccessGuard } from './access/access.guard';
-import { ActorInterceptor } from './access/actor.interceptor';
 import { MeController } from './access/me.controller';
 import { TokenVerifier } from './access/oidc/token-verifier';
 import { AuditController } from './audit/audit.controller';
@@ -68,8 +67,8 @@ import { UploadsController } from './uploads/uploads.controller';
       useFactory: (database: Database) => new VerdictWatch(database),
       inject: [Database],
     },
+    // No global interceptor: with one, Nest passes every request through RxJS.
     { provide: APP_GUARD, useClass: AccessGuard },
-    { provide: APP_INTERCEPTOR, useClass: ActorInterceptor },
     { provide: APP_PIPE, useClass: InputPipe },
     { provide: APP_FILTER, useClass: ProblemFilter },
   ],

@@ -5,7 +5,7 @@ import { jobSummaries } from '@mailroom/job-truth';
 import { reportViews } from '@mailroom/reports';
 import { runApp } from '@mailroom/startup';
 import manifest from '../manifest.json';
-import { currentActor } from './access/actor.interceptor';
+import { currentActor } from './access/actor';
 import { startApi } from './start-api';
 
 runApp({

@@ -3,13 +3,12 @@ import { VerdictWatch } from '@mailroom/documents';
 import { listen, type Stop } from '@mailroom/runtime';
 import { NEST_OPTIONS, rootModule, type AppContext } from '@mailroom/startup';
 import { NestFactory } from '@nestjs/core';
-import { ExpressAdapter } from '@nestjs/platform-express';
-import express, { type Express, type Request } from 'express';
+import { followActor } from './access/actor';
 import { ApiModule } from './api.module';
 import { serveConsole } from './console/serve-console';
 import { BodyLimits } from './http/body-limits';
-import { parseQuery } from './http/client-text';
 import { prepareDrain } from './http/drain';
+import { ExpressServer, createExpress } from './http/express-server';
 import { observeRequests } from './http/observe-requests';
 import { refuseUnreadable } from './http/unreadable-requests';
 import { browserHeaders } from './links/browser-headers';
@@ -22,13 +21,13 @@ const KEEP_ALIVE_MS = 65_000;
 
 export async function startApi(context: AppContext): Promise<Stop> {
   const routes = createExpress()
-    .use(observeRequests(context), serveConsole())
+    .use(observeRequests(context), serveConsole(), followActor)
     .use(
       [UPLOADS_PATH, `${LINKS_PATH}/upload`, `${LINKS_PATH}/resume`],
       tusHeaders(context.settings),
     )
     .use([UPLOADS_PATH, LINKS_PATH], browserHeaders(context.settings));
-  const app = await NestFactory.create(rootModule(context, ApiModule), new ExpressAdapter(routes), {
+  const app = await NestFactory.create(rootModule(context, ApiModule), new ExpressServer(routes), {
     ...NEST_OPTIONS,
     // Its parsers would read a body before the guard has checked the caller.
     bodyParser: false,
@@ -54,17 +53,4 @@ export async function startApi(context: AppContext): Promise<Stop> {
     await drain();
     await app.close();
   };
-}
-
-function createExpress(): Express {
-  const routes = express().disable('x-powered-by').disable('etag').set('query parser', parseQuery);
-  // A verdict changes a document but not its ETag, so Express must never answer 304.
-  Object.defineProperty(routes.request, 'fresh', { value: false });
-  // So `@Body()` hands InputPipe the request itself, still unread.
-  Object.defineProperty(routes.request, 'body', {
-    get(this: Request) {
-      return this;
-    },
-  });
-  return routes;
 }

@@ -13,6 +13,7 @@ import { Problem } from '../http/problem';
 import { LinkSigner } from '../links/link-signer';
 import { UploadAdmission } from '../uploads/admission';
 import { adminRequired, declarationOf, type Caller } from './access';
+import { actorOf } from './actor';
 import { workspaceUnknown } from './oidc/claims';
 import { TokenVerifier } from './oidc/token-verifier';
 import { undeclaredError, undeclaredRoutes } from './undeclared-routes';
@@ -43,6 +44,12 @@ export class AccessGuard implements CanActivate, OnModuleInit {
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const response = context.switchToHttp().getResponse<Response>();
+    await this.admit(context, response);
+    response.locals.actor = actorOf(response);
+    return true;
+  }
+
+  private async admit(context: ExecutionContext, response: Response): Promise<void> {
     const { locals, req: request } = response;
     const handler = context.getHandler();
     const declared = declarationOf(handler);
@@ -50,19 +57,19 @@ export class AccessGuard implements CanActivate, OnModuleInit {
     const { audience, action } = declared;
     switch (audience) {
       case 'anyone':
-        return true;
+        return;
       case 'upload link holder':
         locals.link = this.links.verify('upload', String(request.params.token));
-        return true;
+        return;
       case 'resume link holder':
         locals.link = this.links.verify('resume', String(request.params.token));
-        return true;
+        return;
       case 'download link holder':
         locals.link = this.links.verify('download', String(request.params.token));
-        return true;
+        return;
       case 'signature holder':
         locals.signedMessage = await this.signatures.verify(request);
-        return true;
+        return;
       case 'member':
       case 'admin': {
         const identity = await this.identify(response);
@@ -74,7 +81,7 @@ export class AccessGuard implements CanActivate, OnModuleInit {
         }
         if (audience === 'admin' && identity.role !== 'admin') throw adminRequired(action);
         locals.caller = identity;
-        return true;
+        return;
       }
       case 'platform': {
         const identity = await this.identify(response);
@@ -85,7 +92,7 @@ export class AccessGuard implements CanActivate, OnModuleInit {
           );
         }
         locals.platformPrincipal = identity.principal;
-        return true;
+        return;
       }
     }
   }

@@ -104,5 +104,11 @@ export function foundJson(document: FoundDocument): DocumentJson {
 
 export function sendDocument(response: Response, document: DocumentSummary | undefined): void {
   if (document === undefined) throw notFound('document');
-  response.setHeader('ETag', `"${document.revision}"`).json(documentJson(document));
+  // Not `json`, which parses and rebuilds the type for every answer.
+  const body = JSON.stringify(documentJson(document));
+  response
+    .setHeader('ETag', `"${document.revision}"`)
+    .setHeader('Content-Type', 'application/json; charset=utf-8')
+    .setHeader('Content-Length', Buffer.byteLength(body))
+    .end(body);
 }

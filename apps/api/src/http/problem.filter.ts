@@ -1,7 +1,11 @@
+import { Database } from '@mailroom/database';
 import { DependencyUnavailable, Log, stackFrames } from '@mailroom/runtime';
 import { BlobLost, BlobWithheld } from '@mailroom/storage';
+import { findWorkspace } from '@mailroom/workspaces';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { Response } from 'express';
+import type { Caller } from '../access/access';
+import { workspaceInactive } from '../access/workspace-state';
 import { RESPONSE_CLOSED, correlationIdOf } from './observe-requests';
 import { Problem, contentBlocked, problemJson, type ProblemCode } from './problem';
 import { discardBody } from './request-body';
@@ -14,12 +18,28 @@ const OUTAGES: Record<string, ProblemCode> = {
 /** Turns whatever a route throws into a problem response (RFC 9457). */
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
-  constructor(private readonly log: Log) {}
+  constructor(
+    private readonly database: Database,
+    private readonly log: Log,
+  ) {}
 
-  catch(error: unknown, host: ArgumentsHost): void {
+  async catch(error: unknown, host: ArgumentsHost): Promise<void> {
     // The client has gone, which is no fault.
     if (error === RESPONSE_CLOSED) return;
     const response = host.switchToHttp().getResponse<Response>();
+    const caller = response.locals.caller as Caller | undefined;
+    const isExplained = error instanceof Problem || error instanceof DependencyUnavailable;
+    const isLate = caller && !isExplained && (await this.isDeleted(caller.workspaceId));
+    this.answer(response, isLate ? workspaceInactive('deleted') : error);
+  }
+
+  /** A slow request can outlast its workspace. A foreign key then refuses it, and that is no fault. */
+  private async isDeleted(workspaceId: string): Promise<boolean> {
+    const workspace = await findWorkspace(this.database, workspaceId).catch(() => undefined);
+    return workspace?.state === 'deleted';
+  }
+
+  private answer(response: Response, error: unknown): void {
     const correlationId = correlationIdOf(response);
     const body = problemJson(problemOf(error), correlationId);
     const { code, status } = body;

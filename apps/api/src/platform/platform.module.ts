@@ -1,6 +1,4 @@
 import { Module } from '@nestjs/common';
-import { APP_INTERCEPTOR } from '@nestjs/core';
-import { LateRequestInterceptor } from '../access/late-request.interceptor';
 import { DeliveriesModule } from '../deliveries/deliveries.module';
 import { KeysController } from './keys.controller';
 import { LimitsController } from './limits.controller';
@@ -21,6 +19,5 @@ import { WorkspacesController } from './workspaces.controller';
     PlatformAutomationsController,
     PlatformRunsController,
   ],
-  providers: [{ provide: APP_INTERCEPTOR, useClass: LateRequestInterceptor }],
 })
 export class PlatformModule {}

@@ -61,8 +61,11 @@ export async function readUpload(
   if (query.metadata !== undefined && sent.metadata !== undefined) {
     throw new Problem('invalid_request', 'Send metadata in the query or in the form, not in both.');
   }
-  const json = parseJsonObject(query.metadata ?? sent.metadata ?? '{}', 'metadata');
-  const metadata = validated(UploadMetadata, json, 'metadata');
+  const json = query.metadata ?? sent.metadata;
+  const metadata =
+    json === undefined
+      ? new UploadMetadata()
+      : validated(UploadMetadata, parseJsonObject(json, 'metadata'), 'metadata');
   return {
     name: name === undefined ? null : canonical(name),
     externalId: metadata.externalId && canonical(metadata.externalId),

@@ -1,13 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { nameActor } from '@mailroom/audit';
-import {
-  Injectable,
-  type CallHandler,
-  type ExecutionContext,
-  type NestInterceptor,
-} from '@nestjs/common';
-import type { Response } from 'express';
-import type { Observable } from 'rxjs';
+import type { RequestHandler, Response } from 'express';
 import type { LinkMaker } from '../links/link-signer';
 import type { Caller } from './access';
 import { onBehalfOf } from './on-behalf-of';
@@ -18,21 +11,16 @@ interface Admitted {
   link?: LinkMaker;
 }
 
-const actors = new AsyncLocalStorage<string | undefined>();
+const requests = new AsyncLocalStorage<{ actor?: string }>();
 
 /** Whom the request under way acts for. */
-export const currentActor = (): string | undefined => actors.getStore();
+export const currentActor = (): string | undefined => requests.getStore()?.actor;
 
 /** Every event that a handler causes names whom AccessGuard let in, so no route can forget to. */
-@Injectable()
-export class ActorInterceptor implements NestInterceptor {
-  intercept(context: ExecutionContext, next: CallHandler<unknown>): Observable<unknown> {
-    const actor = actorOf(context.switchToHttp().getResponse<Response>());
-    return actors.run(actor, () => next.handle());
-  }
-}
+export const followActor: RequestHandler = (_, response, next) =>
+  requests.run(response.locals, next);
 
-function actorOf({ locals, req: request }: Response): string | undefined {
+export function actorOf({ locals, req: request }: Response): string | undefined {
   const { caller, platformPrincipal, link } = locals as Admitted;
   if (caller)
     return nameActor(caller.principal, {
