@@ -91,3 +91,17 @@ test('a familiar key is refused as soon as it is revoked', async () => {
     expect(await platform.get('/v1/workspaces')).toMatchObject(problem(401, 'key_revoked'));
   }
 });
+
+test('familiar keys that come together each get their own answer', async () => {
+  const { owner } = installation.system;
+  const [first, second] = [await installation.workspace(api), await installation.workspace(api)];
+  const { id, key } = await createKey(owner, { workspaceId: first.id, role: 'admin' });
+  const clients = [first.member, new Client(api.url, key), second.member];
+  const path = `/v1/documents/${(await first.member.upload()).id}`;
+  for (const client of clients) await client.get(path);
+  await revokeKey(owner, id);
+
+  const answers = await Promise.all(crowd((_, n) => clients[n % 3].get(path)));
+
+  expect(answers.map(({ status }) => status)).toEqual(crowd((_, n) => [200, 401, 404][n % 3]));
+});

@@ -135,7 +135,12 @@ test('while the database lags, only a few files of each workspace wait for their
   const other = await installation.workspace(api);
   for (const client of [member, admin, other.member]) await client.get('/v1/me');
   let held = 0;
-  proxy.intercept((chunk) => (chunk.includes('authenticate_key') && ++held ? 'hold' : 'pass'));
+  proxy.intercept((chunk) => {
+    if (!chunk.includes('authenticate_key')) return 'pass';
+    // One round trip may carry several keys' hashes.
+    held += String(chunk).match(/[0-9a-f]{64}/g).length;
+    return 'hold';
+  });
 
   const sent = [member, member, admin].map((client) => client.post(UPLOAD, Buffer.alloc(100_000)));
 

@@ -1,12 +1,21 @@
-import { findRow, takePage, type Database, type Page, type PageRequest } from '@mailroom/database';
+import {
+  batched,
+  findRow,
+  takePage,
+  type Database,
+  type Page,
+  type PageRequest,
+} from '@mailroom/database';
 import { documentRoutines } from './routines';
 import { documentViews, type DocumentKey, type DocumentSummary, type GatedVersion } from './rows';
+
+const readOne = batched(documentRoutines.read);
 
 export async function findDocument(
   database: Database,
   key: DocumentKey,
 ): Promise<DocumentSummary | undefined> {
-  return (await database.call(documentRoutines.read, { keys: [key], onlyWithVerdict: false }))[0];
+  return (await database.call(readOne, { keys: [key], onlyWithVerdict: false }))[0];
 }
 
 /** Highest number first. */

@@ -1,8 +1,11 @@
-import { BatchedLookup, type Database, type RowOf } from '@mailroom/database';
+import { BatchedLookup, batched, type Database, type RowOf } from '@mailroom/database';
 import { hashOfKey, keyRoutines, type KeyScope } from './keys';
 import type { WorkspaceState } from './workspaces';
 
 const REMEMBERED_KEYS = 100_000;
+
+/** Apart from `keyRoutines.authenticate`, so that no familiar key waits behind made-up ones. */
+const authenticateFamiliar = batched(keyRoutines.authenticate);
 
 type StoredKey = RowOf<typeof keyRoutines.authenticate.columns>;
 
@@ -12,14 +15,14 @@ export type Authentication =
 
 /**
  * Asks the database every time, so that a revocation or suspension holds at once on every replica.
- * What it remembers only picks the lane: a key that it last accepted is looked up at once, and all
- * others in batches, on one connection.
+ * What it remembers only picks the lane: keys that it last accepted are looked up together, and
+ * all others apart from them, on one connection.
  */
 export class KeyAuthenticator {
   /** By hash, with the one that was used longest ago first. */
   private readonly owners = new Map<string, string>();
   private readonly unfamiliar = new BatchedLookup<StoredKey>(
-    (keyHashes) => this.lookUp(keyHashes),
+    (keyHashes) => this.database.call(keyRoutines.authenticate, { keyHashes }),
     ({ keyHash }) => keyHash,
   );
 
@@ -33,17 +36,13 @@ export class KeyAuthenticator {
   async authenticate(key: string): Promise<Authentication> {
     const hash = hashOfKey(key);
     const stored = this.owners.has(hash)
-      ? (await this.lookUp([hash]))[0]
+      ? (await this.database.call(authenticateFamiliar, { keyHashes: [hash] }))[0]
       : await this.unfamiliar.find(hash);
 
     const authentication = authenticationOf(stored);
     this.owners.delete(hash);
     if (authentication.outcome === 'accepted') this.remember(hash, authentication.scope);
     return authentication;
-  }
-
-  private lookUp(keyHashes: string[]): Promise<StoredKey[]> {
-    return this.database.call(keyRoutines.authenticate, { keyHashes });
   }
 
   private remember(hash: string, scope: KeyScope): void {
