@@ -12,6 +12,8 @@ interface AzuriteOptions extends ServiceOptions {
   queuePort?: number;
   /** As Azurite does by default. It then refuses Mailroom's SDK, which is newer. */
   checksApiVersion?: boolean;
+  /** For the Node.js that runs it. */
+  nodeOptions?: string[];
 }
 
 export interface LocalAzurite extends LocalService {
@@ -37,6 +39,7 @@ export async function startAzurite(options: AzuriteOptions): Promise<LocalAzurit
     name: 'Azurite',
     command: process.execPath,
     args: [
+      ...(options.nodeOptions ?? []),
       installed.resolve('azurite/dist/src/azurite.js'),
       ...['--location', join(home.directory, 'data')],
       ...['--blobHost', LOOPBACK, '--blobPort', String(blobPort)],

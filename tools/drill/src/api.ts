@@ -1,16 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { History, Upload } from './checker/history';
+import type { Download, History, Upload } from './checker/history';
 import { sha256, type DrillFile } from './files';
 import type { Stack } from './stack/stack';
 
 const REQUEST_LIMIT_MS = 30_000;
-const PATIENCE_MS = 180_000;
+export const PATIENCE_MS = 180_000;
+export const RETRY_MS = 150;
+const FINAL_TRIES = 4;
 
 /** The workspaces' admins, over HTTP. They record what they are told. */
 export class Api {
   /** Answers of 500, which no outage should cause. */
   internalErrors = 0;
+  private requests = 0;
 
   constructor(
     private readonly stack: Stack,
@@ -43,7 +46,7 @@ export class Api {
         }))
         .catch(() => undefined);
       if (answer && answer.status < 500) return answer;
-      await delay(150);
+      await delay(RETRY_MS);
     }
     throw new Error(`${method} ${path} got no answer in ${PATIENCE_MS / 1000} s.`);
   }
@@ -63,25 +66,41 @@ export class Api {
   }
 
   /** One try, whatever the document's state. Even a body that is cut short counts as served. */
-  async download({ workspaceId, documentId }: Upload, final = false): Promise<void> {
+  async download({ workspaceId, documentId }: Upload): Promise<Download | undefined> {
     const askedAt = Date.now();
     const path = `/documents/${documentId}/content`;
     const response = await this.request(workspaceId, path).catch(() => undefined);
-    if (response === undefined) return;
-    const answer = { documentId, askedAt, answeredAt: Date.now(), status: response.status, final };
+    if (response === undefined) return undefined;
+    const answer = { documentId, askedAt, answeredAt: Date.now(), status: response.status };
     const digest = await response.arrayBuffer().then(
       (bytes) => sha256(Buffer.from(bytes)),
       () => null,
     );
-    this.history.downloads.push({ ...answer, sha256: digest });
+    const download = { ...answer, sha256: digest, final: false };
+    this.history.downloads.push(download);
+    return download;
   }
 
+  /** Only a whole answer that is no outage counts as final. */
+  async downloadAtEnd(upload: Upload): Promise<void> {
+    for (let tries = 0; tries < FINAL_TRIES; tries++) {
+      const download = await this.download(upload);
+      if (download && download.status < 500 && download.sha256 !== null) {
+        download.final = true;
+        return;
+      }
+      await delay(RETRY_MS);
+    }
+  }
+
+  /** At each replica in turn. */
   urlOf(path: string): string {
-    return `${this.stack.apiUrl}/v1${path}`;
+    const { apiUrls } = this.stack;
+    return `${String(apiUrls[this.requests++ % apiUrls.length])}/v1${path}`;
   }
 
   authorization(workspaceId: string): Record<string, string> {
-    const key = this.stack.workspaces.find(({ id }) => id === workspaceId)?.adminKey;
+    const key = this.stack.everyWorkspace.find(({ id }) => id === workspaceId)?.adminKey;
     return { Authorization: `Bearer ${String(key)}` };
   }
 

@@ -4,24 +4,27 @@ import { join } from 'node:path';
 import { pause } from '@mailroom/runtime';
 import { Api } from './api';
 import { check } from './checker/check';
-import type { History } from './checker/history';
+import type { Breach, History } from './checker/history';
 import { makeSchedule, runSchedule, type Scheduled, type Tally } from './faults/schedule';
+import { Mishaps } from './mishaps';
 import { installAudit, readAudit } from './observers/audit';
+import { watchMemory } from './observers/memory';
+import { listStoredBlobs } from './observers/stored-blobs';
 import { trespass } from './observers/trespass';
 import { watchWire } from './observers/wire';
 import type { Plan } from './plan';
+import { reportProgress } from './progress';
 import { buildReport, type Report } from './report';
 import type { Scene } from './scene';
 import { Stack } from './stack/stack';
-import { downloadEverything, runTraffic } from './traffic';
+import { downloadAtEnd, runTraffic } from './traffic';
 import { WORKLOADS } from './workloads';
 import type { Workload } from './workloads/workload';
 
 /** Longer than the dispatcher's longest wait before it sends again. */
 const STALL_MS = 90_000;
-const PROGRESS_MS = 15_000;
 
-/** Runs one drill in an empty folder, where it leaves its logs and history.json. */
+/** Runs one drill in an empty folder, where it leaves its logs and history.json however it ends. */
 export async function runDrill(
   plan: Plan,
   folder: string,
@@ -35,32 +38,40 @@ export async function runDrill(
   const schedule = makeSchedule(plan, apps);
   const workloads = WORKLOADS.map((make) => make());
 
-  const failure = new AbortController();
-  const signal = AbortSignal.any([interruption, failure.signal]);
+  const mishaps = new Mishaps(plan, say);
+  const signal = AbortSignal.any([interruption, mishaps.signal]);
   setMaxListeners(0, signal);
   const history = emptyHistory(stack);
-  const scene = { stack, history, signal, api: new Api(stack, history, signal) };
+  const scene: Scene = {
+    stack,
+    history,
+    signal,
+    mishaps,
+    api: new Api(stack, history, signal),
+    isOutOfTime: () => performance.now() - startedAt > (plan.minutes ?? Infinity) * 60_000,
+  };
   const tally: Tally = {};
-  const progress = setInterval(() => {
-    const faults = Object.values(tally).reduce((sum, { tookEffect }) => sum + tookEffect, 0);
-    const { uploads, scans } = history;
-    say(`${uploads.length} uploads, ${scans.length} scans, ${faults} of ${schedule.length} faults`);
-  }, PROGRESS_MS);
+  const stopProgress = reportProgress(scene, tally, schedule.length, say);
 
   try {
     await start(scene, workloads);
-    await strike(scene, workloads, schedule, tally, failure);
-    await settle(scene);
-    await observeEnd(scene);
-    writeFileSync(join(folder, 'history.json'), JSON.stringify(history));
+    await strike(scene, workloads, schedule, tally);
+    say('Waiting for every job to end');
+    await mishaps.survive('Waiting for the jobs', () => settle(scene));
+    say('Downloading');
+    await mishaps.survive('Downloading', () => downloadAtEnd(scene));
+    say('Reading the evidence');
+    await mishaps.survive('Reading the evidence', () => observeEnd(scene));
+    signal.throwIfAborted();
 
-    const breaches = check(history);
-    for (const workload of workloads) breaches.push(...((await workload.check?.(scene)) ?? []));
-    return buildReport(scene, tally, breaches, (performance.now() - startedAt) / 1000);
+    say('Checking');
+    const breaches = await judge(scene, workloads);
+    return buildReport(scene, workloads, tally, breaches, (performance.now() - startedAt) / 1000);
   } finally {
-    clearInterval(progress);
+    stopProgress();
     await stack.stop();
     for (const workload of workloads) await workload.close?.();
+    writeFileSync(join(folder, 'history.json'), JSON.stringify(history));
   }
 }
 
@@ -68,8 +79,17 @@ function emptyHistory({ plan, manifests }: Stack): History {
   return {
     maxAttempts: plan.maxAttempts,
     kindsOf: Object.fromEntries(manifests.map(({ app, kinds }) => [app, kinds.map((k) => k.kind)])),
-    ...{ uploads: [], downloads: [], jobChanges: [], verdicts: [], scans: [], blobReads: [] },
-    ...{ messages: {}, poisonBodies: [], trespasses: [] },
+    uploads: [],
+    downloads: [],
+    jobChanges: [],
+    verdicts: [],
+    scans: [],
+    blobReads: [],
+    messages: {},
+    memory: {},
+    poisonBodies: [],
+    storedMd5: {},
+    trespasses: [],
   };
 }
 
@@ -84,20 +104,20 @@ async function start(scene: Scene, workloads: Workload[]): Promise<void> {
   for (const workload of workloads) await workload.prepare?.(scene);
 }
 
-/** Runs traffic and faults side by side. If either fails, the other ends too. */
+/** Runs traffic and faults side by side. */
 async function strike(
   scene: Scene,
   workloads: Workload[],
   schedule: Scheduled[],
   tally: Tally,
-  failure: AbortController,
 ): Promise<void> {
   let faultsAreOver = false;
-  const sides = [
+  let trafficIsOver = false;
+  await Promise.all([
     runSchedule(scene, schedule, tally).then(() => (faultsAreOver = true)),
-    runTraffic(scene, workloads, () => faultsAreOver),
-  ];
-  await Promise.all(sides.map((side) => side.catch((error: unknown) => failure.abort(error))));
+    runTraffic(scene, workloads, () => faultsAreOver).then(() => (trafficIsOver = true)),
+    watchMemory(scene, () => trafficIsOver),
+  ]);
   scene.signal.throwIfAborted();
 }
 
@@ -114,13 +134,7 @@ async function settle({ stack, signal }: Scene): Promise<void> {
   await Promise.all(stack.replicas.map((replica) => replica.ready()));
 }
 
-async function observeEnd(scene: Scene): Promise<void> {
-  const { stack, history } = scene;
-  await downloadEverything(scene);
-  for (const manifest of stack.manifests) {
-    history.trespasses.push(...(await trespass(stack, manifest)));
-  }
-
+async function observeEnd({ stack, history }: Scene): Promise<void> {
   // Stale messages may still be passing. One that is settled from now on would lack its evidence.
   history.messages = structuredClone(history.messages);
   Object.assign(history, await readAudit(stack));
@@ -131,4 +145,19 @@ async function observeEnd(scene: Scene): Promise<void> {
       history.poisonBodies.push(...batch.receivedMessageItems.map((item) => item.messageText));
     }
   }
+  history.storedMd5 = await listStoredBlobs(stack);
+  for (const manifest of stack.manifests) {
+    history.trespasses.push(...(await trespass(stack, manifest)));
+  }
+}
+
+async function judge(scene: Scene, workloads: Workload[]): Promise<Breach[]> {
+  const found = [check(scene.history)];
+  for (const workload of workloads) {
+    const checked = scene.mishaps.survive('Checking a workload', async () =>
+      workload.check?.(scene),
+    );
+    found.push((await checked) ?? []);
+  }
+  return found.flat();
 }

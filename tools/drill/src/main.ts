@@ -1,13 +1,17 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describeError } from '@mailroom/runtime';
 import { runDrill } from './drill';
 import { USAGE, readArguments } from './plan';
-import { formatReport } from './report';
+import { exitCodeOf, formatReport } from './report';
+
+function say(progress: string): void {
+  console.error(`${process.uptime().toFixed(0).padStart(5)} s  ${progress}`);
+}
 
 async function main(): Promise<number> {
-  const { plan, json, help } = readArguments(process.argv.slice(2));
+  const { plan, keep, json, help } = readArguments(process.argv.slice(2));
   if (help) {
     console.log(USAGE);
     return 0;
@@ -18,15 +22,17 @@ async function main(): Promise<number> {
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
 
   const folder = mkdtempSync(join(tmpdir(), 'mailroom-drill-'));
+  if (keep) say(`The logs are in ${folder}`);
   let keepFolder = true;
   try {
-    const report = await runDrill(plan, folder, interruption.signal, console.error);
+    const report = await runDrill(plan, folder, interruption.signal, say);
+    writeFileSync(join(folder, 'report.json'), JSON.stringify(report));
     console.log(json ? JSON.stringify(report) : formatReport(report));
-    const isBroken = report.breaches.length > 0;
-    keepFolder = isBroken || report.surprises > 0;
-    return isBroken ? 1 : 0;
+    const code = exitCodeOf(report);
+    keepFolder = code !== 0 || report.surprises > 0;
+    return code;
   } finally {
-    if (keepFolder && !interruption.signal.aborted) console.error(`The logs are in ${folder}`);
+    if (keep || (keepFolder && !interruption.signal.aborted)) say(`The logs are in ${folder}`);
     else rmSync(folder, { recursive: true });
   }
 }

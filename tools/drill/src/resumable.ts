@@ -1,18 +1,20 @@
 import { request } from 'node:http';
-import type { Api } from './api';
+import { setTimeout as delay } from 'node:timers/promises';
+import { PATIENCE_MS, RETRY_MS, type Api } from './api';
+import type { Upload } from './checker/history';
 import type { DrillFile } from './files';
 import type { Random } from './random';
 
 const TUS = { 'Tus-Resumable': '1.0.0' };
-const MOST_TRIES = 50;
 
-/** Sends a file by tus, and hangs up in the middle of its first request. Returns the document's id. */
+/** Sends a file by tus, and hangs up in the middle of its first request. */
 export async function uploadWithCut(
   api: Api,
   workspaceId: string,
-  { file, content }: DrillFile,
+  drillFile: DrillFile,
   random: Random,
-): Promise<string> {
+): Promise<Upload> {
+  const { file, content } = drillFile;
   const created = await api.insist(workspaceId, 'POST', '/uploads', undefined, {
     ...TUS,
     'Upload-Length': String(content.length),
@@ -44,15 +46,19 @@ export async function uploadWithCut(
       .on('close', resolve);
   });
 
-  for (let tries = 0; tries < MOST_TRIES; tries++) {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline;) {
     const { status, headers } = await api.insist(workspaceId, 'HEAD', path, undefined, TUS);
     if (status !== 204) throw new Error(`The resumable upload of ${file} is lost: ${status}.`);
     const documentId = headers.get('Mailroom-Document-Id');
-    if (documentId !== null) return documentId;
+    if (documentId !== null) {
+      return Object.assign(api.record(workspaceId, documentId, drillFile), { resumed: true });
+    }
     const offset = Number(headers.get('Upload-Offset'));
-    await api.insist(workspaceId, 'PATCH', path, content.subarray(offset), bytesAt(offset));
+    const rest = content.subarray(offset);
+    const sent = await api.insist(workspaceId, 'PATCH', path, rest, bytesAt(offset));
+    if (sent.status !== 204) await delay(RETRY_MS);
   }
-  throw new Error(`The resumable upload of ${file} did not end in ${MOST_TRIES} tries.`);
+  throw new Error(`The resumable upload of ${file} did not end in ${PATIENCE_MS / 1000} s.`);
 }
 
 const bytesAt = (offset: number): Record<string, string> => ({

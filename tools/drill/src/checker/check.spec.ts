@@ -42,11 +42,19 @@ const healthy = () => ({
     },
   },
   poisonBodies: [],
+  storedMd5: { 'w/b': 'm' },
   trespasses: [{ app: 'api', action: 'update a job', refused: true }],
 });
 
 test('a healthy history breaks no rule', () => {
   expect(check(healthy())).toEqual([]);
+});
+
+test('an upload that storage holds whole needs no download at the end', () => {
+  const history = healthy();
+  const uploads = [{ ...history.uploads[0], md5: 'm' }];
+
+  expect(check({ ...history, uploads, downloads: [] })).toEqual([]);
 });
 
 test.each([
@@ -55,6 +63,7 @@ test.each([
   [1, 'a scan failed, and no operator was called', (h) => (h.verdicts[0].status = 'failed')],
   [1, 'a harmless file was condemned', (h) => (h.verdicts[0].status = 'malicious')],
   [1, 'a download at the end does not match the verdict', (h) => (h.downloads[0].status = 404)],
+  [1, "an upload's bytes are not in storage", (h) => (h.uploads[0].md5 = 'x')],
   [2, 'an infected file was called clean', (h) => (h.uploads[0].infected = true)],
   [2, 'a file was called clean before clamd had passed it', (h) => delete h.scans[0].passedAt],
   [2, 'bytes were served with no clean verdict', (h) => (h.downloads[0].answeredAt = 29)],

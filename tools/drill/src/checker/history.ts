@@ -1,5 +1,7 @@
 // All that the checker knows. Times are milliseconds on the one clock that every part shares.
 
+import type { MemorySample } from './memory';
+
 export interface History {
   maxAttempts: number;
   /** The kinds that each app's manifest declares. */
@@ -14,8 +16,12 @@ export interface History {
   scans: Scan[];
   blobReads: BlobRead[];
   messages: Record<string, Message>;
+  /** Seen inside each process that is never killed. */
+  memory: Record<string, MemorySample[]>;
   /** Seen at the end. */
   poisonBodies: string[];
+  /** By the blob's name, WORKSPACE/BLOB. */
+  storedMd5: Record<string, string>;
   trespasses: Trespass[];
 }
 
@@ -26,6 +32,9 @@ export interface Upload {
   infected: boolean;
   workspaceId: string;
   documentId: string;
+  resumed?: true;
+  /** If it has one, its bytes are checked in storage at the end, and are not downloaded. */
+  md5?: string;
   deleteAskedAt?: number;
   deletedAt?: number;
 }

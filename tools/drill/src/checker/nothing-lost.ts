@@ -12,7 +12,7 @@ export function* nothingLost(history: History): Iterable<Breach> {
     if (!ENDED.includes(to)) yield breach('a job never ended', jobId);
   }
 
-  for (const { documentId, deleteAskedAt, infected } of history.uploads) {
+  for (const { workspaceId, documentId, deleteAskedAt, infected, md5 } of history.uploads) {
     if (deleteAskedAt !== undefined) continue;
     const verdicts = verdictsOf(documentId).sort((a, b) => a.number - b.number);
     if (verdicts[0]?.number !== 1) yield breach('an upload has no verdict', documentId);
@@ -26,6 +26,11 @@ export function* nothingLost(history: History): Iterable<Breach> {
       }
     }
 
+    if (md5 !== undefined) {
+      const stored = history.storedMd5[`${workspaceId}/${String(verdicts[0]?.blobId)}`];
+      if (stored !== md5) yield breach("an upload's bytes are not in storage", documentId);
+      continue;
+    }
     const expected = verdicts.at(-1)?.status === 'clean' ? 200 : 403;
     if (downloadsOf(documentId).find(({ final }) => final)?.status !== expected) {
       yield breach('a download at the end does not match the verdict', documentId);

@@ -10,8 +10,8 @@ export interface Fault {
   sort: string;
   /** Faults of one lane take turns. Those of different lanes overlap. */
   lane: 'apps' | 'scan-workers' | 'unpacker' | 'database' | 'storage' | 'scanner';
-  /** It stops all work for long, so it comes only in every third round. */
-  isRare?: true;
+  /** One that stops work, or leaves a process to warm up again, comes only so often in a drill. */
+  atMost?: number;
   /** Breaks something, lets it come back, and says whether it was seen to take effect. */
   inject(scene: Scene, random: Random): Promise<boolean>;
 }

@@ -1,11 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Scene } from '../scene';
 import { within } from '../waiting';
-import { AMBUSH_MS, withRule, type Fault } from './fault';
-
-// No job is announced until the workers have been silent for some seconds, and a worker whose
-// calls were held that long first probes its way back.
-const PATIENCE_MS = 3 * AMBUSH_MS;
+import type { Fault } from './fault';
+import { AT_MOST, PATIENCE_MS, whileScannersSleep } from './sleeping-scanners';
 
 export const MESSAGE_FAULTS: Fault[] = [
   onWaitingMessages('messages-duplicated', (scene, bodies) => send(scene, [...bodies, ...bodies])),
@@ -21,10 +18,7 @@ export const MESSAGE_FAULTS: Fault[] = [
   }),
 ];
 
-/**
- * Holds the scan-workers' receives back until messages are waiting, and tampers with those. Their
- * polls are held too, since no job is announced while a worker is awake.
- */
+/** Keeps the scan-workers asleep until messages are waiting, and tampers with those. */
 function onWaitingMessages(
   sort: string,
   tamper: (scene: Scene, bodies: string[]) => Promise<boolean>,
@@ -32,25 +26,18 @@ function onWaitingMessages(
   return {
     sort,
     lane: 'storage',
+    atMost: AT_MOST,
     inject(scene) {
-      const taps = scene.stack.scanners.flatMap((replica) => [
-        replica.taps.queues,
-        replica.taps.database,
-      ]);
       let bodies: string[] = [];
       const areWaiting = async (): Promise<boolean> => {
         const peeked = await scene.stack.queue('scan').peekMessages({ numberOfMessages: 4 });
         bodies = peeked.peekedMessageItems.map(({ messageText }) => messageText);
         return bodies.length > 1;
       };
-      return withRule(
-        taps,
-        (chunk) =>
-          chunk.toString('latin1', 0, 4) === 'GET ' || chunk.includes('poll_jobs')
-            ? 'hold'
-            : 'pass',
+      return whileScannersSleep(
+        scene.stack,
         async () => (await within(PATIENCE_MS, areWaiting, 100)) && tamper(scene, bodies),
-      ).finally(() => taps.forEach((tap) => tap.release()));
+      );
     },
   };
 }

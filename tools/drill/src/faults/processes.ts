@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Interceptor } from '@mailroom/testing/fault-proxy';
+import { jobsNoticed } from '../observers/notices';
 import { onScan } from '../observers/wire';
 import type { Scene } from '../scene';
 import type { Replica } from '../stack/replica';
@@ -11,11 +12,17 @@ const pastTheLeaseMs = ({ plan }: Stack): number => plan.leaseSeconds * 1000 + 5
 /** How long to wait for a stopped worker's job to be claimed again. */
 const TAKEOVER_MS = 30_000;
 const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
+const VERDICT = /\b(clean|malicious)\b/;
+
+/** The apps on every upload's path are killed most. A reconciler lists every blob as it starts. */
+const KILLS: Record<string, number> = { api: 20, 'scan-worker': 20, reconciler: 3 };
+const USUAL_KILLS = 10;
 
 const UNPACKER = 'unpack-worker';
 const UNPACKER_KILLED: Fault = {
   sort: `${UNPACKER}-killed`,
   lane: 'unpacker',
+  atMost: USUAL_KILLS,
   inject: killBetweenChildren,
 };
 
@@ -23,9 +30,9 @@ export function processFaults(apps: string[]): Fault[] {
   return [
     ...apps.map((app) => (app === UNPACKER ? UNPACKER_KILLED : killed(app))),
     { sort: 'app-frozen', lane: 'apps', inject: freezeApp },
-    { sort: 'scan-frozen', lane: 'scan-workers', inject: freezeScan },
-    { sort: 'commit-overtaken', lane: 'scan-workers', inject: overtakeCommit },
-    { sort: 'killer-file', lane: 'scan-workers', inject: killOnEveryAttempt, isRare: true },
+    { sort: 'scan-frozen', lane: 'scan-workers', atMost: 40, inject: freezeScan },
+    { sort: 'commit-overtaken', lane: 'scan-workers', atMost: 40, inject: overtakeCommit },
+    { sort: 'killer-file', lane: 'scan-workers', inject: killOnEveryAttempt, atMost: 5 },
   ];
 }
 
@@ -33,8 +40,9 @@ function killed(app: string): Fault {
   return {
     sort: `${app}-killed`,
     lane: app === 'scan-worker' ? 'scan-workers' : 'apps',
+    atMost: KILLS[app] ?? USUAL_KILLS,
     async inject({ stack }, random) {
-      const replica = random.pick(stack.replicas.filter((candidate) => candidate.app === app));
+      const replica = random.pick(stack.mortals(app));
       const wasRunning = await replica.kill();
       await replica.ready();
       return wasRunning;
@@ -44,7 +52,7 @@ function killed(app: string): Fault {
 
 /** Kills the worker as storage takes a child, which it has not committed, or else while it is idle. */
 async function killBetweenChildren({ stack }: Scene): Promise<boolean> {
-  const replica = stack.replicas.find(({ app }) => app === UNPACKER);
+  const [replica] = stack.mortals(UNPACKER);
   if (replica === undefined) return false;
   let killed = false;
   const ambush: Interceptor = (chunk, from) => {
@@ -89,15 +97,21 @@ async function freezeScan({ stack }: Scene): Promise<boolean> {
  */
 async function overtakeCommit({ stack }: Scene): Promise<boolean> {
   const held: { replica: Replica; link: object }[] = [];
-  let jobId: string | undefined;
+  const started = new Set<string>();
+  let contested: string[] | undefined;
   let answered = false;
   const removals = stack.scanners.map((replica) =>
     replica.taps.database.add((chunk, from, link) => {
-      if (from === 'server') answered ||= link === held[0]?.link;
-      if (from === 'server' || !chunk.includes('record_verdict')) return 'pass';
-      // The parameters begin with the workspace and the job.
-      const [, id] = chunk.toString('latin1').match(UUID) ?? [];
-      if (id === undefined || id !== (jobId ??= id) || held.length === 2) return 'pass';
+      const text = chunk.toString('latin1');
+      if (from === 'server') {
+        answered ||= link === held[0]?.link;
+        for (const id of jobsNoticed('job-started', text)) started.add(id);
+        return 'pass';
+      }
+      // Whichever routine records a verdict is given that, and its job.
+      if (!VERDICT.test(text) || held.length === 2 || replica === held[0]?.replica) return 'pass';
+      const jobIds = (text.match(UUID) ?? []).filter((id) => started.has(id));
+      if (!jobIds.some((id) => (contested ??= jobIds).includes(id))) return 'pass';
       if (held.push({ replica, link }) === 1) replica.signal('SIGSTOP');
       return 'hold';
     }),
@@ -115,7 +129,10 @@ async function overtakeCommit({ stack }: Scene): Promise<boolean> {
   return delivered;
 }
 
-/** The next file to be scanned kills each worker that scans it, as often as the ceiling allows. */
+/**
+ * The next file to be scanned kills each worker that scans it, as often as the ceiling allows. A spared
+ * worker only loses its connection to clamd.
+ */
 async function killOnEveryAttempt({ stack, signal }: Scene): Promise<boolean> {
   const { maxAttempts } = stack.plan;
   let killer: string | undefined;
@@ -123,8 +140,9 @@ async function killOnEveryAttempt({ stack, signal }: Scene): Promise<boolean> {
   const removals = stack.scanners.map((replica) =>
     replica.taps.scanner.add(
       onScan(({ file }) => {
-        if (file !== (killer ??= file) || kills === maxAttempts) return undefined;
-        kills += Number(replica.signal('SIGKILL'));
+        if (!replica.isSpared) killer ??= file;
+        if (file !== killer || kills === maxAttempts) return undefined;
+        kills += Number(replica.isSpared || replica.signal('SIGKILL'));
         return 'cut';
       }),
     ),

@@ -17,7 +17,11 @@ export interface Scheduled {
 
 export type Tally = Record<string, { tried: number; tookEffect: number }>;
 
-/** Deals the sorts in shuffled rounds, spread evenly over the uploads. */
+export function totalOf(tally: Tally, field: 'tried' | 'tookEffect'): number {
+  return Object.values(tally).reduce((sum, count) => sum + count[field], 0);
+}
+
+/** Spreads the faults of each sort evenly over the uploads. */
 export function makeSchedule(plan: Plan, apps: string[]): Scheduled[] {
   const all = [...processFaults(apps), ...SERVER_FAULTS, ...LOST_REPLIES, ...MESSAGE_FAULTS];
   const sorts = all.map(({ sort }) => sort);
@@ -25,44 +29,68 @@ export function makeSchedule(plan: Plan, apps: string[]): Scheduled[] {
   const chosen = all.filter(({ sort }) => plan.only.length === 0 || plan.only.includes(sort));
   const count = plan.faults ?? chosen.length;
   const random = new Random(`${plan.seed}/schedule`);
-  const dealt: Fault[] = [];
-  for (let round = 0; dealt.length < count; round++) {
-    dealt.push(...random.shuffle(chosen.filter(({ isRare }) => !isRare || round % 3 === 0)));
-  }
-  return dealt
-    .slice(0, count)
-    .map((fault, index) => ({ fault, afterUploads: Math.floor((index * plan.uploads) / count) }));
+  const placed = [...deal(random.shuffle(chosen), count)].flatMap(([fault, times]) =>
+    Array.from({ length: times }, (_, turn) => ({
+      fault,
+      place: (turn + random.below(1000) / 1000) / times,
+    })),
+  );
+  return placed
+    .sort((a, b) => a.place - b.place)
+    .map(({ fault }, index) => ({
+      fault,
+      afterUploads: Math.floor((index * plan.uploads) / count),
+    }));
 }
 
+/** How often each sort comes: equally, up to its limit, unless all have reached theirs. */
+function deal(faults: Fault[], count: number): Map<Fault, number> {
+  const times = new Map<Fault, number>();
+  for (let round = 0, left = count; left > 0; round++) {
+    const open = faults.filter(({ atMost = Infinity }) => round < atMost);
+    const dealt = (open.length > 0 ? open : faults).slice(0, left);
+    for (const fault of dealt) times.set(fault, (times.get(fault) ?? 0) + 1);
+    left -= dealt.length;
+  }
+  return times;
+}
+
+/** Never rejects, so that no lane outlives it and starts a server again after the stack has stopped. */
 export async function runSchedule(
   scene: Scene,
   schedule: Scheduled[],
   tally: Tally,
 ): Promise<void> {
-  const { stack, history, signal } = scene;
+  const { stack, history, signal, mishaps } = scene;
+  const isOver = (): boolean => signal.aborted || scene.isOutOfTime();
   const inject = async (fault: Fault, index: number): Promise<boolean> => {
-    signal.throwIfAborted();
-    const tookEffect = await fault.inject(scene, new Random(`${stack.plan.seed}/fault/${index}`));
+    if (isOver()) return false;
+    const random = new Random(`${stack.plan.seed}/fault/${index}`);
+    const tookEffect = await mishaps.survive(fault.sort, () => fault.inject(scene, random));
     const count = (tally[fault.sort] ??= { tried: 0, tookEffect: 0 });
     count.tried += 1;
-    count.tookEffect += Number(tookEffect);
-    return tookEffect;
+    if (tookEffect) count.tookEffect += 1;
+    return tookEffect ?? false;
   };
 
   const missed: [Fault, number][] = [];
   const runLane = async (lane: string): Promise<void> => {
     for (const [index, { fault, afterUploads }] of schedule.entries()) {
       if (fault.lane !== lane) continue;
-      while (history.uploads.length <= afterUploads && !signal.aborted) await pause(50, signal);
-      if (!(await inject(fault, index))) missed.push([fault, index]);
+      while (history.uploads.length <= afterUploads && !isOver()) await pause(50, signal);
+      if (await inject(fault, index)) continue;
+      // A second try costs no time while the uploads have yet to be made.
+      if (history.uploads.length < stack.plan.uploads && (await inject(fault, index))) continue;
+      missed.push([fault, index]);
     }
   };
-  // No lane may outlive this call: it could start a server again after the stack has stopped.
-  const lanes = [...new Set(schedule.map(({ fault }) => fault.lane))].map(runLane);
-  await Promise.all(lanes).finally(() => Promise.allSettled(lanes));
+  await Promise.all([...new Set(schedule.map(({ fault }) => fault.lane))].map(runLane));
 
   // One fault can spoil another, as when the database dies under a commit that is being held.
+  const hopeless = new Set<Fault>();
   for (const [fault, index] of missed) {
-    for (let tries = 0; tries < TRIES_ALONE; tries++) if (await inject(fault, index)) break;
+    for (let tries = 1; !hopeless.has(fault) && !(await inject(fault, index)); tries++) {
+      if (tries === TRIES_ALONE) hopeless.add(fault);
+    }
   }
 }

@@ -8,14 +8,29 @@ import { AMBUSH_MS, withRule, type Fault } from './fault';
 const RESTART_LIMIT_MS = 60_000;
 
 export const SERVER_FAULTS: Fault[] = [
-  { sort: 'database-restarted', lane: 'database', inject: ({ stack }) => restart(stack.postgres) },
-  { sort: 'database-killed', lane: 'database', inject: ({ stack }) => kill(stack.postgres) },
-  cut('storage', ['blobs', 'queues']),
-  slowed('storage', ['blobs', 'queues']),
-  { sort: 'storage-restarted', lane: 'storage', inject: restartStorage },
+  {
+    sort: 'database-restarted',
+    lane: 'database',
+    atMost: 6,
+    inject: ({ stack }) => restart(stack.postgres),
+  },
+  {
+    sort: 'database-killed',
+    lane: 'database',
+    atMost: 6,
+    inject: ({ stack }) => kill(stack.postgres),
+  },
+  { ...cut('storage', ['blobs', 'queues']), atMost: 30 },
+  { ...slowed('storage', ['blobs', 'queues']), atMost: 30 },
+  { sort: 'storage-restarted', lane: 'storage', atMost: 4, inject: restartStorage },
   cut('scanner', ['scanner']),
   slowed('scanner', ['scanner']),
-  { sort: 'scanner-restarted', lane: 'scanner', inject: ({ stack }) => kill(stack.clamd) },
+  {
+    sort: 'scanner-restarted',
+    lane: 'scanner',
+    atMost: 40,
+    inject: ({ stack }) => kill(stack.clamd),
+  },
 ];
 
 function cut(lane: Fault['lane'], servers: Server[]): Fault {

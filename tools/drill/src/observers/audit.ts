@@ -1,5 +1,6 @@
 import type { History, JobChange, Verdict } from '../checker/history';
 import type { Stack } from '../stack/stack';
+import { raise } from './notices';
 
 // In a schema of its own, so that the apps' check of their permissions finds nothing new.
 const AUDIT = `
@@ -22,6 +23,10 @@ BEGIN
     'from', OLD.status, 'to', NEW.status,
     'isStart', NEW.lease_token IS NOT NULL AND NEW.lease_token IS DISTINCT FROM OLD.lease_token,
     'leaseUntil', drill.ms(OLD.lease_until), 'askedAt', drill.ms(transaction_timestamp())));
+  IF TG_OP = 'INSERT' AND NEW.kind = 'scan' THEN ${raise('scan-made', 'NEW.id')} END IF;
+  IF NEW.lease_token IS NOT NULL AND NEW.lease_token IS DISTINCT FROM OLD.lease_token THEN
+    ${raise('job-started', 'NEW.id')}
+  END IF;
   RETURN NULL;
 END $$;
 CREATE TRIGGER drill AFTER INSERT OR UPDATE OF status, lease_token ON mailroom.job
@@ -32,6 +37,7 @@ BEGIN
   PERFORM drill.record('verdict', jsonb_build_object(
     'versionId', NEW.id, 'jobId', NEW.job_id, 'documentId', NEW.document_id,
     'blobId', NEW.blob_id, 'number', NEW.number, 'status', NEW.security_status));
+  ${raise('verdict-written', 'NEW.job_id')}
   RETURN NULL;
 END $$;
 CREATE TRIGGER drill AFTER INSERT OR UPDATE OF security_status ON mailroom.document_version

@@ -18,6 +18,13 @@ export const PLANTS: Record<string, { file: string; find: string; replacement: s
     find: 'const hiding = this.keepHidden();',
     replacement: 'await this.received.delete(); const hiding = undefined;',
   },
+  leak: {
+    file: 'apps/api/main.js',
+    find: "'use strict'; const importMetaUrl",
+    replacement: `'use strict'; const leaked = [];
+      require('node:diagnostics_channel').subscribe('http.server.request.start', (exchange) => leaked.push(exchange));
+      const importMetaUrl`,
+  },
 };
 
 export function plantBugs(folder: string, names: string[]): void {

@@ -3,9 +3,11 @@ import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { within } from '../waiting';
+import { preloading } from './preloading';
 import type { Server, Tap } from './tap';
 
 const START_LIMIT_MS = 120_000;
+const PROBE_LIMIT_MS = 30_000;
 
 /** One process of a built app, started again whenever it ends, as an orchestrator would. */
 export class Replica {
@@ -17,6 +19,8 @@ export class Replica {
   constructor(
     readonly app: string,
     readonly name: string,
+    /** It is never killed, so that a leak has the whole drill to show. */
+    readonly isSpared: boolean,
     readonly taps: Record<Server, Tap>,
     private readonly folder: string,
     private readonly env: Record<string, string>,
@@ -35,7 +39,16 @@ export class Replica {
 
   /** Says whether there was a process to take the signal. */
   signal(signal: NodeJS.Signals): boolean {
+    if (signal === 'SIGKILL' && this.isSpared && !this.stopped) return false;
     return this.child.kill(signal);
+  }
+
+  /** What a spared replica holds after a full collection, if it answers. */
+  async memoryUsage(): Promise<NodeJS.MemoryUsage | undefined> {
+    const answer = once(this.child, 'message', { signal: AbortSignal.timeout(PROBE_LIMIT_MS) });
+    this.child.send('measure');
+    const [usage] = (await answer.catch(() => [])) as NodeJS.MemoryUsage[];
+    return usage;
   }
 
   async kill(): Promise<boolean> {
@@ -52,7 +65,11 @@ export class Replica {
   private launch(): ChildProcess {
     const log = openSync(join(this.folder, `${this.name}.log`), 'a');
     const main = join(this.folder, 'apps', this.app, 'main.js');
-    const child = spawn(process.execPath, [main], { env: this.env, stdio: ['ignore', log, log] });
+    const probe = this.isSpared ? ['--expose-gc', ...preloading('memory-probe')] : [];
+    const child = spawn(process.execPath, [...probe, main], {
+      env: this.env,
+      stdio: ['ignore', log, log, this.isSpared ? 'ipc' : 'ignore'],
+    });
     closeSync(log);
     return child.once('exit', (_code, signal) => {
       if (this.stopped) return;

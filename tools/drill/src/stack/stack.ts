@@ -9,7 +9,9 @@ import { provision, type Credentials } from '@mailroom/provisioning';
 import { createKey, createWorkspace } from '@mailroom/workspaces';
 import { Client } from 'pg';
 import type { Plan } from '../plan';
+import { declineOutputs } from './plain-workspaces';
 import { plantBugs } from './plants';
+import { preloading } from './preloading';
 import { Replica } from './replica';
 import { Tap, type Server } from './tap';
 
@@ -22,7 +24,14 @@ const SETTINGS = {
   RECONCILE_GRACE_SECONDS: '4',
   RECONCILE_INTERVAL_SECONDS: '15',
 };
+/** Every connection is slow again after each restart of the database. */
+const SMALL_POOL = { DATABASE_POOL_SIZE: '4' };
 const WORKSPACES = ['North', 'South', 'West'];
+
+interface Workspace {
+  id: string;
+  adminKey: string;
+}
 
 /** Real servers, and every built app behind taps of its own. Call `stop` however it ends. */
 export class Stack {
@@ -32,8 +41,10 @@ export class Stack {
   clamd!: local.LocalClamd;
   manifests: Manifest[] = [];
   credentials: Record<string, Credentials> = {};
-  apiUrl = '';
-  readonly workspaces: { id: string; adminKey: string }[] = [];
+  readonly apiUrls: string[] = [];
+  readonly workspaces: Workspace[] = [];
+  /** With `--features-every`, for the uploads that are only scanned. */
+  readonly plainWorkspaces: Workspace[] = [];
   readonly replicas: Replica[] = [];
   private readonly cleanUps: (() => Promise<void>)[] = [];
 
@@ -44,6 +55,15 @@ export class Stack {
 
   get scanners(): Replica[] {
     return this.replicas.filter(({ app }) => app === 'scan-worker');
+  }
+
+  get everyWorkspace(): Workspace[] {
+    return [...this.workspaces, ...this.plainWorkspaces];
+  }
+
+  /** The app's replicas that may be killed. */
+  mortals(app: string): Replica[] {
+    return this.replicas.filter((replica) => replica.app === app && !replica.isSpared);
   }
 
   get kinds(): string[] {
@@ -86,7 +106,12 @@ export class Stack {
 
   async install(): Promise<void> {
     this.clamd = this.keep(await local.startClamd({ directory: this.at('clamd') }));
-    this.azurite = this.keep(await local.startAzurite({ directory: this.at('azurite') }));
+    this.azurite = this.keep(
+      await local.startAzurite({
+        directory: this.at('azurite'),
+        nodeOptions: preloading('tune-azurite'),
+      }),
+    );
     this.postgres = this.keep(await local.startPostgres({ directory: this.at('postgres') }));
     if (this.plan.pooler) {
       const { superuserUrl } = this.postgres;
@@ -108,18 +133,17 @@ export class Stack {
         grant: this.manifests.flatMap(({ optional }) => ('repair' in optional ? ['repair'] : [])),
       }));
       for (const name of WORKSPACES) {
-        const { id } = await createWorkspace(database, name);
-        const { key } = await createKey(database, { role: 'admin', workspaceId: id });
-        this.workspaces.push({ id, adminKey: key });
+        this.workspaces.push(await addWorkspace(database, name));
+        if (this.plan.featuresEvery === 1) continue;
+        this.plainWorkspaces.push(await addWorkspace(database, `Plain ${name}`));
       }
+      if (this.plainWorkspaces.length > 0) await declineOutputs(this);
     } finally {
       await database.close();
     }
   }
 
   async startApps(settings: Record<string, string>): Promise<void> {
-    const port = await local.freePort();
-    this.apiUrl = `http://127.0.0.1:${port}`;
     const JOB_LEASE_SECONDS = String(this.plan.leaseSeconds);
     const WORKER_DIRECT_CLAIMS = String(!this.plan.queueOnly);
     const shared = {
@@ -127,11 +151,12 @@ export class Stack {
       ...settings,
       JOB_LEASE_SECONDS,
       WORKER_DIRECT_CLAIMS,
-      PORT: String(port),
     };
-    for (const { app } of this.manifests) await this.launch(app, 1, shared);
-    // A second one, to take over the first one's jobs.
-    await this.launch('scan-worker', 2, shared);
+    for (const { app } of this.manifests) {
+      await this.launch(app, 1, shared);
+      // There is always a second scan-worker, to take over the first one's jobs.
+      if (this.plan.memory || app === 'scan-worker') await this.launch(app, 2, shared);
+    }
     await Promise.all(this.replicas.map((replica) => replica.ready()));
   }
 
@@ -159,14 +184,26 @@ export class Stack {
       ],
     );
     const name = `${app}#${number}`;
+    const port = await local.freePort();
+    if (app === 'api') this.apiUrls.push(`http://127.0.0.1:${port}`);
     const env = {
       ...shared,
+      ...this.sizeOf(app),
+      PORT: String(port),
       ...Object.fromEntries(addresses),
       OPERATIONS_PORT: String(await local.freePort()),
       // It tells the audit triggers which process made a change.
       PGAPPNAME: name,
     };
-    this.replicas.push(new Replica(app, name, taps, this.folder, env));
+    const isSpared = this.plan.memory && number === 2;
+    this.replicas.push(new Replica(app, name, isSpared, taps, this.folder, env));
+  }
+
+  private sizeOf(app: string): Credentials {
+    if (app === 'api') return {};
+    // Its scans must keep up with plain uploads while the other scan-worker is down.
+    const isBusy = app === 'scan-worker' && this.plainWorkspaces.length > 0;
+    return isBusy ? { WORKER_CONCURRENCY: '8' } : SMALL_POOL;
   }
 
   private at(name: string): string {
@@ -177,4 +214,10 @@ export class Stack {
     this.cleanUps.push(() => service.stop());
     return service;
   }
+}
+
+async function addWorkspace(database: Database, name: string): Promise<Workspace> {
+  const { id } = await createWorkspace(database, name);
+  const { key } = await createKey(database, { role: 'admin', workspaceId: id });
+  return { id, adminKey: key };
 }

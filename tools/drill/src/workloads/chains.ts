@@ -27,9 +27,10 @@ export function chains(): Workload {
       }
     },
 
-    async act({ api }, { workspaceId, file }, random) {
+    async act({ stack, api }, { workspaceId, file }, random) {
       const number = numberOf(file);
-      if (number % EVERY > 0) return;
+      // Where few uploads use features, more of those bring a zip.
+      if (number % Math.max(2, Math.ceil(EVERY / stack.plan.featuresEvery)) > 0) return;
       // Two of one name, as only their bytes tell them apart.
       const files = ['a/child.txt', 'b/child.txt'].map(
         (path) => [path, Buffer.from(`${number} ${path}`)] as const,
@@ -65,6 +66,8 @@ export function chains(): Workload {
         families.push({ ...parent, children: await childrenOf(scene, parent) });
       return [...childrenOnce(scene.history, families)];
     },
+
+    seen: () => ({ chains: parents.length }),
   };
 }
 

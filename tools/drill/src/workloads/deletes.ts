@@ -4,6 +4,8 @@ import type { Workload } from './workload';
 /** Deletes one upload in 25, in any state. Its bytes must go, or an operator must be called. */
 export function deletes(): Workload {
   return {
+    isLight: true,
+
     async act({ api, history }, _upload, random) {
       if (random.below(25) > 0) return;
       const upload = random.pick(history.uploads.slice(-200));

@@ -60,7 +60,7 @@ export function deliveries(): Workload {
 
 /** It never refuses a request, so nothing excuses a second one to `/once`. */
 async function misbehave({ stack }: Scene, response: ServerResponse, count: number): Promise<void> {
-  if (isFatal(count)) await stack.replicas.find(({ app }) => app === 'automation-worker')?.kill();
+  if (isFatal(count)) await stack.mortals('automation-worker')[0]?.kill();
   if (count % 7 === 0) response.destroy();
   else response.writeHead(count % 11 === 0 ? 500 : 204).end();
 }

@@ -2,6 +2,7 @@ import { chains } from './chains';
 import { deletes } from './deletes';
 import { deliveries } from './deliveries';
 import { downloads } from './downloads';
+import { holds } from './holds';
 import { reports } from './reports';
 import { rescans } from './rescans';
 import { rules } from './rules';
@@ -16,4 +17,5 @@ export const WORKLOADS: (() => Workload)[] = [
   deliveries,
   reports,
   chains,
+  holds,
 ];

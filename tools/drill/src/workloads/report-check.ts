@@ -1,4 +1,4 @@
-import type { Breach } from '../checker/history';
+import { indexBy, type Breach } from '../checker/history';
 import { sha256 } from '../files';
 import type { Scene } from '../scene';
 
@@ -38,8 +38,12 @@ export async function checkReports(scene: Scene, record: ReportRecord): Promise<
   const add = (promise: Breach['promise'], rule: string, subject: string): number =>
     breaches.push({ promise, rule, subject });
 
+  const storedIds = new Set(stored.map(({ id }) => id));
+  const revoked = new Set(record.revoked);
+  const writesOf = indexBy(record.created, (blobId) => blobId);
+
   for (const jobId of record.accepted) {
-    if (!stored.some(({ id }) => id === jobId)) add(1, 'an accepted report is gone', jobId);
+    if (!storedIds.has(jobId)) add(1, 'an accepted report is gone', jobId);
   }
   const named = new Set(stored.flatMap(({ stagingId, artifactId }) => [stagingId, artifactId]));
   for (const blobId of record.created) {
@@ -52,8 +56,8 @@ export async function checkReports(scene: Scene, record: ReportRecord): Promise<
   for (const report of stored) {
     const { id, claims, artifactId } = report;
     if (claims > 1) add(3, 'a grant was used twice', id);
-    if (claims > 0 && record.revoked.includes(id)) add(4, 'a revoked grant was used', id);
-    if (record.created.filter((blobId) => blobId === artifactId).length > 1) {
+    if (claims > 0 && revoked.has(id)) add(4, 'a revoked grant was used', id);
+    if (artifactId !== null && writesOf(artifactId).length > 1) {
       add(3, 'an artifact was written twice', id);
     }
     if (report.deleted || report.checkGivenUp) continue;

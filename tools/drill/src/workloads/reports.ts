@@ -14,7 +14,7 @@ export function reports(): Workload {
   const record: ReportRecord = { accepted: [], revoked: [], created: [] };
   return {
     async prepare(scene) {
-      for (const { id } of scene.stack.workspaces) stores.set(id, await addStore(scene, id));
+      for (const { id } of scene.stack.everyWorkspace) stores.set(id, await addStore(scene, id));
       for (const worker of scene.stack.replicas.filter(({ app }) => app === 'report-worker')) {
         worker.taps.blobs.add(
           onCreated((blobId) => isFatal(record.created.push(blobId)) && worker.signal('SIGKILL')),

@@ -5,6 +5,8 @@ import type { Workload } from './workload';
 export function rescans(): Workload {
   const accepted: Upload[] = [];
   return {
+    isLight: true,
+
     async act({ api, history }, _upload, random) {
       if (random.below(25) > 0) return;
       const upload = random.pick(history.uploads.slice(-200));

@@ -33,9 +33,10 @@ export function rules(): Workload {
       const { uploads, verdicts, jobChanges } = scene.history;
       const verdictsOf = indexBy(verdicts, ({ documentId }) => documentId);
       const changesOf = indexBy(jobChanges, ({ documentId }) => documentId);
+      const ruled = scene.stack.workspaces.map(({ id }) => id);
 
       const breaches: Breach[] = [];
-      for (const upload of uploads) {
+      for (const upload of uploads.filter(({ workspaceId }) => ruled.includes(workspaceId))) {
         const { documentId, deleteAskedAt } = upload;
         const first = verdictsOf(documentId).find(({ number }) => number === 1);
         if (deleteAskedAt !== undefined || first?.status !== 'clean') continue;

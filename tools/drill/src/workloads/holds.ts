@@ -1,0 +1,74 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Breach } from '../checker/history';
+import type { Scene } from '../scene';
+import type { Workload } from './workload';
+
+const HEAD_START_MS = 10;
+
+interface Race {
+  workspaceId: string;
+  documentId: string;
+  held: boolean;
+  deleted: boolean;
+}
+
+/** After one upload in 25, a legal hold races a delete on a new document. Exactly one must win. */
+export function holds(): Workload {
+  const races: Race[] = [];
+  return {
+    isLight: true,
+
+    async act({ api }, { workspaceId }, random) {
+      if (random.below(25) > 0) return;
+      const content = Buffer.concat([Buffer.alloc(16), random.bytes(100)]);
+      const made = await api.insist(workspaceId, 'POST', '/documents?name=held.bin', content);
+      if (made.status !== 202) throw new Error(`An upload to hold was answered ${made.status}.`);
+      const { id: documentId } = JSON.parse(made.text) as { id: string };
+
+      const ask = async (method: string, known: number[], body?: object): Promise<number> => {
+        await delay(random.below(HEAD_START_MS));
+        const { status } = await api.insist(workspaceId, method, `/documents/${documentId}`, body);
+        if (known.includes(status)) return status;
+        throw new Error(`${method} of ${documentId} was answered ${status} in a race with a hold.`);
+      };
+      const [hold, deletion] = await Promise.all([
+        ask('PATCH', [200, 404], { legalHold: true }),
+        // 404 follows a delete whose answer was lost.
+        ask('DELETE', [204, 404, 409]),
+      ]);
+      races.push({ workspaceId, documentId, held: hold === 200, deleted: deletion !== 409 });
+    },
+
+    async check(scene) {
+      const breaches: Breach[] = [];
+      for (const race of races) {
+        const rule = await brokenRule(scene, race);
+        if (rule !== undefined) breaches.push({ promise: 1, rule, subject: race.documentId });
+      }
+      return breaches;
+    },
+
+    seen: () => ({
+      'holds that beat a delete': races.filter(({ held }) => held).length,
+      'deletes that beat a hold': races.filter(({ deleted }) => deleted).length,
+    }),
+  };
+}
+
+async function brokenRule(
+  { api, history }: Scene,
+  { workspaceId, documentId, held, deleted }: Race,
+): Promise<string | undefined> {
+  if (held === deleted) return 'a hold and a delete both won, or both lost';
+  const path = `/documents/${documentId}`;
+  const { status, text } = await api.insist(workspaceId, 'GET', path);
+  if (deleted) return status === 404 ? undefined : 'a delete that beat a hold was not carried out';
+  if (status !== 200 || !(JSON.parse(text) as { legalHold: boolean }).legalHold) {
+    return 'a hold was lost';
+  }
+  const verdict = history.verdicts.find((each) => each.documentId === documentId);
+  const content = await api.insist(workspaceId, 'GET', `${path}/content`);
+  return content.status === (verdict?.status === 'clean' ? 200 : 403)
+    ? undefined
+    : "a held document's bytes are gone";
+}
