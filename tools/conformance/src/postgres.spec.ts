@@ -1,6 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { certifyDatabase } from '@mailroom/capability';
 import { migrate } from '@mailroom/database';
-import { MIGRATIONS, until, useSystems } from '@mailroom/testing';
+import { deletionRoutines } from '@mailroom/documents';
+import { removalRoutines } from '@mailroom/provisioning';
+import { MIGRATIONS, giveVerdict, until, useSystems } from '@mailroom/testing';
+import { SPLITTER } from './output-calls';
 import { Release, VERSIONS } from './upgrade/release';
 
 const systems = useSystems();
@@ -62,6 +66,46 @@ describe('rules that only PostgreSQL needs', () => {
     });
 
     expect((await migrating).versions).toContain('0016-limits');
+  });
+
+  // SQL Server commits each job by itself, so it never holds two documents.
+  test("ending a removed kind's jobs does not deadlock with the deletion of a family", async () => {
+    const system = await systems.install({ workers: [SPLITTER] });
+    const { owner, tables } = system;
+    const workspaceId = await system.createWorkspace();
+    const uploads = [await system.upload('a', workspaceId), await system.upload('b', workspaceId)];
+    for (const upload of uploads) await giveVerdict(system, upload);
+    const [child, parent] = uploads.map(({ documentId }) => documentId).sort();
+    await tables.update('document', { parent_id: parent }, { id: child });
+    await owner.call(removalRoutines.remove, { kind: 'split' });
+    const deleter = await system.connect(system.ownerUrl);
+    const blocked = 'SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))';
+    // A deadlock's victim is run again, so only these counts would show one.
+    const runs = { removal: 0, deletion: 0 };
+    let removal;
+    let hasEnded = false;
+
+    await deleter.atomically(async () => {
+      runs.deletion += 1;
+      await deleter.dialect.enterWorkspace(deleter.query, workspaceId);
+      await deleter.query('SELECT FROM mailroom.document WHERE id = $1 FOR NO KEY UPDATE', [
+        parent,
+      ]);
+      removal ??= owner
+        .atomically(() => {
+          runs.removal += 1;
+          return owner.callOne(removalRoutines.endJobs, { kind: 'split', limit: 100 });
+        })
+        .finally(() => (hasEnded = true));
+      await until(async () => hasEnded || (await deleter.query(blocked)).length > 0);
+      const request = { workspaceId, documentId: parent, correlationId: randomUUID() };
+      await deleter.call(deletionRoutines.deleteDocument, request);
+    });
+    await removal;
+
+    expect(runs).toEqual({ removal: 1, deletion: 1 });
+    const cancelled = { status: 'cancelled' };
+    expect(await tables.rows('job', { kind: 'split' })).toMatchObject([cancelled, cancelled]);
   });
 
   // No hint passes a pooler.

@@ -13,6 +13,11 @@ Loki.Resultset.prototype.find = function (query, firstOnly) {
   return find.call(this, key ? { [key]: query[key], ...query } : query, firstOnly);
 };
 
+// Removed as a batch, even one row has every index sorted anew.
+Loki.Collection.prototype.findAndRemove = function (query) {
+  for (const row of this.find(query)) this.remove(row);
+};
+
 // It would write out every blob's record each five seconds. It still does so as it stops.
 Loki.prototype.autosaveEnable = function () {
   this.autosave = true;
