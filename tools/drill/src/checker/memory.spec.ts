@@ -12,7 +12,7 @@ test.each([
     true,
     samplesOf(
       () => 40,
-      (step) => 150 + 3 * step,
+      (step) => 150 + 4 * step,
     ),
   ],
 ])('%s', (_name, grew, samples) => {

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Breach } from '../checker/history';
+import { indexBy, type Breach } from '../checker/history';
 import type { Scene } from '../scene';
 import type { Workload } from './workload';
 
@@ -40,9 +40,11 @@ export function holds(): Workload {
     },
 
     async check(scene) {
+      const verdictsOf = indexBy(scene.history.verdicts, ({ documentId }) => documentId);
       const breaches: Breach[] = [];
       for (const race of races) {
-        const rule = await brokenRule(scene, race);
+        const isClean = verdictsOf(race.documentId)[0]?.status === 'clean';
+        const rule = await brokenRule(scene, race, isClean);
         if (rule !== undefined) breaches.push({ promise: 1, rule, subject: race.documentId });
       }
       return breaches;
@@ -56,8 +58,9 @@ export function holds(): Workload {
 }
 
 async function brokenRule(
-  { api, history }: Scene,
+  { api }: Scene,
   { workspaceId, documentId, held, deleted }: Race,
+  isClean: boolean,
 ): Promise<string | undefined> {
   if (held === deleted) return 'a hold and a delete both won, or both lost';
   const path = `/documents/${documentId}`;
@@ -66,9 +69,6 @@ async function brokenRule(
   if (status !== 200 || !(JSON.parse(text) as { legalHold: boolean }).legalHold) {
     return 'a hold was lost';
   }
-  const verdict = history.verdicts.find((each) => each.documentId === documentId);
   const content = await api.insist(workspaceId, 'GET', `${path}/content`);
-  return content.status === (verdict?.status === 'clean' ? 200 : 403)
-    ? undefined
-    : "a held document's bytes are gone";
+  return content.status === (isClean ? 200 : 403) ? undefined : "a held document's bytes are gone";
 }
