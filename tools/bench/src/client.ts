@@ -9,7 +9,7 @@ interface DocumentBody {
   currentVersion: { securityStatus: string; sha256: string };
 }
 
-const UPLOAD = '/v1/documents?name=sample.bin';
+const uploadPath = ({ name }: Sample): string => `/v1/documents?name=${name}`;
 const UNDECIDED = ['pending', 'scanning'];
 const VERDICT_LIMIT_MS = 600_000;
 
@@ -24,13 +24,13 @@ export class Client {
 
   /** Resolves to the document's id once its verdict is in. A wrong verdict or digest throws. */
   async upload(sample: Sample): Promise<string> {
-    return this.verdictOn(await this.document(`${UPLOAD}&wait=60`, sample), sample);
+    return this.verdictOn(await this.document(`${uploadPath(sample)}&wait=60`, sample), sample);
   }
 
   /** Waits for no verdict, and never throws. The status is 0 if there was no answer. */
   async offer(sample: Sample): Promise<{ status: number; id?: string }> {
     try {
-      const response = await this.request(UPLOAD, sample);
+      const response = await this.request(uploadPath(sample), sample);
       const { id } = (await json(response)) as Partial<DocumentBody>;
       return { status: response.statusCode ?? 0, id };
     } catch {

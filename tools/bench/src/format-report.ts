@@ -26,7 +26,8 @@ function speeds({ plan, medians, rounds }: Report): string[] {
   ]);
   return [
     `${plan.loadCount} files of ${plan.fileBytes / 1000} KB a round, ${plan.clients} clients, ` +
-      `${plan.scanConcurrency} scans at once. Times are medians, from upload to verdict.`,
+      `${plan.scanConcurrency} scans at once. Real files are ${plan.realFiles.loadCount} PDFs and Word files. ` +
+      'Times are medians, from upload to verdict.',
     table(
       [
         'Contender',

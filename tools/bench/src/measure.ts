@@ -7,9 +7,9 @@ import { measureLargeFile } from './measurements/memory';
 import { measureOverload } from './measurements/overload';
 import { measureScale } from './measurements/scale';
 import { measureSearch } from './measurements/search';
-import { measureSpeed } from './measurements/speed';
+import { measureSpeed, randomLoad, realLoad, type Load } from './measurements/speed';
 import { measureSqlPath } from './measurements/sql-path';
-import { orderOf, type Plan, type StudyName } from './plan';
+import { REAL_FILE_ROWS, orderOf, type Plan, type RowName, type StudyName } from './plan';
 import type { Results } from './report';
 import type { Note, Series } from './series';
 import { recordStorageCalls } from './storage-calls';
@@ -34,13 +34,22 @@ export async function measure(
   const arena = { directory, signal, scanConcurrency: plan.scanConcurrency };
   const calls = recordStorageCalls(directory);
 
+  // Each turn has a new clamd, so one set of these serves them all.
+  let realFiles: Load | undefined;
+
   for (let round = 0; round < plan.rounds; round++) {
     for (const contender of orderOf(plan, round)) {
       console.error(`Round ${round + 1} of ${plan.rounds}: ${contender}…`);
-      const speed = await withContender(contender, { ...arena, env: calls.env }, (stack) =>
-        measureSpeed(stack, plan, calls, signal),
-      );
-      results.rounds.push({ contender, ...speed });
+      const loads = new Map<RowName, Load>([[contender, randomLoad(plan)]]);
+      if (contender === 'mailroom' || contender === 'graphile-worker') {
+        loads.set(REAL_FILE_ROWS[contender], (realFiles ??= await realLoad(plan)));
+      }
+      await withContender(contender, { ...arena, env: calls.env }, async (stack) => {
+        for (const [row, load] of loads) {
+          const speed = await measureSpeed(stack, load, plan, calls, signal);
+          results.rounds.push({ contender: row, ...speed });
+        }
+      });
     }
   }
 

@@ -10,6 +10,13 @@ export const CONTENDERS = [
 ] as const;
 export type ContenderName = (typeof CONTENDERS)[number];
 
+/** These also take PDFs and Word files. The peer's row shows what clamd alone adds. */
+export const REAL_FILE_ROWS = {
+  mailroom: 'mailroom, real files',
+  'graphile-worker': 'graphile-worker, real files',
+} as const;
+export type RowName = ContenderName | (typeof REAL_FILE_ROWS)[keyof typeof REAL_FILE_ROWS];
+
 export const STUDIES = ['sql-path', 'scale', 'search', 'fairness', 'idle', 'overload'] as const;
 export type StudyName = (typeof STUDIES)[number];
 
@@ -29,12 +36,18 @@ export interface Plan {
   warmUpCount: number;
   loadCount: number;
   idleCount: number;
+  /** The same three counts, for PDFs and Word files. */
+  realFiles: { warmUpCount: number; loadCount: number; idleCount: number };
   fileBytes: number;
   clients: number;
   scanConcurrency: number;
   sqlPathJobs: number;
   /** In the large database. A tenth as many are waiting. */
   finishedJobs: number;
+  /** Jobs that are not yet due, in another large database. */
+  laterJobs: number;
+  /** In a third. */
+  storedEvents: number;
   /** In the large workspace, each of 500 words. */
   searchedDocuments: number;
   /** The longer of the two backlogs. */
@@ -49,12 +62,15 @@ export interface Plan {
 
 const LOAD = { fileBytes: 100_000, clients: 16, scanConcurrency: 8 };
 const FULL = {
-  rounds: 3,
+  rounds: 5,
   warmUpCount: 300,
   loadCount: 500,
   idleCount: 15,
+  realFiles: { warmUpCount: 16, loadCount: 48, idleCount: 4 },
   sqlPathJobs: 5000,
   finishedJobs: 1_000_000,
+  laterJobs: 100_000,
+  storedEvents: 1_000_000,
   searchedDocuments: Number(process.env.SEARCH_DOCUMENTS ?? 100_000),
   backlogJobs: 10_000,
   watchSeconds: 15,
@@ -66,8 +82,11 @@ const QUICK = {
   warmUpCount: 32,
   loadCount: 96,
   idleCount: 5,
+  realFiles: { warmUpCount: 8, loadCount: 16, idleCount: 2 },
   sqlPathJobs: 500,
   finishedJobs: 10_000,
+  laterJobs: 10_000,
+  storedEvents: 10_000,
   searchedDocuments: 2000,
   backlogJobs: 500,
   watchSeconds: 2,

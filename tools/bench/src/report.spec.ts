@@ -1,9 +1,9 @@
 import { formatReport } from './format-report';
-import { orderOf, readArguments, type ContenderName } from './plan';
+import { orderOf, readArguments, type RowName } from './plan';
 import { buildReport } from './report';
 
 const { plan } = readArguments([]);
-const rounds = (contender: ContenderName, rates: number[], idleMs: number, storageCalls = 2) =>
+const rounds = (contender: RowName, rates: number[], idleMs: number, storageCalls = 2) =>
   rates.map((documentsPerSecond) => ({
     contender,
     documentsPerSecond,
@@ -20,23 +20,34 @@ test('targets compare medians, and throughput with the faster peer', () => {
       ...rounds('graphile-worker', [60, 60, 60], 10),
       ...rounds('pg-boss', [100, 100, 100], 80),
       ...rounds('ceiling', [62.5, 62.5, 62.5], 5),
-      ...rounds('full-pipeline', [900, 900, 900], 1),
+      ...rounds('full-pipeline', [25, 25, 25], 1),
+      ...rounds('mailroom, real files', [7, 7, 7], 300),
     ],
     memory: { api: 100, 'scan-worker': 101 },
-    series: { claimSmall: [1, 2, 9], claimLarge: [4, 4, 4], idleCores: [2], sqlPath: [7] },
+    series: {
+      claimSmall: [1, 2, 9],
+      claimLarge: [4, 4, 4],
+      idleCores: [2],
+      sqlPath: [7],
+      uploadSmall: [2],
+      uploadLarge: [3],
+    },
   });
   expect(report.targets.map(({ value, met }) => [value, met])).toEqual([
     [0.5, false],
     [0.8, true],
-    [2, true],
+    [0.5, false],
+    [2, false],
     [0.25, true],
     [2.4, false],
     [100, true],
     [101, false],
     [2, false],
+    [1.5, true],
     [2, false],
   ]);
   expect(formatReport(report)).toMatch(/Throughput, times pg-boss's +\| 0\.50 .* MISSED/);
+  expect(formatReport(report)).toMatch(/^\| mailroom, real files +\| 7\.0 /m);
   expect(formatReport(report)).toMatch(/^\| pg-boss .*\| 80 +\| 2\.00 +\|$/m);
 });
 

@@ -3,7 +3,7 @@ import type { ExtractionSpeed } from './measurements/extraction';
 import type { MemoryGrowth } from './measurements/memory';
 import type { ContenderSpeed } from './measurements/speed';
 import { median } from './median';
-import type { Plan } from './plan';
+import { REAL_FILE_ROWS, type Plan } from './plan';
 import type { Series } from './series';
 import { targetsOf, type Target } from './targets';
 
@@ -22,7 +22,10 @@ export interface Report extends Results {
 }
 
 export function buildReport(plan: Plan, results: Results): Report {
-  const medians = plan.contenders.map((contender) => {
+  const rows = [...plan.contenders, ...Object.values(REAL_FILE_ROWS)].filter((row) =>
+    results.rounds.some(({ contender }) => contender === row),
+  );
+  const medians = rows.map((contender) => {
     const rounds = results.rounds.filter((round) => round.contender === contender);
     const of = (figure: (round: ContenderSpeed) => number): number => median(rounds.map(figure));
     const processes = Object.keys(rounds[0]?.processorMs ?? {});
@@ -38,6 +41,7 @@ export function buildReport(plan: Plan, results: Results): Report {
     };
   });
   const targets = targetsOf(
+    plan,
     medians,
     results.memory,
     results.series ?? {},

@@ -1,8 +1,12 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { eicar } from '@mailroom/scanning';
+import { writeDocx } from './real-files/docx';
+import { newLetter } from './real-files/letter';
+import { writePdf } from './real-files/pdf';
 
 /** A file to upload, and what a correct pipeline says about it. */
 export interface Sample {
+  name: string;
   chunks: Buffer[];
   size: number;
   sha256: string;
@@ -23,6 +27,17 @@ export function smallSamples(count: number, size: number): Sample[] {
   });
 }
 
+/** PDFs and Word files by turns, all different, all clean, and each a little under 100 KB. */
+export async function realSamples(count: number): Promise<Sample[]> {
+  const samples: Sample[] = [];
+  while (samples.length < count) {
+    const isPdf = samples.length % 2 === 0;
+    const content = isPdf ? await writePdf(newLetter()) : writeDocx(newLetter());
+    samples.push(sampleOf([content], 'clean', isPdf ? 'sample.pdf' : 'sample.docx'));
+  }
+  return samples;
+}
+
 /** One block many times over, so that it takes no memory here. */
 export function largeSample(size: number): Sample {
   const blocks = new Array<Buffer>(Math.ceil(size / BLOCK_BYTES));
@@ -34,9 +49,9 @@ function unrecognizable(size: number): Buffer {
   return randomBytes(size).fill(1, 0, 16);
 }
 
-function sampleOf(chunks: Buffer[], verdict: Sample['verdict']): Sample {
+function sampleOf(chunks: Buffer[], verdict: Sample['verdict'], name = 'sample.bin'): Sample {
   const hash = createHash('sha256');
   for (const chunk of chunks) hash.update(chunk);
   const size = chunks.reduce((total, chunk) => total + chunk.length, 0);
-  return { chunks, size, sha256: hash.digest('hex'), verdict };
+  return { name, chunks, size, sha256: hash.digest('hex'), verdict };
 }

@@ -12,6 +12,12 @@ export const SERIES = {
   claimLarge: 'Claim in the large one, ms',
   dispatchSmall: 'Dispatch of 8 jobs in the small database, ms',
   dispatchLarge: 'Dispatch of 8 jobs in the large one, ms',
+  claimBeforeLaterSmall: 'Claim with few jobs not yet due, ms',
+  claimBeforeLaterLarge: 'Claim with many, ms',
+  dispatchBeforeLaterSmall: 'Dispatch of 8 jobs with few not yet due, ms',
+  dispatchBeforeLaterLarge: 'Dispatch of 8 jobs with many, ms',
+  uploadSmall: 'An upload and its claim with few events stored, ms',
+  uploadLarge: 'An upload and its claim with many, ms',
   listSmall: 'List in the small database, ms',
   listLarge: 'List in the large one, ms',
   rareListSmall: 'List of a rare verdict in the small database, ms',
@@ -34,6 +40,18 @@ export const SERIES = {
   earlyMemory: "Overload: the API's peak in the first half, MB",
   lateMemory: "Overload: the API's peak in the second half, MB",
 } as const;
+
+/** The calls that are timed in a small database and in a large one. */
+export type ScaledCall =
+  | 'claim'
+  | 'dispatch'
+  | 'list'
+  | 'rareList'
+  | 'rareSearch'
+  | 'commonSearch'
+  | 'claimBeforeLater'
+  | 'dispatchBeforeLater'
+  | 'upload';
 
 export type SeriesName = keyof typeof SERIES;
 export type Series = Partial<Record<SeriesName, number[]>>;

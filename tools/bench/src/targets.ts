@@ -2,9 +2,9 @@ import type { ExtractionSpeed, ReadingName } from './measurements/extraction';
 import type { MemoryGrowth } from './measurements/memory';
 import type { ContenderSpeed } from './measurements/speed';
 import { median } from './median';
-import type { ContenderName } from './plan';
+import type { ContenderName, Plan } from './plan';
 import { SEARCHES, SEARCH_NAMES } from './searches';
-import type { Series, SeriesName } from './series';
+import type { ScaledCall, Series, SeriesName } from './series';
 
 export interface Target {
   measure: string;
@@ -20,17 +20,24 @@ type Goal = [
   limit: number,
 ];
 
-const AT_SCALE = {
-  claim: 'Claim',
-  dispatch: 'Dispatch',
-  list: 'List',
-  rareList: 'List of a rare verdict',
-  rareSearch: 'Search for a rare word',
-  commonSearch: 'Search for a common word',
-} as const;
+function scaleMeasures({ laterJobs, storedEvents }: Plan): Record<ScaledCall, string> {
+  const later = `with ${laterJobs.toLocaleString('en')} jobs not yet due, over 1,000`;
+  return {
+    claim: 'Claim, large database over small',
+    dispatch: 'Dispatch, large database over small',
+    list: 'List, large database over small',
+    rareList: 'List of a rare verdict, large database over small',
+    rareSearch: 'Search for a rare word, large database over small',
+    commonSearch: 'Search for a common word, large database over small',
+    claimBeforeLater: `Claim ${later}`,
+    dispatchBeforeLater: `Dispatch ${later}`,
+    upload: `An upload and its claim with ${storedEvents.toLocaleString('en')} events stored, over 1,000`,
+  };
+}
 
 /** A figure that was not measured is NaN, and so its target is left out. */
 export function targetsOf(
+  plan: Plan,
   medians: ContenderSpeed[],
   memory: MemoryGrowth | null,
   series: Series,
@@ -42,7 +49,12 @@ export function targetsOf(
     'at most',
     100,
   ]);
-  return [...speedGoals(medians), ...growth, ...studyGoals(series), ...extractionGoals(extraction)]
+  return [
+    ...speedGoals(medians),
+    ...growth,
+    ...studyGoals(plan, series),
+    ...extractionGoals(extraction),
+  ]
     .filter(([, value]) => !Number.isNaN(value))
     .map(([measure, value, bound, limit]) => ({
       measure,
@@ -65,16 +77,18 @@ function speedGoals(medians: ContenderSpeed[]): Goal[] {
   return [
     [`Throughput, times ${faster}'s`, rate(faster), 'at least', 1],
     ["Throughput, times the ceiling's", rate('ceiling'), 'at least', 0.8],
-    ["Idle time to a verdict, times graphile-worker's", wait('graphile-worker'), 'at most', 2],
+    ['The full pipeline, times scanning alone', 1 / rate('full-pipeline'), 'at least', 0.8],
+    ["Idle time to a verdict, times graphile-worker's", wait('graphile-worker'), 'at most', 1.2],
     ["Idle time to a verdict, times pg-boss's", wait('pg-boss'), 'at most', 0.25],
     ['Storage calls a document, under load', of('mailroom', 'storageCalls'), 'at most', 2.3],
   ];
 }
 
-function studyGoals(series: Series): Goal[] {
+function studyGoals(plan: Plan, series: Series): Goal[] {
   const of = (name: SeriesName): number => median(series[name] ?? []);
-  const atScale = (Object.keys(AT_SCALE) as (keyof typeof AT_SCALE)[]).map((call): Goal => [
-    `${AT_SCALE[call]}, large database over small`,
+  const measures = scaleMeasures(plan);
+  const atScale = (Object.keys(measures) as ScaledCall[]).map((call): Goal => [
+    measures[call],
     of(`${call}Large`) / of(`${call}Small`),
     'at most',
     1.5,

@@ -11,6 +11,8 @@ export interface Arena {
 
 /** What every contender is given. Its directory is empty, and removed afterwards. */
 export interface Ground extends Arena {
+  /** The arena's directory, which lasts for the whole run. */
+  runDirectory: string;
   clamdUrl: string;
   /** Has the service stopped afterwards, before those that were started earlier. */
   own: <Service extends Pick<LocalService, 'stop'>>(starting: Promise<Service>) => Promise<Service>;

@@ -59,7 +59,7 @@ export async function withPlot<Result>(
 
   let result: Result;
   try {
-    result = await use({ ...arena, directory, own });
+    result = await use({ ...arena, runDirectory: arena.directory, directory, own });
   } finally {
     for (const service of services) await service.stop();
   }

@@ -12,18 +12,23 @@ const SHORT = 100;
 const EVERY_WORKSPACE = `SET LOCAL search_path = mailroom; SELECT enter_all_workspaces();`;
 
 // New versions of the first workspace's clean files: real scans, without minutes of uploading.
+// Those that earlier turns dropped are queued again, which is quicker still.
 const plantBacklog = (jobs: number): string => `${EVERY_WORKSPACE}
-  DO $$ DECLARE v_blobs blob[]; v_blob blob; v_document document; BEGIN
+  DO $$ DECLARE v_blobs blob[]; v_blob blob; v_document document; v_revived integer; BEGIN
+    UPDATE job SET status = 'queued', finished_at = NULL
+    WHERE id IN (SELECT id FROM job WHERE status = 'cancelled' LIMIT ${jobs});
+    GET DIAGNOSTICS v_revived = ROW_COUNT;
+    PERFORM hint_work('scan');
     v_blobs := ARRAY(SELECT b FROM blob b WHERE found_malicious_at IS NULL
       AND workspace_id = (SELECT workspace_id FROM document ORDER BY created_at LIMIT 1));
-    FOR n IN 1..${jobs} LOOP
+    FOR n IN 1..${jobs} - v_revived LOOP
       v_blob := v_blobs[1 + n % cardinality(v_blobs)];
       UPDATE document SET current_version = current_version + 1 WHERE id = v_blob.document_id
       RETURNING * INTO v_document;
       PERFORM add_pending_version(v_document, 'upload', v_blob.id, NULL, gen_random_uuid(), NULL);
     END LOOP;
     -- As if each had a document of its own.
-    UPDATE job SET low_priority = false WHERE status = 'queued';
+    UPDATE job SET low_priority = false WHERE status = 'queued' AND low_priority;
   END $$`;
 
 const DROP_BACKLOG = `${EVERY_WORKSPACE}

@@ -1,31 +1,27 @@
+import { NO_LANE } from '@mailroom/job-truth';
 import type { BareDatabase } from '../contenders/bare-database';
 
 /** The oldest documents, which a list by age reaches last. */
 export const MALICIOUS = 10;
 
-const PLANTED = `'document', 'blob', 'document_version', 'name_index', 'job', 'event'`;
+const EVENTFUL_DOCUMENTS = 250;
+const EVENTS_IN_A_HISTORY = 3;
+const OTHER_WORKSPACES = 2000;
 
 /**
  * Gives the one workspace a document for each of its scan jobs, a second apart. Every name has the
  * word "invoice", and a number of its own.
  */
-export async function plantHistory(
-  { superuser, workspaceId }: BareDatabase,
+export function plantHistory(
+  database: BareDatabase,
   finished: number,
   waiting: number,
 ): Promise<void> {
-  await superuser.transaction((query) =>
-    query(`
-      SET LOCAL search_path = mailroom;
-      SET LOCAL work_mem = '256MB';
-      SET LOCAL maintenance_work_mem = '512MB';
-      -- Checking keys and keeping indexes row by row would take most of an hour.
-      SET LOCAL session_replication_role = replica;
-      CREATE TEMP TABLE dropped ON COMMIT DROP AS
-      SELECT indexrelid::regclass::text AS name, pg_get_indexdef(indexrelid) AS definition
-      FROM pg_index WHERE NOT indisunique AND indrelid = ANY (ARRAY[${PLANTED}]::regclass[]);
-      ${forEachDropped(`'DROP INDEX ' || name`)}
-
+  const { workspaceId } = database;
+  return plant(
+    database,
+    ['document', 'blob', 'document_version', 'name_index', 'job', 'event'],
+    `
       CREATE TEMP TABLE seed ON COMMIT DROP AS
       SELECT n, md5(n::text)::uuid AS id, ordered_id() AS job_id,
         '${workspaceId}'::uuid AS w, n <= ${finished} AS done,
@@ -58,17 +54,66 @@ export async function plantHistory(
         (CASE WHEN n <= ${MALICIOUS} THEN 'document_version.blocked' ELSE 'document_version.clean' END,
           NULL, at, 0)
       ) e (action, attempt, started_at, change)
-      WHERE done OR e.change = 1;
+      WHERE done OR e.change = 1`,
+  );
+}
 
-      ${forEachDropped('definition')}`),
+/**
+ * Adds scans that are due tomorrow, a third of them of low priority. Half are in the one workspace's
+ * lane. Each of the rest has a lane of its own, in one of up to 2,000 other workspaces.
+ */
+export function plantLaterJobs(database: BareDatabase, count: number): Promise<void> {
+  return plant(
+    database,
+    ['job'],
+    `
+      INSERT INTO workspace (id, name)
+      SELECT md5(n::text)::uuid, 'Other' FROM generate_series(0, ${OTHER_WORKSPACES - 1}) n;
+      INSERT INTO job (id, workspace_id, lane, low_priority, kind, event_id, event_type,
+        correlation_id, max_attempts, due_at)
+      SELECT id,
+        CASE n % 2 WHEN 0 THEN '${database.workspaceId}'
+          ELSE md5((n / 2 % ${OTHER_WORKSPACES})::text)::uuid END,
+        CASE n % 2 WHEN 0 THEN '${NO_LANE}' ELSE id END,
+        n % 3 = 0, 'scan', id, 'bare', id, 5, now() + make_interval(days => 1, secs => n)
+      FROM (SELECT n, gen_random_uuid() AS id FROM generate_series(1, ${count}) n) later`,
+  );
+}
+
+/** Gives the one workspace 250 scanned documents, and edits of them until it has this many events. */
+export async function plantEvents(database: BareDatabase, count: number): Promise<void> {
+  await plantHistory(database, EVENTFUL_DOCUMENTS, 0);
+  await plant(
+    database,
+    ['event'],
+    `
+      INSERT INTO event (workspace_id, occurred_at, action, actor, document_id, backlog_change,
+        trail_position)
+      SELECT '${database.workspaceId}', now() - make_interval(secs => ${count} - n),
+        'document.updated', 'operator', md5((1 + n % ${EVENTFUL_DOCUMENTS})::text)::uuid, 0, n
+      FROM generate_series(1, ${count - EVENTS_IN_A_HISTORY * EVENTFUL_DOCUMENTS}) n`,
+  );
+}
+
+/** Checking keys and keeping indexes row by row would take most of an hour. */
+async function plant(
+  { superuser }: BareDatabase,
+  tables: string[],
+  inserts: string,
+): Promise<void> {
+  await superuser.transaction((query) =>
+    query(`
+      SET LOCAL search_path = mailroom;
+      SET LOCAL work_mem = '256MB';
+      SET LOCAL maintenance_work_mem = '1GB';
+      SET LOCAL session_replication_role = replica;
+      -- No insert touches an index that is not ready, and REINDEX makes it ready again.
+      UPDATE pg_index SET indisready = false, indisvalid = false
+      WHERE indrelid = ANY ('{${tables.join()}}'::regclass[]);
+      ${inserts};
+      ${tables.map((table) => `REINDEX TABLE ${table}`).join(';')}`),
   );
   // As autovacuum and the checkpointer would have, long since.
   await superuser.query('VACUUM ANALYZE');
   await superuser.query('CHECKPOINT');
-}
-
-function forEachDropped(statement: string): string {
-  return `DO $$ DECLARE s text; BEGIN
-    FOR s IN SELECT ${statement} FROM dropped LOOP EXECUTE s; END LOOP;
-  END $$;`;
 }

@@ -2,9 +2,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Client } from '../client';
 import type { Stack } from '../contenders/with-contender';
 import { median } from '../median';
-import type { ContenderName, Plan } from '../plan';
+import type { Plan, RowName } from '../plan';
 import { processorMs } from '../process-use';
-import { smallSamples, type Sample } from '../samples';
+import { realSamples, smallSamples, type Sample } from '../samples';
 import type { StorageCalls } from '../storage-calls';
 import { inParallel, timed } from '../timing';
 
@@ -20,32 +20,50 @@ export interface Speed {
   processorMs: Record<string, number>;
 }
 
-export type ContenderSpeed = Speed & { contender: ContenderName };
+export type ContenderSpeed = Speed & { contender: RowName };
+
+/** The files of one turn. */
+export type Load = Record<'warmUp' | 'loaded' | 'idle', Sample[]>;
 
 const SETTLE_MS = 100;
 const GAP_SPREAD_MS = 500;
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
+export function randomLoad({ warmUpCount, loadCount, idleCount, fileBytes }: Plan): Load {
+  return {
+    warmUp: smallSamples(warmUpCount, fileBytes),
+    loaded: smallSamples(loadCount, fileBytes),
+    idle: smallSamples(idleCount, fileBytes),
+  };
+}
+
+export async function realLoad({ realFiles }: Plan): Promise<Load> {
+  return {
+    warmUp: await realSamples(realFiles.warmUpCount),
+    loaded: await realSamples(realFiles.loadCount),
+    idle: await realSamples(realFiles.idleCount),
+  };
+}
+
 export async function measureSpeed(
   { client, pids, serverPids }: Stack,
+  load: Load,
   plan: Plan,
   calls: StorageCalls,
   signal: AbortSignal,
 ): Promise<Speed> {
-  const samples = (count: number): Sample[] => smallSamples(count, plan.fileBytes);
-  await underLoad(client, samples(plan.warmUpCount), plan.clients);
+  await underLoad(client, load.warmUp, plan.clients);
   const processes = process.platform === 'linux' ? Object.entries({ ...pids, ...serverPids }) : [];
-  const load = samples(plan.loadCount);
 
   calls.reset();
   const before = processes.map(([name, pid]) => ({ name, pid, usedMs: processorMs(pid) }));
-  const loaded = await underLoad(client, load, plan.clients);
+  const loaded = await underLoad(client, load.loaded, plan.clients);
   const used = before.map(
-    ({ name, pid, usedMs }) => [name, (processorMs(pid) - usedMs) / load.length] as const,
+    ({ name, pid, usedMs }) => [name, (processorMs(pid) - usedMs) / load.loaded.length] as const,
   );
-  const storageCalls = calls.paths().length / load.length;
+  const storageCalls = calls.paths().length / load.loaded.length;
 
-  const idleMs = await whenIdle(client, samples(plan.idleCount), signal);
+  const idleMs = await whenIdle(client, load.idle, signal);
   return { ...loaded, idleMs, storageCalls, processorMs: Object.fromEntries(used) };
 }
 
