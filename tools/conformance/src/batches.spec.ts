@@ -150,16 +150,39 @@ eachDialect((install) => {
       expect(await calls.takeUpTo(4)).toMatchObject([{ outcome: 'claimed', more: false }]);
     });
 
+    test('from the only lane takes the oldest, but none that needs a closer look', async () => {
+      const { system, tables, calls } = await install();
+      const ids = [];
+      while (ids.length < 8) ids.push((await system.upload()).jobId);
+      await tables.update('job', { attempts: 99 }, { id: ids[2] });
+      await tables.update('job', { unanswered: true }, { id: ids[3] });
+      await tables.update('job', { due_at: '2999-01-01T00:00:00.000Z' }, { id: ids[4] });
+
+      const taken = await calls.takeUpTo(4);
+
+      expect(taken.map(({ jobId }) => jobId).sort()).toEqual(
+        [0, 1, 5, 6].map((at) => ids[at]).sort(),
+      );
+      expect(new Set(taken.map(({ leaseToken }) => leaseToken)).size).toBe(4);
+      expect(taken.at(-1)).toMatchObject({ outcome: 'claimed', attempt: 1, more: true });
+    });
+
     test.each([
       ['has a wake-up', ({ calls }) => calls.dispatch()],
-      ['is under a cap', ({ tables }) => tables.update('job_kind', { max_running: 5 })],
+      ["is under its kind's cap", ({ tables }) => tables.update('job_kind', { max_running: 5 })],
+      [
+        "is under its workspace's cap",
+        ({ tables }, id) => tables.insert('workspace_limit', { workspace_id: id, running_jobs: 5 }),
+      ],
     ])('ends before a job that %s, whose claim could wait for a lock', async (_, arrange) => {
       const installed = await install();
-      await installed.system.upload();
-      await installed.system.upload();
-      await arrange(installed);
+      const { system, calls } = installed;
+      const [{ workspaceId }] = await Promise.all([1, 2, 3].map(() => system.upload()));
+      await arrange(installed, workspaceId);
 
-      expect(await installed.calls.takeUpTo(4)).toMatchObject([{ outcome: 'claimed', more: true }]);
+      const one = [{ outcome: 'claimed', more: true }];
+      expect(await calls.takeUpTo(4)).toMatchObject(one);
+      expect(await calls.takeUpTo(4, { afterWorkspaceId: workspaceId })).toMatchObject(one);
     });
   });
 });

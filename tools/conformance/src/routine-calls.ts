@@ -65,8 +65,11 @@ export class RoutineCalls {
     return (await this.system.as(app)).callOne(takeJob, { ...TAKE, ...overrides });
   }
 
-  async takeUpTo(count: number): Promise<RowOf<typeof takeJob.columns>[]> {
-    return (await this.system.as('scan-worker')).call(takeJob, { ...TAKE, count });
+  async takeUpTo(
+    count: number,
+    overrides: Partial<TakeArguments> = {},
+  ): Promise<RowOf<typeof takeJob.columns>[]> {
+    return (await this.system.as('scan-worker')).call(takeJob, { ...TAKE, ...overrides, count });
   }
 
   /** The scan-worker's poll. Says whether it was told of work. */

@@ -13,7 +13,7 @@ BEGIN
     @now datetime2(7) = SYSUTCDATETIME(), @state nvarchar(16), @due int = 0, @taken int = 0,
     @expired_id uniqueidentifier, @workspace_id uniqueidentifier, @job_id uniqueidentifier,
     @outcome nvarchar(32), @lease_token uniqueidentifier, @attempt int, @wait_seconds int,
-    @places int;
+    @places int, @limit int = @p_count + 1, @left int, @rest nvarchar(max);
   DECLARE @claims TABLE (
     position int, outcome nvarchar(32), workspace_id uniqueidentifier, job_id uniqueidentifier,
     event_id uniqueidentifier, event_type nvarchar(100), lease_token uniqueidentifier, attempt int,
@@ -25,9 +25,7 @@ BEGIN
   IF @state = 'enabled'
   BEGIN
     EXEC mailroom.places_left @p_kind, @places OUTPUT;
-    SELECT @due = COUNT(*) FROM (
-      SELECT TOP (@p_count + 1) id FROM mailroom.job
-      WHERE kind = @p_kind AND status = N'queued' AND due_at <= @now ORDER BY due_at) due;
+    EXEC mailroom.count_due_jobs @p_kind, @limit, @due OUTPUT;
 
     -- A job whose worker has died has waited longest.
     SELECT TOP (1) @expired_id = id, @workspace_id = workspace_id FROM mailroom.job
@@ -78,6 +76,22 @@ BEGIN
       correlation_id, lane, low_priority
     FROM mailroom.job WHERE id = @job_id;
     IF @outcome <> 'claimed' BREAK;
+
+    -- The turn has come round to the same lane, so no other is waiting.
+    SET @left = @p_count - @taken;
+    IF @left > 0 AND @taken < @due AND @places IS NULL AND EXISTS (
+      SELECT 1 FROM mailroom.job WHERE id = @job_id AND low_priority = 0
+        AND workspace_id = @p_after_workspace_id AND lane = @p_after_lane)
+    BEGIN
+      EXEC mailroom.claim_rest_of_lane @job_id, @left, @p_lease_seconds, @rest OUTPUT;
+      INSERT INTO @claims (position, outcome, workspace_id, job_id, event_id, event_type, lease_token,
+        attempt, correlation_id, lane, low_priority)
+      SELECT @taken + COUNT(*) OVER (), 'claimed', j.workspace_id, j.id, j.event_id, j.event_type,
+        j.lease_token, j.attempts, j.correlation_id, j.lane, j.low_priority
+      FROM OPENJSON(@rest) WITH (id uniqueidentifier) r JOIN mailroom.job j ON j.id = r.id
+      OPTION (LOOP JOIN);
+      BREAK;
+    END;
 
     SELECT @p_after_low_priority = IIF(low_priority = 1, workspace_id, @p_after_low_priority),
       @p_after_workspace_id = IIF(low_priority = 1, @p_after_workspace_id, workspace_id),

@@ -25,9 +25,7 @@ BEGIN
   IF v_kind.state = 'enabled' THEN
     PERFORM enter_open_work();
     v_places := places_left(v_kind);
-    SELECT count(*) INTO v_due FROM (
-      SELECT FROM job WHERE kind = p_kind AND status = 'queued' AND due_at <= v_now
-      ORDER BY due_at LIMIT p_count + 1) due;
+    v_due := count_due_jobs(p_kind, p_count + 1);
 
     -- A job whose worker has died has waited longest.
     SELECT * INTO v_job FROM job j
@@ -73,6 +71,15 @@ BEGIN
       v_job.event_type::text, v_claim.lease_token, v_claim.attempt, v_job.correlation_id, v_job.lane,
       v_job.low_priority, v_due > v_taken);
     EXIT WHEN v_claim.outcome <> 'claimed';
+
+    -- The turn has come round to the same lane, so no other is waiting.
+    IF v_taken < least(p_count, v_due) AND v_kind.max_running IS NULL AND NOT v_job.low_priority
+      AND (v_job.workspace_id, v_job.lane) = (p_after_workspace_id, p_after_lane) THEN
+      RETURN QUERY SELECT 'claimed', j.workspace_id, j.id, j.event_id, j.event_type::text, j.lease_token,
+        j.attempts, j.correlation_id, j.lane, j.low_priority, v_due > v_taken + count(*) OVER ()
+      FROM claim_rest_of_lane(v_job, p_count - v_taken, p_lease_seconds) j;
+      EXIT;
+    END IF;
 
     IF v_job.low_priority THEN
       p_after_low_priority := v_job.workspace_id;

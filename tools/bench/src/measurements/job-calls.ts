@@ -73,7 +73,9 @@ export class JobCalls {
   }
 
   async takeUpTo(count: number): Promise<LeaseKey[]> {
-    const rows = await this.database.scanner.call(takeJob, { ...TAKE, count });
+    // As a worker remembers whose turn it was.
+    const afterWorkspaceId = this.database.workspaceId;
+    const rows = await this.database.scanner.call(takeJob, { ...TAKE, afterWorkspaceId, count });
     return rows.flatMap((row) => leaseOf(row) ?? []);
   }
 }
