@@ -1,10 +1,12 @@
 import { setMaxListeners } from 'node:events';
+import { statSync } from 'node:fs';
 import { ConfigurationError, pause, type Readiness } from '@mailroom/runtime';
 import { PATIENCE_SETTING } from '../patience';
 import { say } from '../terminal';
 import type { App } from './app';
 
 const POLL_MS = { ready: 3000, troubled: 500 };
+const SILENT_POLLS = 10;
 
 /** Says when an app is waiting for a dependency, and rejects if one is not ready for too long. */
 export async function watchDependencies(
@@ -20,7 +22,10 @@ export async function watchDependencies(
 async function watch(app: App, limitMs: number, signal: AbortSignal): Promise<void> {
   let troubledSince: number | undefined;
   let said: string | undefined;
-  for (let readiness = await app.readiness(); !signal.aborted; readiness = await app.readiness()) {
+  for (;;) {
+    const logged = loggedBytes(app);
+    const readiness = await app.readiness();
+    if (signal.aborted) return;
     if (readiness?.status === 'ready') {
       if (said !== undefined) say(`${app.name} is ready again.`);
       [troubledSince, said] = [undefined, undefined];
@@ -35,8 +40,21 @@ async function watch(app: App, limitMs: number, signal: AbortSignal): Promise<vo
       // The supervisor has already spoken of an app that died.
       if (readiness?.waitingFor.length && trouble !== said) say((said = trouble));
     }
-    await pause(readiness?.status === 'ready' ? POLL_MS.ready : POLL_MS.troubled, signal);
+    if (readiness?.status === 'ready') await waitForNews(app, logged, signal);
+    else await pause(POLL_MS.troubled, signal);
   }
+}
+
+/** An app logs each change of its health, so one that is silent is seldom woken to be asked. */
+async function waitForNews(app: App, logged: number, signal: AbortSignal): Promise<void> {
+  for (let polls = 0; polls < SILENT_POLLS; polls += 1) {
+    await pause(POLL_MS.ready, signal);
+    if (loggedBytes(app) !== logged) return;
+  }
+}
+
+function loggedBytes({ logFile }: App): number {
+  return statSync(logFile, { throwIfNoEntry: false })?.size ?? 0;
 }
 
 function describeTrouble(app: App, readiness: Readiness | undefined): string {
