@@ -1,7 +1,6 @@
 import { Database, type RowOf } from '@mailroom/database';
 import { reconciliationRoutines } from '@mailroom/reconciliation';
 import { Metrics, type Gauge } from '@mailroom/runtime';
-import { Storage, poisonQueueName, queueName } from '@mailroom/storage';
 import { Injectable } from '@nestjs/common';
 
 type Measured = RowOf<typeof reconciliationRoutines.measureKinds.columns>;
@@ -29,19 +28,15 @@ export class Gauges {
   private readonly byKind: { gauge: Gauge<'kind'>; read: (row: Measured) => number }[];
   private readonly oldestPending: Gauge;
   private readonly rescans: Gauge;
-  private readonly poison: Gauge<'kind'>;
-  private kinds: string[] = [];
 
   constructor(
     private readonly database: Database,
-    private readonly storage: Storage,
     metrics: Metrics,
   ) {
     this.byKind = BY_KIND.map(([name, help, read]) => ({
       gauge: metrics.gauge(name, help, ['kind']),
       read,
     }));
-    this.poison = metrics.gauge('poison_messages', 'Approximate poison queue depth.', ['kind']);
     this.oldestPending = metrics.gauge(
       'outbox_oldest_pending_seconds',
       'How long the oldest unsent outbox row has waited for a dispatcher.',
@@ -59,7 +54,6 @@ export class Gauges {
   async measureJobs(): Promise<void> {
     try {
       const rows = await this.database.call(reconciliationRoutines.measureKinds, {});
-      this.kinds = rows.map(({ kind }) => kind);
       for (const { gauge, read } of this.byKind) {
         for (const row of rows) gauge.set({ kind: row.kind }, read(row));
       }
@@ -72,20 +66,5 @@ export class Gauges {
       this.oldestPending.remove();
       throw error;
     }
-  }
-
-  /** A queue that does not answer is reported by the checks. */
-  async measurePoisonQueues(): Promise<void> {
-    await Promise.all(
-      this.kinds.map((kind) =>
-        this.storage
-          .queue(poisonQueueName(queueName(kind)))
-          .depth()
-          .then(
-            (depth) => this.poison.set({ kind }, depth),
-            () => this.poison.remove({ kind }),
-          ),
-      ),
-    );
   }
 }

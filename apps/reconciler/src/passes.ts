@@ -21,6 +21,7 @@ import { Injectable } from '@nestjs/common';
 export class Passes {
   private readonly context: Reconciliation;
   private readonly found: Gauge<'check'>;
+  private readonly poison: Gauge<'kind'>;
   private readonly lastSuccess: Gauge;
   private readonly lastInventory: Gauge;
 
@@ -34,6 +35,7 @@ export class Passes {
     const capabilities = grantedCapabilities(settings);
     this.context = { database, storage, capabilities, policy: readPolicy(settings) };
     this.found = metrics.gauge('reconcile_findings', 'What each check last counted.', ['check']);
+    this.poison = metrics.gauge('poison_messages', 'Approximate poison queue depth.', ['kind']);
     this.lastSuccess = metrics.gauge(
       'reconcile_last_success_timestamp_seconds',
       'When every check of jobs and queues last ran without an error.',
@@ -48,7 +50,12 @@ export class Passes {
 
   async checkJobs(signal: AbortSignal): Promise<void> {
     const findings = new Findings();
-    const { redispatched } = await reconcileJobs({ ...this.context, signal }, findings);
+    const checking = reconcileJobs({ ...this.context, signal }, findings);
+    // A depth that was not measured this time is withdrawn.
+    const { kinds, redispatched } = await checking.finally(() => this.poison.reset());
+    for (const { kind, poisonDepth } of kinds) {
+      if (poisonDepth !== null) this.poison.set({ kind }, poisonDepth);
+    }
     if (redispatched > 0) this.log.info({ redispatched }, 'sent lost wake-ups again');
     this.publish(findings, { ...SQL_CHECKS, ...QUEUE_CHECKS }, this.lastSuccess);
   }

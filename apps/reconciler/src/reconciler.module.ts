@@ -35,7 +35,6 @@ export class ReconcilerModule implements OnApplicationBootstrap, BeforeApplicati
     const gaugeSeconds = Math.min(GAUGE_SECONDS, intervalSeconds);
     this.loops = [
       this.repeat('gauges', gaugeSeconds, () => gauges.measureJobs()),
-      this.repeat('poison gauge', gaugeSeconds, () => gauges.measurePoisonQueues()),
       this.repeat('checks', intervalSeconds, () => passes.checkJobs(signal)),
       this.repeat('retention', intervalSeconds, () => passes.prune(signal)),
       this.repeat('inventory', this.inventorySeconds, () => passes.checkBlobs(signal)),
