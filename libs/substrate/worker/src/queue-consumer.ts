@@ -7,13 +7,11 @@ import {
   pause,
 } from '@mailroom/runtime';
 import { queueName } from '@mailroom/storage';
+import { QueuePace } from './queue-pace';
 import { WakeUp } from './wake-up';
 import type { Kind, WorkerContext } from './worker-context';
 
 const RECEIVE_BACKOFF = { firstMs: 250, capMs: 3000 };
-// A quiet queue is asked less often. A hint still wakes its worker at once.
-const QUIET_AFTER_POLLS = 10;
-const QUIET_SLOWDOWN = 5;
 // Messages that need no slot still need a connection each, which leases must not wait for.
 const CHECKED_AT_ONCE = 4;
 
@@ -26,9 +24,13 @@ export async function consumeQueue(
   const { database, storage, slots, share, outages, settings, stopping, log, track } = context;
   const queue = storage.queue(queueName(kind.kind));
   const arrival = new WakeSignal(HINT_GAP_MS);
-  const { pollMs } = database.onHint(queueChannel(kind.kind), arrival.ring);
+  const pace = new QueuePace(settings.directClaims);
+  const { pollMs } = database.onHint(queueChannel(kind.kind), () => {
+    pace.noteHint();
+    arrival.ring();
+  });
 
-  for (let [emptyPolls, failures] = [0, 0]; ;) {
+  for (let failures = 0; ;) {
     await outages.allClear();
     if (stopping.aborted) return;
 
@@ -44,8 +46,8 @@ export async function consumeQueue(
       const handled = messages.map((message) => new WakeUp(context, kind, message).handle());
       handled.forEach(track);
       if (onlyChecks) await Promise.race([Promise.allSettled(handled), pause(pollMs, stopping)]);
-      [emptyPolls, failures] = [messages.length > 0 ? 0 : emptyPolls + 1, 0];
-      const waitMs = emptyPolls < QUIET_AFTER_POLLS ? pollMs : pollMs * QUIET_SLOWDOWN;
+      failures = 0;
+      const waitMs = pace.waitAfter(messages.length, pollMs);
       if (messages.length < room) await arrival.wait(waitMs, stopping);
     } catch (error) {
       if (!(error instanceof DependencyUnavailable)) throw error;
