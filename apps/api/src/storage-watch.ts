@@ -1,4 +1,4 @@
-import { Health, pause } from '@mailroom/runtime';
+import { Health, pause, untilTick } from '@mailroom/runtime';
 import { Storage, UPLOADS_CONTAINER } from '@mailroom/storage';
 import {
   Injectable,
@@ -6,7 +6,8 @@ import {
   type OnApplicationShutdown,
 } from '@nestjs/common';
 
-const PROBE_INTERVAL_MS = 2000;
+// As often as the heartbeat probes SQL. An outage's end is looked for sooner, since it keeps traffic away.
+const PROBE_EVERY_MS = { up: 5000, down: 1000 };
 
 /** Keeps `/readyz` true to storage's state, also while no upload is there to find out. */
 @Injectable()
@@ -31,10 +32,11 @@ export class StorageWatch implements OnApplicationBootstrap, OnApplicationShutdo
       try {
         await this.storage.container(UPLOADS_CONTAINER).probe();
         this.health.markUp('storage');
+        await pause(untilTick(PROBE_EVERY_MS.up), signal);
       } catch (error) {
         this.health.markDown('storage', error);
+        await pause(PROBE_EVERY_MS.down, signal);
       }
-      await pause(PROBE_INTERVAL_MS, signal);
     }
   }
 }

@@ -1,5 +1,5 @@
 import { Database } from '@mailroom/database';
-import { DependencyUnavailable, Log, Settings, pause } from '@mailroom/runtime';
+import { DependencyUnavailable, Log, Settings, pause, untilTick } from '@mailroom/runtime';
 import { ScanEngine, automaticRescanRoutines, engineValues } from '@mailroom/scanning';
 import {
   Injectable,
@@ -8,7 +8,7 @@ import {
 } from '@nestjs/common';
 
 // SQL takes signatures for withdrawn once they have gone unreported for a minute.
-const REPORT_EVERY_MS = 3000;
+const REPORT_EVERY_MS = 5000;
 const DAY_SECONDS = 86_400;
 
 /** Tells SQL which signatures this scanner has, so that a change is noticed while no upload arrives. */
@@ -58,7 +58,7 @@ export class SignatureWatch implements OnApplicationBootstrap, BeforeApplication
           this.log.warn({ error }, 'could not report the signatures');
         }
       }
-      await pause(REPORT_EVERY_MS, signal);
+      await pause(untilTick(REPORT_EVERY_MS), signal);
     }
   }
 }

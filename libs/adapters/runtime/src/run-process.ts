@@ -32,7 +32,8 @@ export function runProcess(app: string, start: (context: ProcessContext) => Prom
 }
 
 async function live(app: string, start: (context: ProcessContext) => Promise<Stop>): Promise<void> {
-  const settings = new Settings();
+  // Secrets are looked for every few seconds, and `process.env` is slow to read and to list.
+  const settings = new Settings({ ...process.env });
   const log = createLog(app, settings);
   const [health, metrics] = [new Health(log), new Metrics()];
   metrics.includeProcessMetrics(app, health);

@@ -1,3 +1,4 @@
+import { getEventListeners } from 'node:events';
 import { mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -5,7 +6,7 @@ import fc from 'fast-check';
 import { backoffMs } from './backoff';
 import { describeError, stackFrames } from './errors';
 import { Settings } from './settings';
-import { WakeSignal } from './waiting';
+import { WakeSignal, untilTick } from './waiting';
 
 describe('settings', () => {
   const RULE = { default: 5, min: 1, max: 10 };
@@ -148,4 +149,26 @@ test('the first ring is answered at once, and those that follow it closely share
   await jest.advanceTimersByTimeAsync(999);
   expect(woken).toHaveBeenCalledTimes(1);
   jest.useRealTimers();
+});
+
+test('a stop ends any wait of a loop, which listens for it only once', async () => {
+  const [wakeSignal, stopping] = [new WakeSignal(), new AbortController()];
+  await wakeSignal.wait(1, stopping.signal);
+  const waiting = wakeSignal.wait(3_600_000, stopping.signal);
+  expect(getEventListeners(stopping.signal, 'abort')).toHaveLength(1);
+
+  stopping.abort();
+  await waiting;
+});
+
+test.each([
+  [4300, 700, 700],
+  [5010, 990, 4990],
+  [4999, 1001, 5001],
+])('at %d ms, loops of one and five seconds wait for ticks that they share', (now, one, five) => {
+  const clock = jest.spyOn(performance, 'now').mockReturnValue(now);
+  const waits = [untilTick(1000), untilTick(5000)];
+  clock.mockRestore();
+
+  expect(waits).toEqual([one, five]);
 });

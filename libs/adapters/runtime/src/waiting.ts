@@ -5,6 +5,17 @@ export async function pause(ms: number, signal: AbortSignal): Promise<void> {
   await delay(ms, undefined, { signal }).catch(() => undefined);
 }
 
+// A timer may fire just before its tick, which must then count as past.
+const TICK_SLACK_MS = 2;
+
+/**
+ * The time to the next multiple of `periodMs` on this process's own clock. Loops that wait so wake
+ * together, and an idle process pays several times more for waking than for a second call once awake.
+ */
+export function untilTick(periodMs: number): number {
+  return periodMs - ((performance.now() + TICK_SLACK_MS) % periodMs) + TICK_SLACK_MS;
+}
+
 /**
  * Under load a loop that answered every hint would make a round trip for each row. This gap lets a
  * round serve several, and delays nothing on a quiet system.
@@ -22,6 +33,7 @@ export class WakeSignal {
   private nextAnswerAt = -Infinity;
   private longestWaitMs = Infinity;
   private wake: (() => void) | undefined;
+  private heeded: AbortSignal | undefined;
 
   /**
    * Rings are answered no more often than once in `gapMs`. The wait after a ring lasts `recheckMs`
@@ -38,16 +50,17 @@ export class WakeSignal {
   };
 
   async wait(ms: number, signal: AbortSignal): Promise<void> {
+    // Once for the loop's life: a listener costs an idle process more than its timer does.
+    if (signal !== this.heeded) signal.addEventListener('abort', () => this.wake?.());
+    this.heeded = signal;
     if (this.rings === 0 && !signal.aborted) {
       await new Promise<void>((resolve) => {
         const wake = (): void => {
           clearTimeout(timer);
-          signal.removeEventListener('abort', wake);
           this.wake = undefined;
           resolve();
         };
         const timer = setTimeout(wake, Math.min(ms, this.longestWaitMs));
-        signal.addEventListener('abort', wake);
         this.wake = wake;
       });
     }

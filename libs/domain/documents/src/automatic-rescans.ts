@@ -1,9 +1,12 @@
 import { defineRoutine, type Database } from '@mailroom/database';
-import { DependencyUnavailable, pause, type Log } from '@mailroom/runtime';
+import { DependencyUnavailable, pause, untilTick, type Log } from '@mailroom/runtime';
 
 // Enough to keep many scanners busy for a round, and few enough for one short transaction.
 const MOST_OPEN = 250;
 const ROUND_MS = 1000;
+// Signatures change about once a day, so nearly every round finds nothing.
+const QUIET_AFTER_ROUNDS = 10;
+const QUIET_ROUND_MS = 5000;
 
 export const scheduleRescans = defineRoutine(
   'schedule_rescans',
@@ -17,7 +20,7 @@ export async function keepSchedulingRescans(
   log: Log,
   signal: AbortSignal,
 ): Promise<void> {
-  while (!signal.aborted) {
+  for (let emptyRounds = 0; !signal.aborted;) {
     const [round] = await database
       .call(scheduleRescans, { most: MOST_OPEN })
       .catch((error: unknown) => {
@@ -26,6 +29,8 @@ export async function keepSchedulingRescans(
           log.error({ error }, 'could not schedule rescans');
         return [];
       });
-    if (round?.handled !== MOST_OPEN) await pause(ROUND_MS, signal);
+    emptyRounds = round?.handled ? 0 : emptyRounds + 1;
+    if (round?.handled === MOST_OPEN) continue;
+    await pause(emptyRounds < QUIET_AFTER_ROUNDS ? ROUND_MS : untilTick(QUIET_ROUND_MS), signal);
   }
 }

@@ -1,5 +1,5 @@
 import { defineRoutine, type Database } from '@mailroom/database';
-import { DependencyUnavailable, pause, type Log } from '@mailroom/runtime';
+import { DependencyUnavailable, pause, untilTick, type Log } from '@mailroom/runtime';
 
 const LOOK_EVERY_MS = 5000;
 const DOCUMENTS_PER_LOOK = 200;
@@ -52,6 +52,6 @@ export async function keepDeletingExpired(
         log.error({ err: error }, 'could not look for expired documents');
       return 0;
     });
-    if (deleted === 0) await pause(LOOK_EVERY_MS, stop);
+    if (deleted === 0) await pause(untilTick(LOOK_EVERY_MS), stop);
   }
 }

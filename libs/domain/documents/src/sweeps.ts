@@ -1,6 +1,6 @@
 import { defineRoutine, type Database } from '@mailroom/database';
 import { LEASE_KEY } from '@mailroom/lease';
-import { DependencyUnavailable, pause, type Log } from '@mailroom/runtime';
+import { DependencyUnavailable, pause, untilTick, type Log } from '@mailroom/runtime';
 
 /** The event of a `purge` job that deletes a workspace's discarded blobs: a sweep. */
 export const BLOBS_DISCARDED = 'blobs.discarded';
@@ -29,6 +29,6 @@ export async function keepSchedulingSweeps(
       if (error instanceof DependencyUnavailable) return;
       log.error({ err: error }, 'could not schedule sweeps');
     });
-    await pause(SCHEDULE_EVERY_MS, stop);
+    await pause(untilTick(SCHEDULE_EVERY_MS), stop);
   }
 }

@@ -1,14 +1,16 @@
 import { storageScopesOf, type Manifest } from '@mailroom/manifest';
-import { ConfigurationError, pause, type Settings } from '@mailroom/runtime';
+import { ConfigurationError, pause, untilTick, type Settings } from '@mailroom/runtime';
 import { resourceOfSetting, sasPeriod, settingName, type StorageScope } from '@mailroom/storage';
 import { certifyUrl, type CertifiedStorage } from './certify-storage';
 import type { RotationReport } from './rotation-report';
 
 const REFRESH_MS = 5000;
+const EXPIRY_REPORT_MS = 60_000;
 
 /** The storage URLs in use. One that changes or appears later must pass what the first ones did. */
 export class StorageUrls {
   private readonly lastRefused = new Map<string, string>();
+  private expiriesReportedAt = -Infinity;
 
   constructor(
     private readonly manifest: Manifest,
@@ -26,12 +28,15 @@ export class StorageUrls {
   async keepFresh(stopping: AbortSignal): Promise<void> {
     while (!stopping.aborted) {
       await this.refresh();
-      await pause(REFRESH_MS, stopping);
+      await pause(untilTick(REFRESH_MS), stopping);
     }
   }
 
   async refresh(): Promise<void> {
-    await Promise.all(this.changes().map(([setting, url]) => this.consider(setting, url)));
+    const changes = this.changes();
+    await Promise.all(changes.map(([setting, url]) => this.consider(setting, url)));
+    if (changes.length === 0 && Date.now() - this.expiriesReportedAt < EXPIRY_REPORT_MS) return;
+    this.expiriesReportedAt = Date.now();
     for (const [setting, url] of this.certified.urls) this.report.expiry(setting, sasPeriod(url));
   }
 

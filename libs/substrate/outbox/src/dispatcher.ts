@@ -6,6 +6,7 @@ import {
   HINT_GAP_MS,
   HINT_RECHECK_MS,
   describeError,
+  untilTick,
   type Counter,
   type ProcessContext,
 } from '@mailroom/runtime';
@@ -64,7 +65,7 @@ export class Dispatcher {
         if (!(error instanceof DependencyUnavailable)) throw error;
         health.markDown(error.dependency, error);
       }
-      await wakeSignal.wait(pollMs, stopping);
+      await wakeSignal.wait(untilTick(pollMs), stopping);
     }
   }
 

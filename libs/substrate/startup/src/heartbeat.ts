@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { defineRoutine, type Database } from '@mailroom/database';
-import { WakeSignal, type Health } from '@mailroom/runtime';
+import { WakeSignal, untilTick, type Health } from '@mailroom/runtime';
 
 const INTERVAL_MS = 5000;
 const RETRY_MS = 500;
@@ -37,7 +37,7 @@ export async function keepHeartbeat(
 
   while (!stopping.aborted) {
     const recorded = await beat(health.readiness().status);
-    await changed.wait(recorded ? INTERVAL_MS : RETRY_MS, stopping);
+    await changed.wait(recorded ? untilTick(INTERVAL_MS) : RETRY_MS, stopping);
   }
   await beat('stopped');
 }

@@ -6,6 +6,7 @@ import {
   HINT_RECHECK_MS,
   WakeSignal,
   pause,
+  untilTick,
 } from '@mailroom/runtime';
 import { runAttempt } from './attempt';
 import { claimAlone, noteClaim } from './claim';
@@ -14,6 +15,8 @@ import type { Kind, WorkerContext } from './worker-context';
 
 /** After this long without a poll, the dispatcher announces the kind's jobs again. */
 const AWAKE_SECONDS = 4;
+// A timer may fire this much early, and waiting out the rest would wake the process again.
+const TIMER_SLACK_MS = 2;
 const RETRY_MS = 250;
 const NO_HINT_MS = 3_600_000;
 
@@ -44,9 +47,9 @@ export class DirectClaims {
       await outages.allClear();
       if (stopping.aborted) break;
       try {
-        if (performance.now() >= nextPollAt) {
+        if (performance.now() >= nextPollAt - TIMER_SLACK_MS) {
           await this.poll(AWAKE_SECONDS);
-          nextPollAt = performance.now() + pollMs;
+          nextPollAt = performance.now() + untilTick(pollMs);
         } else if (!(await this.takeSome())) {
           await this.change.wait(nextPollAt - performance.now(), stopping);
           // Jobs that settled together free their slots together, and one claim fills them all.

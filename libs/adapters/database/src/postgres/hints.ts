@@ -1,10 +1,10 @@
-import { pause, unlessAborted } from '@mailroom/runtime';
+import { pause, unlessAborted, untilTick } from '@mailroom/runtime';
 import pg from 'pg';
 import type { Hints } from '../dialect';
 import { PooledClient, clientConfig } from './connection';
 
 const RECONNECT_MS = 1000;
-const CHECK_MS = 5000;
+const CHECK_MS = 15_000;
 
 /** LISTEN on a connection of its own, which is reopened for as long as the process runs. */
 export class NotifyHints implements Hints {
@@ -60,7 +60,7 @@ export class NotifyHints implements Hints {
     this.client = client;
     await this.subscribe(client, [...this.listeners.keys()]);
     // Nothing else would show that a failover has left this connection on the old server.
-    do await pause(CHECK_MS, broken);
+    do await pause(untilTick(CHECK_MS), broken);
     while (!broken.aborted && !(await client.inspect()).isReadOnly);
   }
 
