@@ -10,11 +10,11 @@ test.each([
   expect(Math.max(...emptyPolls(new QueuePace(false), 2000, pollMs))).toBe(longestMs);
 });
 
-test('beside direct claims, a quiet queue is still cleared every 30 seconds', () => {
+test('beside direct claims, a quiet queue is still cleared every minute', () => {
   const waits = emptyPolls(new QueuePace(true), 2000);
 
-  expect(waits.slice(8, 13)).toEqual([1000, 5000, 10_000, 20_000, 30_000]);
-  expect(waits.at(-1)).toBe(30_000);
+  expect(waits.slice(8, 13)).toEqual([1000, 5000, 10_000, 20_000, 40_000]);
+  expect(waits.at(-1)).toBe(60_000);
 });
 
 test('a message or a hint ends the long waits', () => {

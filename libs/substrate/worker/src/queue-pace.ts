@@ -1,6 +1,6 @@
 const QUIET_AFTER_POLLS = 10;
 const QUIET_SLOWDOWN = 5;
-const LONGEST_WAIT_MS = 30_000;
+const LONGEST_WAIT_MS = 60_000;
 
 /** How long to leave a queue between two polls. A hint still wakes its worker at once. */
 export class QueuePace {

@@ -6,7 +6,7 @@ import { say } from '../terminal';
 import type { App } from './app';
 
 const POLL_MS = { ready: 3000, troubled: 500 };
-const SILENT_POLLS = 10;
+const SILENT_POLLS = 20;
 
 /** Says when an app is waiting for a dependency, and rejects if one is not ready for too long. */
 export async function watchDependencies(
