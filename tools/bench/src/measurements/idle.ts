@@ -15,8 +15,8 @@ export function measureIdle(plan: Plan, arena: Arena, note: Note): Promise<void>
   return withContender('full-pipeline', { ...arena, env: calls.env }, async (stack) => {
     const usedMs = (): number => sum(Object.values(stack.pids).map(ownProcessorMs));
     note('start', localStackOf(stack).startMs / 1000);
-    // A new process goes on compiling and collecting for a while.
-    await wait(3 * plan.watchSeconds);
+    // Within 100 s of its start, V8 gives back the memory that loading took. That is no cost of resting.
+    await wait(8 * plan.watchSeconds);
 
     for (let round = 0; round < plan.rounds; round++) {
       calls.reset();
