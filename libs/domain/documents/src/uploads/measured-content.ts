@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { SNIFFED_BYTES, sniffContentType } from '@mailroom/inspection';
 
 export interface Measurements {
@@ -14,6 +15,7 @@ export class MeasuredContent implements AsyncIterable<Buffer> {
   hasEnded = false;
   private readonly hash = createHash('sha256');
   private readonly head: Buffer[] = [];
+  private contentType: Promise<string> | undefined;
 
   /** Once `signal` has aborted, it gives no more bytes and never ends. */
   constructor(
@@ -29,6 +31,10 @@ export class MeasuredContent implements AsyncIterable<Buffer> {
     }
     this.signal?.throwIfAborted();
     this.hasEnded = true;
+    // Storage has its request by then, so this is done while we wait for the answer.
+    this.contentType = nextTurn().then(() => this.sniff());
+    // Nobody awaits it if the write fails.
+    this.contentType.catch(() => undefined);
   }
 
   /** Reads the content without keeping it. */
@@ -38,12 +44,15 @@ export class MeasuredContent implements AsyncIterable<Buffer> {
 
   /** Call it once, after the last byte. */
   async measurements(): Promise<Measurements> {
-    const head = Buffer.concat(this.head, Math.min(this.size, SNIFFED_BYTES));
     return {
       size: this.size,
       sha256: this.hash.digest('hex'),
-      contentType: await sniffContentType(head),
+      contentType: await (this.contentType ?? this.sniff()),
     };
+  }
+
+  private sniff(): Promise<string> {
+    return sniffContentType(Buffer.concat(this.head, Math.min(this.size, SNIFFED_BYTES)));
   }
 
   private measure(chunk: Buffer): void {
