@@ -16,6 +16,12 @@ BEGIN
     SELECT * FROM (SELECT * FROM unsettled_job WHERE kind = p_kind LIMIT p_limit) batch
     ORDER BY document_id
   LOOP
+    -- It waits only for its first document, since a deletion takes a family in another order.
+    IF ended > 0 THEN
+      PERFORM enter_workspace(v_job.workspace_id);
+      PERFORM FROM document WHERE id = v_job.document_id FOR NO KEY UPDATE SKIP LOCKED;
+      CONTINUE WHEN NOT FOUND AND v_job.document_id IS NOT NULL;
+    END IF;
     PERFORM cancel_open_job(v_job.workspace_id, v_job.id);
     PERFORM resolve_job(v_job.id);
     ended := ended + 1;
