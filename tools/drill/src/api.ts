@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Download, History, Upload } from './checker/history';
+import { exchange, type Answer, type Question } from './exchange';
 import { sha256, type DrillFile } from './files';
 import type { Stack } from './stack/stack';
 
-const REQUEST_LIMIT_MS = 30_000;
 export const PATIENCE_MS = 180_000;
 export const RETRY_MS = 150;
 const FINAL_TRIES = 4;
@@ -28,7 +28,7 @@ export class Api {
     path: string,
     body?: Buffer | object,
     ownHeaders: Record<string, string> = {},
-  ): Promise<{ status: number; text: string; headers: Headers }> {
+  ): Promise<Answer & { text: string }> {
     const isJson = body !== undefined && !Buffer.isBuffer(body);
     const headers = {
       'Idempotency-Key': randomUUID(),
@@ -38,14 +38,8 @@ export class Api {
     const init = { method, headers, body: isJson ? JSON.stringify(body) : (body as Buffer) };
     for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline;) {
       this.signal.throwIfAborted();
-      const answer = await this.request(workspaceId, path, init)
-        .then(async (response) => ({
-          status: response.status,
-          headers: response.headers,
-          text: await response.text(),
-        }))
-        .catch(() => undefined);
-      if (answer && answer.status < 500) return answer;
+      const answer = await this.request(workspaceId, path, init);
+      if (answer?.body && answer.status < 500) return { ...answer, text: answer.body.toString() };
       await delay(RETRY_MS);
     }
     throw new Error(`${method} ${path} got no answer in ${PATIENCE_MS / 1000} s.`);
@@ -69,14 +63,11 @@ export class Api {
   async download({ workspaceId, documentId }: Upload): Promise<Download | undefined> {
     const askedAt = Date.now();
     const path = `/documents/${documentId}/content`;
-    const response = await this.request(workspaceId, path).catch(() => undefined);
-    if (response === undefined) return undefined;
-    const answer = { documentId, askedAt, answeredAt: Date.now(), status: response.status };
-    const digest = await response.arrayBuffer().then(
-      (bytes) => sha256(Buffer.from(bytes)),
-      () => null,
-    );
-    const download = { ...answer, sha256: digest, final: false };
+    const answer = await this.request(workspaceId, path);
+    if (answer === undefined) return undefined;
+    const { answeredAt, status, body } = answer;
+    const digest = body ? sha256(body) : null;
+    const download = { documentId, askedAt, answeredAt, status, sha256: digest, final: false };
     this.history.downloads.push(download);
     return download;
   }
@@ -107,14 +98,11 @@ export class Api {
   private async request(
     workspaceId: string,
     path: string,
-    init: Omit<RequestInit, 'headers'> & { headers?: Record<string, string> } = {},
-  ): Promise<Response> {
-    const response = await fetch(this.urlOf(path), {
-      ...init,
-      headers: { ...init.headers, ...this.authorization(workspaceId) },
-      signal: AbortSignal.timeout(REQUEST_LIMIT_MS),
-    });
-    if (response.status === 500) this.internalErrors += 1;
-    return response;
+    question: Question = {},
+  ): Promise<Answer | undefined> {
+    const headers = { ...question.headers, ...this.authorization(workspaceId) };
+    const answer = await exchange(this.urlOf(path), { ...question, headers });
+    if (answer?.status === 500) this.internalErrors += 1;
+    return answer;
   }
 }

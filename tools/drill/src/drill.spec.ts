@@ -10,7 +10,7 @@ test('the three planted bugs are caught, each by its own rule', () => {
   // One fault serves for both SQL bugs: with a ceiling of one, the takeover is a start too many.
   const { status, report } = drill(
     '--uploads 8 --max-attempts 1 --lease 4 --queue-only --only commit-overtaken ' +
-      '--plant no-token-check,no-ceiling,early-acknowledge',
+      '--features-every 4 --plant no-token-check,no-ceiling,early-acknowledge',
   );
 
   expect(report.breaches.map(({ rule }) => rule)).toEqual(
@@ -20,5 +20,8 @@ test('the three planted bugs are caught, each by its own rule', () => {
       'a message was acknowledged before the commit',
     ]),
   );
+  // None of them loses anything, not even of the plain uploads.
+  expect(report.breaches.filter(({ promise }) => promise <= 2)).toEqual([]);
+  expect(report.errors).toEqual([]);
   expect(status).toBe(1);
 });

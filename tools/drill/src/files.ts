@@ -9,12 +9,12 @@ export interface DrillFile {
 }
 
 /** One in ten is infected, at its very end. One in fifty takes many packets to send. */
-export function makeFile(seed: number, number: number): DrillFile {
+export function makeFile(seed: number, number: number, isText: boolean): DrillFile {
   const random = new Random(`${seed}/file/${number}`);
   const file = `drill-file-${number}.txt`;
   const infected = number % 10 === 3;
   const filler = random.bytes(1 + random.below(random.below(50) === 0 ? 200_000 : 4000));
-  const text = Buffer.from(`${file}\n${filler.toString('hex')}\n`);
+  const text = Buffer.from(`${file}\n${isText ? '' : '\0\x01\x02'}${filler.toString('hex')}\n`);
   return { file, infected, content: infected ? Buffer.concat([text, eicar()]) : text };
 }
 

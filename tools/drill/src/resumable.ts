@@ -20,7 +20,7 @@ export async function uploadWithCut(
     'Upload-Length': String(content.length),
     'Upload-Metadata': `filename ${btoa(file)}`,
   });
-  const path = created.headers.get('Location')?.replace(/^.*\/v1/, '');
+  const path = created.headers.location?.replace(/^.*\/v1/, '');
   if (path === undefined)
     throw new Error(`Beginning ${file} was answered ${created.status}: ${created.text}`);
 
@@ -49,11 +49,11 @@ export async function uploadWithCut(
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline;) {
     const { status, headers } = await api.insist(workspaceId, 'HEAD', path, undefined, TUS);
     if (status !== 204) throw new Error(`The resumable upload of ${file} is lost: ${status}.`);
-    const documentId = headers.get('Mailroom-Document-Id');
-    if (documentId !== null) {
+    const documentId = headers['mailroom-document-id'];
+    if (typeof documentId === 'string') {
       return Object.assign(api.record(workspaceId, documentId, drillFile), { resumed: true });
     }
-    const offset = Number(headers.get('Upload-Offset'));
+    const offset = Number(headers['upload-offset']);
     const rest = content.subarray(offset);
     const sent = await api.insist(workspaceId, 'PATCH', path, rest, bytesAt(offset));
     if (sent.status !== 204) await delay(RETRY_MS);

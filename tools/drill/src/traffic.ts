@@ -1,26 +1,16 @@
 import { createHash } from 'node:crypto';
 import { pause } from '@mailroom/runtime';
-import { makeFile, numberOf } from './files';
-import type { Plan } from './plan';
+import { makeFile } from './files';
+import { PACE_MS, Pace } from './pace';
 import { Random } from './random';
 import { uploadWithCut } from './resumable';
 import type { Scene } from './scene';
 import type { Workload } from './workloads/workload';
 
-const CLIENTS = 8;
+const DOWNLOADERS = 16;
 const RESUMABLE_EVERY = 7;
 /** Of the plain uploads, one in so many can be resumable, meets the light workloads, and is downloaded at the end. */
-const FOLLOWED_EVERY = 10;
-/** Past the planned number, uploads only keep the last faults supplied with work. */
-const TRICKLE_MS = 1500;
-const BEHIND_MS = 8000;
-
-/**
- * Behind a long backlog, a job that a fault has struck would be slow to come round again. Plain uploads
- * are cheap, so more of them may wait, and keep the machine busy while a fault stops the scans.
- */
-const paceOf = ({ featuresEvery }: Plan): { paceMs: number; backlog: number } =>
-  featuresEvery === 1 ? { paceMs: 160, backlog: 34 } : { paceMs: 60, backlog: 600 };
+const FOLLOWED_EVERY = 20;
 
 /** Uploads steadily, until there are enough uploads and the faults are over. */
 export async function runTraffic(
@@ -30,24 +20,20 @@ export async function runTraffic(
 ): Promise<void> {
   const { stack, history, signal, mishaps } = scene;
   const { uploads } = stack.plan;
-  const { paceMs, backlog } = paceOf(stack.plan);
+  const pace = new Pace(stack.plan, history.scans);
+  const { clients } = pace;
   let next = 0;
-  const intervalMs = (): number => {
-    // The median, since a rescan is of an old file, and a quiet workspace's is ahead of the rest.
-    const recent = history.scans.slice(-20).map(({ file }) => numberOf(file));
-    const scanned = recent.sort((a, b) => a - b)[recent.length >> 1] ?? 0;
-    if (next > scanned + backlog) return BEHIND_MS;
-    return next < uploads ? paceMs : TRICKLE_MS;
-  };
+  const isDue = (lastAt: number): boolean =>
+    Date.now() >= lastAt + pace.intervalMs(next, Date.now());
   const isWanted = (): boolean => !faultsAreOver() || (next < uploads && !scene.isOutOfTime());
-  await asClients(async (client) => {
-    await pause((client * paceMs) / CLIENTS, signal);
+  await asClients(clients, async (client) => {
+    await pause((client * PACE_MS) / clients, signal);
     while (isWanted() && !signal.aborted) {
       const number = next++;
       const startedAt = Date.now();
       await mishaps.survive(`Upload ${number}`, () => uploadAndAct(scene, workloads, number));
-      while (Date.now() < startedAt + intervalMs() && isWanted() && !signal.aborted) {
-        await pause(20, signal);
+      while (!isDue(startedAt) && isWanted() && !signal.aborted) {
+        await pause(PACE_MS / 2, signal);
       }
     }
   });
@@ -62,7 +48,8 @@ async function uploadAndAct(scene: Scene, workloads: Workload[], number: number)
 
   const random = new Random(`${seed}/client/${number}`);
   const { id } = random.pick(isPlain ? stack.plainWorkspaces : stack.workspaces);
-  const file = makeFile(seed, number);
+  // clamd is quicker with what is no text.
+  const file = makeFile(seed, number, !isPlain);
   const upload =
     isFollowed && number % RESUMABLE_EVERY === 0
       ? await uploadWithCut(api, id, file, new Random(`${seed}/cut/${number}`))
@@ -79,7 +66,7 @@ async function uploadAndAct(scene: Scene, workloads: Workload[], number: number)
 
 export async function downloadAtEnd({ api, history, signal }: Scene): Promise<void> {
   const left = history.uploads.filter(({ md5 }) => md5 === undefined);
-  await asClients(async () => {
+  await asClients(DOWNLOADERS, async () => {
     for (let upload = left.pop(); upload; upload = left.pop()) {
       signal.throwIfAborted();
       await api.downloadAtEnd(upload);
@@ -87,6 +74,6 @@ export async function downloadAtEnd({ api, history, signal }: Scene): Promise<vo
   });
 }
 
-async function asClients(work: (client: number) => Promise<void>): Promise<void> {
-  await Promise.all(Array.from({ length: CLIENTS }, (_, client) => work(client)));
+async function asClients(clients: number, work: (client: number) => Promise<void>): Promise<void> {
+  await Promise.all(Array.from({ length: clients }, (_, client) => work(client)));
 }

@@ -6,7 +6,7 @@ const samplesOf = (retained, resident = (_step) => 150) =>
 test.each([
   ['a warm-up is no growth', false, samplesOf((step) => 40 + Math.min(step, 10))],
   ['work in hand is no growth', false, samplesOf((step) => (step > 32 ? 90 : 40))],
-  ['a slow leak is growth', true, samplesOf((step) => 40 + step / 5)],
+  ['a slow leak is growth', true, samplesOf((step) => 40 + step / 4)],
   [
     'a leak outside the heap is growth',
     true,

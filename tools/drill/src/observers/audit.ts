@@ -10,10 +10,11 @@ CREATE TABLE drill.event (number bigserial PRIMARY KEY, sort text NOT NULL, body
 CREATE FUNCTION drill.ms(timestamptz) RETURNS bigint
 LANGUAGE sql AS 'SELECT floor(extract(epoch FROM $1) * 1000)::bigint';
 
-CREATE FUNCTION drill.record(sort text, body jsonb) RETURNS void LANGUAGE sql AS $$
+CREATE FUNCTION drill.record(sort text, body jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
   INSERT INTO drill.event (sort, body) VALUES (sort, body || jsonb_build_object(
-    'at', drill.ms(clock_timestamp()), 'by', current_setting('application_name')))
-$$;
+    'at', drill.ms(clock_timestamp()), 'by', current_setting('application_name')));
+END $$;
 
 CREATE FUNCTION drill.job_changed() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $$
 BEGIN

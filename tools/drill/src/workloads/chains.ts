@@ -30,11 +30,12 @@ export function chains(): Workload {
     async act({ stack, api }, { workspaceId, file }, random) {
       const number = numberOf(file);
       // Where few uploads use features, more of those bring a zip.
-      if (number % Math.max(2, Math.ceil(EVERY / stack.plan.featuresEvery)) > 0) return;
-      // Two of one name, as only their bytes tell them apart.
-      const files = ['a/child.txt', 'b/child.txt'].map(
-        (path) => [path, Buffer.from(`${number} ${path}`)] as const,
-      );
+      if (number % Math.ceil(EVERY / stack.plan.featuresEvery) > 0) return;
+      // Two of one name, as only their bytes tell them apart. One is no text, which saves a sandbox.
+      const files = Object.entries({
+        'a/child.txt': Buffer.from(`${number} a`),
+        'b/child.txt': Buffer.from(`${number} b\0\x01`),
+      });
       const zip = Buffer.from(zipSync(Object.fromEntries(files)));
       const { status, text } = await api.insist(
         workspaceId,
