@@ -1,6 +1,7 @@
 -- Jobs that are not yet due stay out of the way of those that are. Whatever moves due_at ahead sets
 -- the job aside by doing so. Once it has fallen due, the next claim or dispatch lines it up again.
 DROP INDEX job_in_turn ON mailroom.job;
+DROP INDEX job_queued ON mailroom.job;
 
 ALTER TABLE mailroom.job ADD
   lined_up_at datetime2(7) NOT NULL CONSTRAINT job_lined_up_at DEFAULT SYSUTCDATETIME();

@@ -1,6 +1,6 @@
 -- Jobs that are not yet due stay out of the way of those that are. Whatever moves due_at ahead sets
 -- the job aside by doing so. Once it has fallen due, the next claim or dispatch lines it up again.
-DROP INDEX job_in_turn;
+DROP INDEX job_in_turn, job_queued;
 
 ALTER TABLE job
   ADD COLUMN lined_up_at timestamptz NOT NULL DEFAULT clock_timestamp(),

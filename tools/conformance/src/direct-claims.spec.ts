@@ -135,7 +135,9 @@ eachDialect((install) => {
 
     test("in a crowd, delay another workspace's by one turn, in claims and in dispatch", async () => {
       const { system, tables, calls } = await install();
-      const crowd = await Promise.all(Array.from({ length: 140 }, () => system.upload()));
+      // More than one call lines up.
+      const crowd = [];
+      while (crowd.length < 66) crowd.push(await system.upload());
       const other = await system.upload('bytes', await system.createWorkspace());
       const putOff = async () => {
         await tables.update('job', fallenDue(1));
