@@ -596,6 +596,8 @@ CREATE TABLE job (
   counts_as_backlog boolean DEFAULT false NOT NULL,
   first_deferred_at timestamp with time zone,
   defer_reason character varying(64),
+  lined_up_at timestamp with time zone DEFAULT clock_timestamp() NOT NULL,
+  set_aside boolean GENERATED ALWAYS AS due_at > lined_up_at NOT NULL,
   CONSTRAINT a_version_comes_with_its_document CHECK (version_id IS NULL OR document_id IS NOT NULL),
   CONSTRAINT job_kind_fkey FOREIGN KEY (kind) REFERENCES job_kind(kind),
   CONSTRAINT job_pkey PRIMARY KEY (id),
@@ -614,14 +616,14 @@ CREATE INDEX job_by_correlation ON job USING btree (correlation_id);
 CREATE INDEX job_document ON job USING btree (document_id) WHERE document_id IS NOT NULL;
 CREATE INDEX job_ended_badly ON job USING btree (workspace_id, status, created_at, id) WHERE status::text = ANY (ARRAY['needs_attention'::character varying, 'cancelled'::character varying]::text[]);
 CREATE INDEX job_finished ON job USING btree (kind, finished_at) WHERE finished_at IS NOT NULL;
-CREATE INDEX job_in_turn ON job USING btree (kind, low_priority, workspace_id, lane, due_at) WHERE status::text = 'queued'::text;
+CREATE INDEX job_in_turn ON job USING btree (kind, set_aside, low_priority, workspace_id, lane, due_at) WHERE status::text = 'queued'::text;
 CREATE INDEX job_lease ON job USING btree (kind, lease_until) WHERE status::text = 'running'::text;
 CREATE INDEX job_newest ON job USING btree (workspace_id, created_at, id);
 CREATE INDEX job_open_in_workspace ON job USING btree (workspace_id, kind, created_at) WHERE status::text = ANY (ARRAY['queued'::character varying, 'running'::character varying]::text[]);
-CREATE INDEX job_queued ON job USING btree (kind, due_at) WHERE status::text = 'queued'::text;
 CREATE INDEX job_requested ON job USING btree (workspace_id) WHERE counts_as_backlog AND status::text = 'queued'::text;
 CREATE INDEX job_rescanning ON job USING btree (version_id) WHERE event_type::text = 'signatures.changed'::text AND (status::text = ANY (ARRAY['queued'::character varying, 'running'::character varying]::text[]));
 CREATE INDEX job_retry ON job USING btree (retry_of) WHERE retry_of IS NOT NULL;
+CREATE INDEX job_set_aside ON job USING btree (kind, due_at) WHERE status::text = 'queued'::text AND set_aside;
 CREATE INDEX job_unresolved ON job USING btree (kind, finished_at) WHERE status::text = 'needs_attention'::text AND resolved_at IS NULL;
 CREATE POLICY open_work ON job AS PERMISSIVE FOR SELECT TO public
   USING (((status)::text = ANY ((ARRAY['queued'::character varying, 'running'::character varying])::text[])) AND ( SELECT ((current_setting('mailroom.background'::text, true) = 'work'::text) AND pg_has_role(SESSION_USER, 'mailroom_worker'::name, 'USAGE'::text))));
@@ -1264,6 +1266,15 @@ CREATE VIEW due_automation (
   is_platform boolean
 );
 
+CREATE VIEW due_job (
+  id uuid,
+  workspace_id uuid,
+  kind character varying(40),
+  event_id uuid,
+  event_type character varying(100),
+  due_at timestamp with time zone
+);
+
 CREATE VIEW due_output (
   document_id uuid,
   blob_id uuid,
@@ -1712,7 +1723,7 @@ GRANT EXECUTE ON FUNCTION accept_resumable_upload TO mailroom_api;
 
 CREATE FUNCTION accept_upload(p_workspace_id uuid, p_document_id uuid, p_name text, p_words json, p_external_id text, p_tags json, p_fields text, p_blob_id uuid, p_size bigint, p_sha256 text, p_content_type text, p_key_hash text, p_correlation_id uuid, OUT outcome text, OUT document_id uuid, OUT job_id uuid)
   RETURNS record
-  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_generic_plan;
 GRANT EXECUTE ON FUNCTION accept_upload TO mailroom_api;
 
 CREATE FUNCTION add_pending_version(p_document document, p_origin text, p_blob_id uuid, p_file_name text, p_correlation_id uuid, p_retry_of uuid, p_cause_id bigint DEFAULT NULL::bigint, p_low_priority boolean DEFAULT false, p_is_live boolean DEFAULT true)
@@ -1739,8 +1750,8 @@ CREATE FUNCTION allow_uploads(p_workspace_id uuid, p_unused integer, p_uploads_p
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION allow_uploads TO mailroom_api;
 
-CREATE FUNCTION announce_in_turn(p_kind text, p_low_priority boolean, p_room integer, OUT announced integer)
-  RETURNS integer SET enable_sort=off;
+CREATE FUNCTION announce_in_turn(p_kind text, p_low_priority boolean, p_room integer, p_behind boolean, OUT announced integer)
+  RETURNS integer;
 
 CREATE FUNCTION announce_resumable_block(p_workspace_id uuid, p_id uuid, p_writer integer, p_seconds integer)
   RETURNS TABLE(held boolean)
@@ -1810,7 +1821,7 @@ GRANT EXECUTE ON FUNCTION begin_resumable_write TO mailroom_api;
 
 CREATE FUNCTION begin_scan(p_workspace_id uuid, p_job_id uuid, p_token uuid)
   RETURNS TABLE(blob_id uuid, size bigint, sha256 character varying, origin character varying, age_ms bigint, file_name character varying, allow_active_content boolean)
-  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_generic_plan;
 GRANT EXECUTE ON FUNCTION begin_scan TO mailroom_scanner;
 
 CREATE FUNCTION begin_sweep(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_limit integer)
@@ -1879,6 +1890,9 @@ CREATE FUNCTION claim_report(p_workspace_id uuid, p_job_id uuid, p_token uuid, p
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION claim_report TO mailroom_reporter;
 
+CREATE FUNCTION claim_rest_of_lane(p_claimed job, p_count integer, p_lease_seconds integer)
+  RETURNS SETOF job SET enable_seqscan=off SET enable_incremental_sort=off;
+
 CREATE FUNCTION claimed_report_grant(p_job_id uuid)
   RETURNS uuid;
 
@@ -1934,6 +1948,9 @@ CREATE FUNCTION confirm_orphan(p_container text, p_workspace_id uuid, p_blob_id 
   RETURNS boolean
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 GRANT EXECUTE ON FUNCTION confirm_orphan TO mailroom_orphan_deleter;
+
+CREATE FUNCTION count_due_jobs(p_kind text, p_limit integer)
+  RETURNS integer SET enable_sort=off SET plan_cache_mode=force_generic_plan;
 
 CREATE FUNCTION count_leases(p_workspace_id uuid, p_kind text)
   RETURNS integer;
@@ -2083,13 +2100,13 @@ CREATE FUNCTION enter_all_workspaces()
   RETURNS void;
 
 CREATE FUNCTION enter_open_work()
-  RETURNS void;
+  RETURNS text;
 
 CREATE FUNCTION enter_platform()
-  RETURNS void;
+  RETURNS text;
 
 CREATE FUNCTION enter_workspace(p_workspace_id uuid)
-  RETURNS void;
+  RETURNS text;
 
 CREATE FUNCTION erase_document(p_workspace_id uuid, p_document_id uuid)
   RETURNS void;
@@ -2119,7 +2136,7 @@ CREATE FUNCTION family_jobs(p_document_id uuid, p_limit integer)
   RETURNS uuid[];
 
 CREATE FUNCTION fill_window(p_kind job_kind)
-  RETURNS void;
+  RETURNS void SET enable_sort=off SET enable_seqscan=off SET enable_incremental_sort=off SET plan_cache_mode=force_generic_plan;
 
 CREATE FUNCTION finalize_outbox(p_token uuid, p_results json, p_grace_seconds integer)
   RETURNS TABLE(event_id uuid)
@@ -2140,6 +2157,11 @@ CREATE FUNCTION find_expired_documents(p_limit integer)
   RETURNS TABLE(workspace_id uuid, document_id uuid)
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET jit=off;
 GRANT EXECUTE ON FUNCTION find_expired_documents TO mailroom_dispatcher;
+
+CREATE FUNCTION find_gone_documents(p_keys json)
+  RETURNS TABLE(workspace_id uuid, id uuid)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_generic_plan;
+GRANT EXECUTE ON FUNCTION find_gone_documents TO mailroom_api;
 
 CREATE FUNCTION find_inbound_destinations(p_ids json)
   RETURNS TABLE(id uuid, workspace_id uuid, sealed_secret character varying, old_sealed_secret character varying)
@@ -2235,7 +2257,7 @@ CREATE FUNCTION has_automations(p_source job, p_fact text)
   RETURNS boolean;
 
 CREATE FUNCTION has_due_job(p_kind text)
-  RETURNS boolean;
+  RETURNS boolean SET enable_sort=off SET plan_cache_mode=force_generic_plan;
 
 CREATE FUNCTION hint_work(p_kind text)
   RETURNS void;
@@ -2266,6 +2288,15 @@ CREATE FUNCTION judge_upload(p_version_id uuid, p_status text, p_active_content 
 
 CREATE FUNCTION key_prefix(p_workspace_id uuid)
   RETURNS text;
+
+CREATE FUNCTION line_up_due_jobs(p_kind text, OUT behind boolean)
+  RETURNS boolean;
+
+CREATE FUNCTION line_up_job(p_workspace_id uuid, p_job_id uuid)
+  RETURNS void;
+
+CREATE FUNCTION line_up_next_in_turn(p_kind text, p_low_priority boolean, p_after_workspace_id uuid, p_after_lane uuid)
+  RETURNS void;
 
 CREATE FUNCTION list_job_kinds()
   RETURNS TABLE(kind character varying, state character varying)
@@ -2329,7 +2360,7 @@ CREATE FUNCTION lock_leased_job(p_workspace_id uuid, p_job_id uuid, p_token uuid
   RETURNS job;
 
 CREATE FUNCTION lock_next_in_turn(p_kind text, p_low_priority boolean, p_after_workspace_id uuid, p_after_lane uuid, p_skipped uuid[])
-  RETURNS job SET enable_sort=off;
+  RETURNS job SET enable_sort=off SET enable_seqscan=off SET enable_incremental_sort=off SET plan_cache_mode=force_generic_plan;
 
 CREATE FUNCTION match_documents(p_workspace_id uuid, p_ids json, p_terms json)
   RETURNS TABLE(id uuid, term integer, is_in_name boolean, hits integer, size integer, part integer)
@@ -2630,7 +2661,7 @@ GRANT EXECUTE ON FUNCTION record_resumable_write TO mailroom_api;
 
 CREATE FUNCTION record_verdict(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_status text, p_reason text, p_signature text, p_etag text, p_engine_name text, p_engine_version text, p_signature_version text, p_content_type text, p_active_content boolean, OUT held boolean, OUT security_status text, OUT reason text)
   RETURNS record
-  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_generic_plan;
 GRANT EXECUTE ON FUNCTION record_verdict TO mailroom_scanner;
 
 CREATE FUNCTION redispatch_jobs(p_grace_seconds integer, p_depths json, p_limit integer, OUT redispatched integer)
@@ -2871,9 +2902,9 @@ CREATE FUNCTION survey_job_kinds()
   RETURNS TABLE(kind character varying, role_name character varying, removed boolean, has_files boolean, has_jobs boolean, subscribers text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
-CREATE FUNCTION take_job(p_kind text, p_lease_seconds integer, p_after_workspace_id uuid, p_after_lane uuid, p_after_low_priority uuid, p_low_priority text, p_skipped json, OUT outcome text, OUT workspace_id uuid, OUT job_id uuid, OUT event_id uuid, OUT event_type text, OUT lease_token uuid, OUT attempt integer, OUT correlation_id uuid, OUT lane uuid, OUT low_priority boolean, OUT more boolean)
-  RETURNS record
-  SECURITY DEFINER SET search_path=mailroom, pg_temp SET enable_sort=off;
+CREATE FUNCTION take_job(p_kind text, p_count integer, p_lease_seconds integer, p_after_workspace_id uuid, p_after_lane uuid, p_after_low_priority uuid, p_low_priority text, p_skipped json)
+  RETURNS TABLE(outcome text, workspace_id uuid, job_id uuid, event_id uuid, event_type text, lease_token uuid, attempt integer, correlation_id uuid, lane uuid, low_priority boolean, more boolean)
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET enable_sort=off SET plan_cache_mode=force_generic_plan;
 GRANT EXECUTE ON FUNCTION take_job TO mailroom_worker;
 
 CREATE FUNCTION terminate_resumable_upload(p_workspace_id uuid, p_id uuid)

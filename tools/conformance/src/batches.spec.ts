@@ -5,6 +5,7 @@ import { documentRoutines } from '@mailroom/documents';
 import { DependencyUnavailable } from '@mailroom/runtime';
 import { beginScan, recordVerdict } from '@mailroom/scanning';
 import { FaultProxy, latch } from '@mailroom/testing';
+import { limitRoutines } from '@mailroom/workspaces';
 import { eachDialect } from './each-dialect';
 import { VERDICT } from './routine-calls';
 
@@ -172,7 +173,11 @@ eachDialect((install) => {
       ["is under its kind's cap", ({ tables }) => tables.update('job_kind', { max_running: 5 })],
       [
         "is under its workspace's cap",
-        ({ tables }, id) => tables.insert('workspace_limit', { workspace_id: id, running_jobs: 5 }),
+        async ({ system }, workspaceId) =>
+          (await system.as('api')).call(limitRoutines.set, {
+            workspaceId,
+            changes: { runningJobs: 5 },
+          }),
       ],
     ])('ends before a job that %s, whose claim could wait for a lock', async (_, arrange) => {
       const installed = await install();
