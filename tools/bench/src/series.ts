@@ -31,6 +31,7 @@ export const SERIES = {
   behindLong: 'Upload behind its long backlog, ms',
   start: 'Start of a built stack, s',
   idleCores: 'Idle apps together, % of a core',
+  settledCores: 'Idle apps together, once V8 has settled, % of a core',
   idleCalls: 'Idle calls to the busiest queue, per second',
   offered: 'Overload: uploads offered, per second',
   accepted: 'Overload: answered 202',

@@ -15,15 +15,17 @@ export function measureIdle(plan: Plan, arena: Arena, note: Note): Promise<void>
   return withContender('full-pipeline', { ...arena, env: calls.env }, async (stack) => {
     const usedMs = (): number => sum(Object.values(stack.pids).map(ownProcessorMs));
     note('start', localStackOf(stack).startMs / 1000);
-    // Within 100 s of its start, V8 gives back the memory that loading took. That is no cost of resting.
-    await wait(8 * plan.watchSeconds);
+    await wait(3 * plan.watchSeconds);
 
-    for (let round = 0; round < plan.rounds; round++) {
-      calls.reset();
-      const before = usedMs();
-      await wait(plan.watchSeconds);
-      note('idleCores', ((usedMs() - before) / (plan.watchSeconds * 1000)) * 100);
-      note('idleCalls', mostToOneQueue(calls.paths()) / plan.watchSeconds);
+    // Within 100 s of its start, V8 gives back the memory that loading took. The later rounds miss that.
+    for (const series of ['idleCores', 'settledCores'] as const) {
+      for (let round = 0; round < plan.rounds; round++) {
+        calls.reset();
+        const before = usedMs();
+        await wait(plan.watchSeconds);
+        note(series, ((usedMs() - before) / (plan.watchSeconds * 1000)) * 100);
+        note('idleCalls', mostToOneQueue(calls.paths()) / plan.watchSeconds);
+      }
     }
   });
 }
