@@ -2902,10 +2902,10 @@ CREATE FUNCTION survey_job_kinds()
   RETURNS TABLE(kind character varying, role_name character varying, removed boolean, has_files boolean, has_jobs boolean, subscribers text)
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
 
-CREATE FUNCTION take_job(p_kind text, p_count integer, p_lease_seconds integer, p_after_workspace_id uuid, p_after_lane uuid, p_after_low_priority uuid, p_low_priority text, p_skipped json)
+CREATE FUNCTION take_jobs(p_kind text, p_count integer, p_lease_seconds integer, p_after_workspace_id uuid, p_after_lane uuid, p_after_low_priority uuid, p_low_priority text, p_skipped json)
   RETURNS TABLE(outcome text, workspace_id uuid, job_id uuid, event_id uuid, event_type text, lease_token uuid, attempt integer, correlation_id uuid, lane uuid, low_priority boolean, more boolean)
   SECURITY DEFINER SET search_path=mailroom, pg_temp SET enable_sort=off SET plan_cache_mode=force_generic_plan;
-GRANT EXECUTE ON FUNCTION take_job TO mailroom_worker;
+GRANT EXECUTE ON FUNCTION take_jobs TO mailroom_worker;
 
 CREATE FUNCTION terminate_resumable_upload(p_workspace_id uuid, p_id uuid)
   RETURNS void

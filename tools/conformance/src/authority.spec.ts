@@ -37,7 +37,7 @@ const EVERY_WORKER = [
   'list_job_kinds',
   'claim_job',
   'poll_jobs',
-  'take_job',
+  'take_jobs',
   'renew_lease',
   'begin_effect',
   'fail_job',

@@ -7,7 +7,7 @@ const LAST = 'ffffffff-ffff-ffff-ffff-ffffffffffff';
 const CALLS = {
   claim: [
     'scan-worker',
-    `take_job('scan', 1, 600, '${LAST}', '${LAST}', '${NO_LANE}', 'first', '[]')`,
+    `take_jobs('scan', 1, 600, '${LAST}', '${LAST}', '${NO_LANE}', 'first', '[]')`,
   ],
   poll: ['scan-worker', `poll_jobs('["scan"]', 0)`],
   dispatch: ['dispatcher', 'claim_outbox(gen_random_uuid(), 100, 600)'],

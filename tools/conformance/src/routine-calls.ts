@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { NO_LANE, claimRoutine, failJob, pollJobs, takeJob } from '@mailroom/job-truth';
+import { NO_LANE, claimRoutine, failJob, pollJobs, takeJobs } from '@mailroom/job-truth';
 import type { RowOf } from '@mailroom/database';
 import type { LeaseKey } from '@mailroom/lease';
 import { claimOutbox, finalizeOutbox, type OutboxRow } from '@mailroom/outbox';
@@ -7,7 +7,7 @@ import { beginScan, recordVerdict } from '@mailroom/scanning';
 import { LONG_AGO, type TestSystem } from '@mailroom/testing';
 
 type ClaimArguments = RowOf<typeof claimRoutine.parameters>;
-type TakeArguments = RowOf<typeof takeJob.parameters>;
+type TakeArguments = RowOf<typeof takeJobs.parameters>;
 type FailArguments = RowOf<typeof failJob.parameters>;
 
 export const VERDICT = {
@@ -61,15 +61,15 @@ export class RoutineCalls {
   async take(
     overrides: Partial<TakeArguments> = {},
     app = `${overrides.kind ?? 'scan'}-worker`,
-  ): Promise<RowOf<typeof takeJob.columns>> {
-    return (await this.system.as(app)).callOne(takeJob, { ...TAKE, ...overrides });
+  ): Promise<RowOf<typeof takeJobs.columns>> {
+    return (await this.system.as(app)).callOne(takeJobs, { ...TAKE, ...overrides });
   }
 
   async takeUpTo(
     count: number,
     overrides: Partial<TakeArguments> = {},
-  ): Promise<RowOf<typeof takeJob.columns>[]> {
-    return (await this.system.as('scan-worker')).call(takeJob, { ...TAKE, ...overrides, count });
+  ): Promise<RowOf<typeof takeJobs.columns>[]> {
+    return (await this.system.as('scan-worker')).call(takeJobs, { ...TAKE, ...overrides, count });
   }
 
   /** The scan-worker's poll. Says whether it was told of work. */

@@ -37,7 +37,7 @@ import {
   pauseJobKind,
   pollJobs,
   retryJob,
-  takeJob,
+  takeJobs,
 } from '@mailroom/job-truth';
 import { renewLease } from '@mailroom/lease';
 import { claimOutbox, finalizeOutbox, renewOutboxClaim } from '@mailroom/outbox';
@@ -66,7 +66,7 @@ export const ROUTINES: Routine[] = [
   ...[describeSchema, recordHeartbeat, listJobKinds, registerJobKind],
   ...[claimRoutine, renewLease, beginEffect, failJob, completeJob, openCleanContent],
   ...[claimOutbox, renewOutboxClaim, finalizeOutbox, beginScan, recordVerdict],
-  ...[takeJob, pollJobs, deferJob, cancelJob, retryJob, findJobs, pauseJobKind],
+  ...[takeJobs, pollJobs, deferJob, cancelJob, retryJob, findJobs, pauseJobKind],
   ...Object.values(auditRoutines),
   ...Object.values(automationRoutines),
   ...Object.values(backfillRoutines),

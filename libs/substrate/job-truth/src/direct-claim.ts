@@ -9,8 +9,8 @@ export const pollJobs = defineRoutine(
   { kind: 'text' },
 );
 
-export const takeJob = defineRoutine(
-  'take_job',
+export const takeJobs = defineRoutine(
+  'take_jobs',
   {
     kind: 'text',
     count: 'integer',

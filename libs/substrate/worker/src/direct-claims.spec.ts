@@ -28,7 +28,7 @@ it('fills its open slots in one round trip, and settles jobs that end together i
   const [database, settings] = await rig.proxy('database');
   const sent = [];
   database.intercept((chunk) => {
-    sent.push(...(/take_job|complete_job/.exec(chunk.toString()) ?? []));
+    sent.push(...(/take_jobs|complete_job/.exec(chunk.toString()) ?? []));
     return 'pass';
   });
 

@@ -1,5 +1,5 @@
 import { setImmediate as nextLoop, setTimeout as delay } from 'node:timers/promises';
-import { claimedJob, jobsChannel, pollJobs, takeJob, type ClaimRequest } from '@mailroom/job-truth';
+import { claimedJob, jobsChannel, pollJobs, takeJobs, type ClaimRequest } from '@mailroom/job-truth';
 import {
   DependencyUnavailable,
   HINT_GAP_MS,
@@ -106,7 +106,7 @@ export class DirectClaims {
     const releases = Array.from({ length: request.count }, () => slots.take());
     const askedAt = performance.now();
     try {
-      const answers = await database.call(takeJob, request);
+      const answers = await database.call(takeJobs, request);
       for (const answer of answers) this.act(turn, answer, askedAt, releases);
       const last = answers.at(-1);
       if (last?.more) {

@@ -1,10 +1,10 @@
 import type { RowOf } from '@mailroom/database';
-import { NO_LANE, type takeJob } from '@mailroom/job-truth';
+import { NO_LANE, type takeJobs } from '@mailroom/job-truth';
 import type { Restriction } from './fair-share';
 import type { Kind } from './worker-context';
 
-export type TakeRequest = RowOf<typeof takeJob.parameters>;
-export type TakeAnswer = RowOf<typeof takeJob.columns>;
+export type TakeRequest = RowOf<typeof takeJobs.parameters>;
+export type TakeAnswer = RowOf<typeof takeJobs.columns>;
 
 /** Work of low priority gets one claim in this many, so that it never starves. */
 const LOW_PRIORITY_EVERY = 16;

@@ -66,7 +66,7 @@ describe('a drain', () => {
   it('starts no handler for a claim that is answered after its deadline', async () => {
     const rig = await WordCountRig.on(systems);
     const [database, settings] = await rig.proxy('database');
-    database.intercept((chunk) => (chunk.includes('take_job') ? 'hold' : 'pass'));
+    database.intercept((chunk) => (chunk.includes('take_jobs') ? 'hold' : 'pass'));
     const run = jest.fn(async () => 1);
     const worker = await rig.start({ run }, { ...settings, DRAIN_SECONDS: '0' });
     const id = await rig.publish();

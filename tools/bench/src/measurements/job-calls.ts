@@ -1,7 +1,7 @@
 // A job's way through SQL alone, with no document, queue or scanner.
 import { randomUUID } from 'node:crypto';
 import { batched, defineRoutine, type RowOf } from '@mailroom/database';
-import { NO_LANE, takeJob } from '@mailroom/job-truth';
+import { NO_LANE, takeJobs } from '@mailroom/job-truth';
 import { LEASE_KEY, type LeaseKey } from '@mailroom/lease';
 import { claimOutbox, finalizeOutbox, type OutboxRow } from '@mailroom/outbox';
 import type { BareDatabase } from '../contenders/bare-database';
@@ -31,12 +31,12 @@ const BARE_ROUTINES = `
 const enqueueJob = batched(defineRoutine('enqueue_bare_job', { workspaceId: 'uuid' }, {}));
 const finishJob = batched(defineRoutine('finish_bare_job', LEASE_KEY, { held: 'boolean' }));
 
-const TAKE: RowOf<typeof takeJob.parameters> = {
+const TAKE: RowOf<typeof takeJobs.parameters> = {
   ...{ kind: 'scan', count: 1, leaseSeconds: 30, lowPriority: 'last', skipped: [] },
   ...{ afterWorkspaceId: NO_LANE, afterLane: NO_LANE, afterLowPriority: NO_LANE },
 };
 
-function leaseOf(row: RowOf<typeof takeJob.columns> | undefined): LeaseKey | undefined {
+function leaseOf(row: RowOf<typeof takeJobs.columns> | undefined): LeaseKey | undefined {
   const { workspaceId, jobId, leaseToken: token } = row ?? {};
   return workspaceId && jobId && token ? { workspaceId, jobId, token } : undefined;
 }
@@ -64,7 +64,7 @@ export class JobCalls {
   }
 
   async take(): Promise<LeaseKey | undefined> {
-    return leaseOf(await this.database.scanner.callOne(takeJob, TAKE));
+    return leaseOf(await this.database.scanner.callOne(takeJobs, TAKE));
   }
 
   async finish(lease: LeaseKey): Promise<void> {
@@ -75,7 +75,7 @@ export class JobCalls {
   async takeUpTo(count: number): Promise<LeaseKey[]> {
     // As a worker remembers whose turn it was.
     const afterWorkspaceId = this.database.workspaceId;
-    const rows = await this.database.scanner.call(takeJob, { ...TAKE, afterWorkspaceId, count });
+    const rows = await this.database.scanner.call(takeJobs, { ...TAKE, afterWorkspaceId, count });
     return rows.flatMap((row) => leaseOf(row) ?? []);
   }
 }

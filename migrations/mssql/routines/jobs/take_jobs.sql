@@ -2,7 +2,7 @@
 -- each, or one without a job if there is none. The worker keeps the turn, so replicas share no row.
 -- @p_low_priority says when such jobs are tried: first (for one job), last or never. `more` says whether
 -- any other job is due.
-CREATE OR ALTER PROCEDURE mailroom.take_job
+CREATE OR ALTER PROCEDURE mailroom.take_jobs
   @p_kind nvarchar(4000), @p_count int, @p_lease_seconds int, @p_after_workspace_id uniqueidentifier,
   @p_after_lane uniqueidentifier, @p_after_low_priority uniqueidentifier,
   @p_low_priority nvarchar(4000), @p_skipped nvarchar(max)
@@ -108,4 +108,4 @@ BEGIN
 END;
 GO
 
-GRANT EXECUTE ON mailroom.take_job TO mailroom_worker;
+GRANT EXECUTE ON mailroom.take_jobs TO mailroom_worker;

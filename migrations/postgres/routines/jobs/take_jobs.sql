@@ -2,7 +2,7 @@
 -- each, or one without a job if there is none. The worker keeps the turn, so replicas share no row.
 -- p_low_priority says when such jobs are tried: first (for one job), last or never. `more` says whether
 -- any other job is due.
-CREATE OR REPLACE FUNCTION take_job(
+CREATE OR REPLACE FUNCTION take_jobs(
   p_kind text, p_count integer, p_lease_seconds integer, p_after_workspace_id uuid, p_after_lane uuid,
   p_after_low_priority uuid, p_low_priority text, p_skipped json
 ) RETURNS TABLE (
@@ -96,4 +96,4 @@ BEGIN
   END IF;
 END $$;
 
-GRANT EXECUTE ON FUNCTION take_job TO mailroom_worker;
+GRANT EXECUTE ON FUNCTION take_jobs TO mailroom_worker;
