@@ -1,5 +1,11 @@
 import { setImmediate as nextLoop, setTimeout as delay } from 'node:timers/promises';
-import { claimedJob, jobsChannel, pollJobs, takeJobs, type ClaimRequest } from '@mailroom/job-truth';
+import {
+  claimedJob,
+  jobsChannel,
+  pollJobs,
+  takeJobs,
+  type ClaimRequest,
+} from '@mailroom/job-truth';
 import {
   DependencyUnavailable,
   HINT_GAP_MS,
