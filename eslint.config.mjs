@@ -34,7 +34,24 @@ const boundaries = (alsoAllowed) => [
 export default typescript.config(
   { ignores: ['dist', '.nx', '.mailroom', '.programs', 'coverage'] },
   js.configs.recommended,
-  { languageOptions: { globals: globals.node }, plugins: { '@nx': nx } },
+  {
+    languageOptions: { globals: globals.node },
+    plugins: { '@nx': nx },
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'SpreadElement > :matches(ObjectExpression, ArrayExpression)',
+          message: 'Write the members in place.',
+        },
+        {
+          selector:
+            'VariableDeclarator[id.type="ArrayPattern"][init.type="ArrayExpression"]:not([init.elements.0.type="SpreadElement"])',
+          message: 'Declare each name by itself.',
+        },
+      ],
+    },
+  },
   {
     files: ['**/*.{ts,tsx}'],
     ignores: TESTS,

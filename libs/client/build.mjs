@@ -23,7 +23,12 @@ execFileSync(at('../../node_modules/.bin/tsc'), [...flags, ...paths], { stdio: '
 const { name, version, description } = JSON.parse(await readFile(at('package.json'), 'utf8'));
 const types = './types/index.d.ts';
 const manifest = {
-  ...{ name, version, description, type: 'commonjs', main: './node.js', types },
+  name,
+  version,
+  description,
+  type: 'commonjs',
+  main: './node.js',
+  types,
   exports: { types, node: './node.js', default: './browser.mjs' },
   sideEffects: false,
   engines: { node: '>=20.19' },

@@ -64,7 +64,9 @@ it('gives every operation a summary, its path parameters and the body of its suc
     const successes = Object.keys(responses).filter((status) => status.startsWith('2'));
     const bodiless = successes.filter((status) => status !== '204' && !responses[status].content);
     expect({ method, path, summary, declared: declared.sort(), successes, bodiless }).toEqual({
-      ...{ method, path, summary: expect.stringMatching(/^[A-Z]/) },
+      method,
+      path,
+      summary: expect.stringMatching(/^[A-Z]/),
       declared: (path.match(/\{\w+\}/g) ?? []).sort(),
       successes: expect.arrayContaining([expect.any(String)]),
       bodiless: [],

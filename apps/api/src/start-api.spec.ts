@@ -62,7 +62,8 @@ describe('the process', () => {
     });
     expect((await getJson(`${api.operationsUrl}/readyz`)).status).toBe('draining');
     expect(await inFlight.write('cd').answer).toMatchObject({
-      ...{ status: 202, headers: { connection: 'close' } },
+      status: 202,
+      headers: { connection: 'close' },
       json: { currentVersion: { size: 4 } },
     });
     // A connection that never sent a request, as a load balancer keeps, does not hold it up.

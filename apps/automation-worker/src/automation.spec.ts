@@ -18,18 +18,18 @@ test('a plan that an edit overtakes is made afresh by the next attempt', async (
   const kinds = manifest.kinds.filter(({ kind }) => kind === 'automation');
   const system = await systems.install({ workers: [{ ...manifest, kinds }] });
   const { workspaceId, documentId: id, jobId } = await system.upload();
-  const [api, key] = [await system.as('api'), { workspaceId, id }];
+  const api = await system.as('api');
+  const key = { workspaceId, id };
   await saveAutomation(
     api,
     { workspaceId, id: randomUUID(), revision: null },
     {
-      ...{
-        name: 'Rule',
-        trigger: 'document_version.blocked',
-        enabled: true,
-        includeRescans: false,
-      },
-      ...{ when: {}, steps: [{ type: 'add_tag', tag: 'by rule' }] },
+      name: 'Rule',
+      trigger: 'document_version.blocked',
+      enabled: true,
+      includeRescans: false,
+      when: {},
+      steps: [{ type: 'add_tag', tag: 'by rule' }],
     },
   );
   const request = {

@@ -10,7 +10,12 @@ import sharp from 'sharp';
 import { BUILT, textsOf } from './fixtures/read-text';
 
 const [DOCX, DOC, RTF, XLSX, XLS, ODS] = [
-  ...['letter.docx', 'letter.doc', 'letter.rtf', 'ledger.xlsx', 'ledger.xls', 'ledger.ods'],
+  'letter.docx',
+  'letter.doc',
+  'letter.rtf',
+  'ledger.xlsx',
+  'ledger.xls',
+  'ledger.ods',
 ].map((name) => SAVED_TYPES[name]);
 const saved = (name, environment?) => textsOf(SAVED_TYPES[name], savedFile(name), environment);
 const relationships = (targets) =>
@@ -42,7 +47,11 @@ describe('one document saved by LibreOffice', () => {
     );
     // Each format keeps a text box in another place.
     expect(second.split(/\s*\n\s*/).sort()).toEqual([
-      ...['Boxed remark', 'Check this', 'Payable monthly', 'Registered office', 'Second page'],
+      'Boxed remark',
+      'Check this',
+      'Payable monthly',
+      'Registered office',
+      'Second page',
     ]);
     expect(more).toEqual([]);
   });
@@ -159,8 +168,11 @@ const BEGIN = record(0x809, '0006');
 
 test('an XLS string that changes its width between two records is whole', async () => {
   const workbook = Buffer.concat([
-    ...[BEGIN, record(0x85, '000000000000010053'), record(0xfc, '01000000010000000300006162')],
-    ...[record(0x3c, '014101'), record(0x0a)],
+    BEGIN,
+    record(0x85, '000000000000010053'),
+    record(0xfc, '01000000010000000300006162'),
+    record(0x3c, '014101'),
+    record(0x0a),
   ]);
   workbook.writeUInt32LE(workbook.length, 10);
   const sheet = [BEGIN, record(0xfd, '00'.repeat(10)), record(0x0a)];

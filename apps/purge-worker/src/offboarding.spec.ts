@@ -95,7 +95,8 @@ test('of 1,000 documents, reports and running jobs only a tombstone is left, and
   const system = await systems.install({ workers: [FILE_WORKER, REPORT_WORKER], maxAttempts: 2 });
   const account = BlobServiceClient.fromConnectionString(system.azurite.connectionString);
   const { tables } = system;
-  const [leaving, staying] = [await system.createWorkspace(), await system.createWorkspace()];
+  const leaving = await system.createWorkspace();
+  const staying = await system.createWorkspace();
   for (const workspaceId of [leaving, staying]) await plantWork(system, workspaceId);
   await plantDocuments(system, leaving, 998);
   const unwritten = (await tables.rows('stored_blob')).filter(

@@ -40,11 +40,9 @@ async function run(system, settings) {
 
 test("a deleted document's blob goes, whether or not it is still there, and no other", async () => {
   const system = await systems.install();
-  const [gone, goneAlready, kept] = [
-    await deleted(system),
-    await deleted(system),
-    await system.upload(),
-  ];
+  const gone = await deleted(system);
+  const goneAlready = await deleted(system);
+  const kept = await system.upload();
   await goneAlready.blob.delete();
 
   await run(system);
@@ -59,7 +57,8 @@ test("a deleted document's blob goes, whether or not it is still there, and no o
 
 test("an expired document's blob goes, unless the document is held", async () => {
   const system = await systems.install();
-  const [expired, held] = [await system.upload(), await system.upload()];
+  const expired = await system.upload();
+  const held = await system.upload();
   const blob = await system.blobOf(expired);
   await system.tables.update('document', { hold: 'own' }, { id: held.documentId });
   await system.tables.update('document', { own_expires_at: LONG_AGO });
@@ -75,7 +74,10 @@ test("a refused upload's blob is swept, and an accepted one's stays", async () =
   const system = await systems.install();
   const { workspaceId } = await system.upload();
   await acceptUpload(await system.as('api'), new Storage(system.settings('api')), {
-    ...{ workspaceId, documentId: randomUUID(), name: null, correlationId: randomUUID() },
+    workspaceId,
+    documentId: randomUUID(),
+    name: null,
+    correlationId: randomUUID(),
     content: Readable.from([Buffer.from('refused')]),
   });
   const uploads = new Storage(system.settings('reconciler')).container(UPLOADS_CONTAINER);

@@ -61,7 +61,8 @@ export class Passes {
   }
 
   async checkBlobs(signal: AbortSignal): Promise<void> {
-    const [findings, containers] = [new Findings(), containersGiven(this.settings)];
+    const findings = new Findings();
+    const containers = containersGiven(this.settings);
     const totals = await reconcileBlobs({ ...this.context, signal }, containers, findings);
     for (const container of totals) this.log.info({ ...container }, 'took an inventory');
     this.publish(findings, BLOB_CHECKS, this.lastInventory);

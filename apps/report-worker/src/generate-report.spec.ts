@@ -16,9 +16,15 @@ test('decision to grant: only Allowed issues one, bound to its exact intent, sna
   const report = await rig.request();
   const { decision, workspaceId, jobId, documentId, destinationId } = report;
   expect(await rig.grants.claims(report)).toMatchObject({
-    ...{ operation: 'report.generate', workspaceId, jobId, decisionId: decision.id },
+    operation: 'report.generate',
+    workspaceId,
+    jobId,
+    decisionId: decision.id,
     scope: {
-      ...{ resourceId: documentId, resourceRevision: 1, destinationId, destinationRevision: 1 },
+      resourceId: documentId,
+      resourceRevision: 1,
+      destinationId,
+      destinationRevision: 1,
       policy: { id: 'report-generation', version: 1, fingerprint: decision.policyFingerprint },
     },
   });
@@ -143,7 +149,8 @@ test("worker identity: the reporter's login is required, and reads no data witho
 });
 
 test("expiry and revocation: a grant that expires by the database's clock, or is revoked, executes nothing", async () => {
-  const [expired, revoked] = [await rig.request(), await rig.request()];
+  const expired = await rig.request();
+  const revoked = await rig.request();
   // Its signed expiry is still ahead, so only the claim itself can refuse it.
   await update('capability_grant', { expires_at: LONG_AGO }, { job_id: expired.jobId });
   await rig.sendWakeUp(revoked);

@@ -74,9 +74,15 @@ export class GenerateReport implements Handler<Result> {
     // Execution
     // 12. Build the command from the grant and the claim. Nothing in it is the stored job's word.
     const execution: Execution = {
-      ...{ executionId, stagingId, artifactId, generatedAt: context.readAt },
-      ...{ jobId: grant.jobId, decisionId: grant.decisionId, correlationId: grant.correlationId },
-      ...{ format: grant.scope.format, purposeCode: grant.scope.purposeCode },
+      executionId,
+      stagingId,
+      artifactId,
+      generatedAt: context.readAt,
+      jobId: grant.jobId,
+      decisionId: grant.decisionId,
+      correlationId: grant.correlationId,
+      format: grant.scope.format,
+      purposeCode: grant.scope.purposeCode,
     };
     // 13. Execute.
     return this.executor.execute(execution, job);

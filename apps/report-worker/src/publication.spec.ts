@@ -85,8 +85,12 @@ describe('ambiguity', () => {
     await rig.pauseChecks(false);
 
     expect(await historyOf(await rig.ended(report))).toEqual([
-      ...['Issued', 'Claimed', 'execution_started', 'publication_begun'],
-      ...['Reconciling', 'Completed'],
+      'Issued',
+      'Claimed',
+      'execution_started',
+      'publication_begun',
+      'Reconciling',
+      'Completed',
     ]);
     expect(execute).toHaveBeenCalledTimes(1);
   });

@@ -2,7 +2,8 @@ import { Webhook } from 'standardwebhooks';
 import { verifyWebhook } from './index';
 
 const secretOf = (byte) => `whsec_${Buffer.alloc(32, byte).toString('base64')}`;
-const [secret, other] = [secretOf(1), secretOf(2)];
+const secret = secretOf(1);
+const other = secretOf(2);
 const body = '{"data":{"name":"Übersicht.pdf"}}';
 
 /** Signed by the specification's own library. */

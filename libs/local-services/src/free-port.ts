@@ -5,7 +5,8 @@ export const LOOPBACK = '127.0.0.1';
 
 // Below the ports that the kernel gives to outgoing connections, so that none of those can take a
 // server's port while it restarts.
-const [FIRST_PORT, LAST_PORT] = [15_000, 32_767];
+const FIRST_PORT = 15_000;
+const LAST_PORT = 32_767;
 const TRIES = 200;
 
 const handedOut = new Set<number>();

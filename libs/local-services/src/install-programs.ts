@@ -70,9 +70,14 @@ export async function installDebianPackages(packages: string[], say: Say): Promi
     }
     await attempt(apt, ['update', '--quiet']);
     await attempt(apt, [
-      ...['install', '--quiet', '--yes', '--no-install-recommends'],
-      ...['--option', `DPkg::Path=${standIns}:/usr/sbin:/usr/bin:/sbin:/bin`],
-      ...['--option', 'DPkg::Lock::Timeout=120'],
+      'install',
+      '--quiet',
+      '--yes',
+      '--no-install-recommends',
+      '--option',
+      `DPkg::Path=${standIns}:/usr/sbin:/usr/bin:/sbin:/bin`,
+      '--option',
+      'DPkg::Lock::Timeout=120',
       ...packages,
     ]);
   } finally {
@@ -90,8 +95,15 @@ export async function installCondaPackages(
   say(`Installing conda-forge's ${packages.join(', ')} in ${prefix}.`);
   const command = existsSync(join(prefix, 'conda-meta')) ? 'install' : 'create';
   await attempt(conda, [
-    ...[command, '--quiet', '--yes', '--prefix', prefix],
-    ...['--override-channels', '--channel', 'conda-forge', ...packages],
+    command,
+    '--quiet',
+    '--yes',
+    '--prefix',
+    prefix,
+    '--override-channels',
+    '--channel',
+    'conda-forge',
+    ...packages,
   ]);
 }
 

@@ -41,8 +41,16 @@ export class Cluster {
     }
 
     const initdb = this.program('initdb', 'draft', [
-      ...['--username', SUPERUSER, '--pwfile', this.pathForServer('password')],
-      ...['--auth', 'scram-sha-256', '--encoding', 'UTF8', '--locale', 'C'],
+      '--username',
+      SUPERUSER,
+      '--pwfile',
+      this.pathForServer('password'),
+      '--auth',
+      'scram-sha-256',
+      '--encoding',
+      'UTF8',
+      '--locale',
+      'C',
       ...(durable ? [] : ['--no-sync']),
     ]);
     const run = await launch(initdb);

@@ -28,8 +28,14 @@ export const DELIVERY_WORKER = {
 const enqueueDelivery = defineRoutine(
   'enqueue_delivery',
   {
-    ...{ workspaceId: 'uuid', deliveryId: 'uuid', destinationId: 'uuid', documentId: 'uuid' },
-    ...{ versionId: 'uuid?', eventType: 'text', body: 'text', correlationId: 'uuid' },
+    workspaceId: 'uuid',
+    deliveryId: 'uuid',
+    destinationId: 'uuid',
+    documentId: 'uuid',
+    versionId: 'uuid?',
+    eventType: 'text',
+    body: 'text',
+    correlationId: 'uuid',
   } as const,
   {},
 );
@@ -46,9 +52,16 @@ export async function plantWebhook(
   workspaceId: string,
   { url = 'http://127.0.0.1/never-called', idempotent = false } = {},
 ): Promise<{ destinationId: string; secret: string }> {
-  const [id, secret, api] = [randomUUID(), newSecret(), await system.as('api')];
+  const id = randomUUID();
+  const secret = newSecret();
+  const api = await system.as('api');
   await api.call(destinationRoutines.create, {
-    ...{ workspaceId, id, name: 'Test', url, checkUrl: `${url}?from=test`, idempotent },
+    workspaceId,
+    id,
+    name: 'Test',
+    url,
+    checkUrl: `${url}?from=test`,
+    idempotent,
     type: 'webhook',
     approved: true,
     sealedSecret: new SecretBox(system.settings('api')).seal(secret, id),
@@ -62,7 +75,8 @@ export async function plantDelivery(
   { workspaceId, documentId }: Omit<Uploaded, 'jobId'>,
   destinationId: string,
 ): Promise<PlantedDelivery> {
-  const [deliveryId, type] = [randomUUID(), 'document_version.clean'];
+  const deliveryId = randomUUID();
+  const type = 'document_version.clean';
   const body = JSON.stringify({ type, data: { documentId, name: 'Résumé 秘密.pdf' } });
   const values = [workspaceId, deliveryId, destinationId, documentId, null, type, body];
   await owner.transaction(async (query) => {

@@ -27,14 +27,25 @@ export async function requestReport(
   const { destinationId = randomUUID() } = asked;
   if (asked.destinationId === undefined) {
     await api.call(destinationRoutines.create, {
-      ...{ workspaceId, id: destinationId, name: 'Vault', type: 'workspace-store', approved: true },
-      ...{ url: null, checkUrl: null, idempotent: null, sealedSecret: null },
+      workspaceId,
+      id: destinationId,
+      name: 'Vault',
+      type: 'workspace-store',
+      approved: true,
+      url: null,
+      checkUrl: null,
+      idempotent: null,
+      sealedSecret: null,
     });
   }
 
   const intent: Intent = {
-    ...{ resourceId: documentId, reportType: 'case-summary', format: 'csv', destinationId },
-    ...{ purposeCode: 'case-review', ...asked },
+    resourceId: documentId,
+    reportType: 'case-summary',
+    format: 'csv',
+    destinationId,
+    purposeCode: 'case-review',
+    ...asked,
   };
   const request = { workspaceId, actor: 'key:test', correlationId: randomUUID(), intent };
   const requests = new ReportRequests(api, system.settings('api', settings));

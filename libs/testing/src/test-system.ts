@@ -147,7 +147,8 @@ export class TestSystem {
     app: string,
     overrides: Environment = {},
   ): Promise<AppContext & { log: RecordedLog }> {
-    const [settings, log] = [this.settings(app, overrides), new RecordedLog()];
+    const settings = this.settings(app, overrides);
+    const log = new RecordedLog();
     return {
       manifest: this.manifest(app),
       settings,

@@ -22,7 +22,8 @@ const recorder = (file: string): string => `
   });`;
 
 export function recordStorageCalls(directory: string): StorageCalls {
-  const [preload, file] = [join(directory, 'record.cjs'), join(directory, 'calls')];
+  const preload = join(directory, 'record.cjs');
+  const file = join(directory, 'calls');
   writeFileSync(preload, recorder(file));
   return {
     env: { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` },

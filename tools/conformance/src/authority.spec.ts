@@ -300,7 +300,8 @@ eachDialect((install) => {
     test.each(Object.keys(MAY_CALL))('%s can call exactly its own routines', async (app) => {
       const grant = ['repair', 'retention', 'orphan-deletion'];
       const { system } = await install({ workers: WORKERS, grant });
-      const [database, workspaceId] = [await system.as(app), await system.createWorkspace()];
+      const database = await system.as(app);
+      const workspaceId = await system.createWorkspace();
       const kind = system.manifest(app).kinds[0]?.kind ?? 'scan';
       const own = { workspaceId, kind, builtFor: REQUIRED_SCHEMA_VERSION };
 
@@ -337,7 +338,8 @@ eachDialect((install) => {
       ];
 
       for (const app of Object.keys(MAY_CALL)) {
-        const [database, allowed] = [await system.as(app), []];
+        const database = await system.as(app);
+        const allowed = [];
         for (const sql of statements) if (await succeeds(database.query(sql))) allowed.push(sql);
         expect(allowed).toEqual(
           app === 'api' ? VIEWS.map((view) => `SELECT * FROM mailroom.${view}`) : [],
@@ -374,7 +376,8 @@ eachDialect((install) => {
       );
       await expect(calls.claim(jobId, { kind: 'unknown' }, 'scan-worker')).rejects.toThrow(DENIED);
 
-      const [other, stolen] = [await system.as('word-count-worker'), await calls.lease(jobId)];
+      const other = await system.as('word-count-worker');
+      const stolen = await calls.lease(jobId);
       const output = { body: '1', skipReason: null, skipDetail: null, handlerRevision: 1 };
       await expect(other.call(completeJob, { ...stolen, ...output })).rejects.toThrow(DENIED);
       await expect(other.call(failJob, { ...stolen, ...FAILURE })).rejects.toThrow(DENIED);
@@ -553,7 +556,8 @@ eachDialect((install) => {
 
   test('a key is stored only as a hash, and holds until it is revoked', async () => {
     const { system, tables } = await install();
-    const [api, workspaceId] = [await system.as('api'), await system.createWorkspace()];
+    const api = await system.as('api');
+    const workspaceId = await system.createWorkspace();
     const { id, key } = await createKey(system.owner, { workspaceId, role: 'member' });
     const platform = await createKey(system.owner, { role: 'platform' });
     const keys = new KeyAuthenticator(api);

@@ -20,7 +20,8 @@ const clamd = (number) => ({
 eachDialect((install) => {
   async function rig(workers = []) {
     const { system, tables, calls } = await install({ workers });
-    const [api, scanner] = [await system.as('api'), await system.as('scan-worker')];
+    const api = await system.as('api');
+    const scanner = await system.as('scan-worker');
     const dispatcher = await system.as('dispatcher');
     const open = (where = {}) =>
       tables.rows('job', { event_type: 'signatures.changed', status: 'queued', ...where });
@@ -165,7 +166,8 @@ eachDialect((install) => {
 
   test('a workspace with a low cap on running jobs leaves places for the others', async () => {
     const { system, tables, open, cleared, report } = await rig();
-    const [capped, other] = [await system.createWorkspace(), await system.createWorkspace()];
+    const capped = await system.createWorkspace();
+    const other = await system.createWorkspace();
     for (let i = 0; i < 23; i++) await cleared(capped);
     await cleared(other);
     await tables.update('blob', { rescanned_at: new Date(1e12) }, { workspace_id: other });

@@ -36,8 +36,13 @@ export class AutomationCalls {
   async addRule(workspaceId: string | null, rule: Partial<Rule> = {}): Promise<string> {
     const key = { workspaceId, id: randomUUID(), revision: null };
     const outcome = await saveAutomation(await this.system.as('api'), key, {
-      ...{ name: 'Rule', trigger: 'document_version.clean', enabled: true, includeRescans: false },
-      ...{ when: {}, steps: [{ type: 'add_tag', tag: 'seen' }], ...rule },
+      name: 'Rule',
+      trigger: 'document_version.clean',
+      enabled: true,
+      includeRescans: false,
+      when: {},
+      steps: [{ type: 'add_tag', tag: 'seen' }],
+      ...rule,
     });
     if (outcome !== 'saved') throw new Error(outcome);
     return key.id;
@@ -54,7 +59,8 @@ export class AutomationCalls {
   }
 
   async planUnder({ workspaceId, jobId, token }: LeaseKey): Promise<LeaseKey & Plan> {
-    const [worker, lease] = [await this.system.as(RULES_WORKER.app), { workspaceId, jobId, token }];
+    const worker = await this.system.as(RULES_WORKER.app);
+    const lease = { workspaceId, jobId, token };
     const subject: BegunJob = {
       ...(await worker.callOne(automationRoutines.begin, lease)),
       readText: (from) => worker.call(automationRoutines.readText, { ...lease, from }),

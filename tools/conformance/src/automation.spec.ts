@@ -27,14 +27,19 @@ eachDialect((install) => {
     const { system, tables, calls } = await install({ workers: [WORKER, EXTRACTOR] });
     const upload = await system.upload();
     const { workspaceId, documentId } = upload;
-    const [api, key, rules] = [
-      await system.as('api'),
-      { workspaceId, id: documentId },
-      new AutomationCalls(system),
-    ];
+    const api = await system.as('api');
+    const key = { workspaceId, id: documentId };
+    const rules = new AutomationCalls(system);
     const request = { workspaceId, documentId, keyHash: null, correlationId: randomUUID() };
     return {
-      ...{ system, tables, calls, upload, api, key, rules, request },
+      system,
+      tables,
+      calls,
+      upload,
+      api,
+      key,
+      rules,
+      request,
       outputs: new OutputCalls(system),
       addRule: (rule?) => rules.addRule(workspaceId, rule),
       document: () => findDocument(api, key),
@@ -138,13 +143,24 @@ eachDialect((install) => {
       type: TEXT,
       timestamp: (await tables.row('job', { id: plan.jobId })).created_at.toISOString(),
       data: {
-        ...{ workspaceId: upload.workspaceId, documentId: upload.documentId, externalId: null },
+        workspaceId: upload.workspaceId,
+        documentId: upload.documentId,
+        externalId: null,
         parentId: null,
-        ...{ name: 'test file.txt', tags: ['test'], fields: { number: '17' } },
+        name: 'test file.txt',
+        tags: ['test'],
+        fields: { number: '17' },
         version: {
-          ...{ id: after.versionId, number: 1, origin: 'upload', size: 13, jobId: upload.jobId },
+          id: after.versionId,
+          number: 1,
+          origin: 'upload',
+          size: 13,
+          jobId: upload.jobId,
           sha256: createHash('sha256').update('one two three').digest('hex'),
-          ...{ contentType: 'text/plain', securityStatus: 'clean', reason: null, signature: null },
+          contentType: 'text/plain',
+          securityStatus: 'clean',
+          reason: null,
+          signature: null,
           scannedAt: after.scannedAt.toISOString(),
           engine: { name: 'clamav', version: '1', signatureVersion: null },
         },
@@ -307,7 +323,8 @@ eachDialect((install) => {
 
   test('a rescan runs a rule only if it asks, or the bytes were never clean', async () => {
     const { calls, upload, rules, addRule, rescan, runs } = await installed();
-    const [plain, always] = [await addRule(), await addRule({ includeRescans: true })];
+    const plain = await addRule();
+    const always = await addRule({ includeRescans: true });
     const versions = async (automationId) =>
       (await runs({ automationId })).map(({ versionNumber }) => versionNumber).sort();
     await calls.scan(upload.jobId, 'unscannable');
@@ -347,7 +364,8 @@ eachDialect((install) => {
     await calls.scan(upload.jobId);
     await outputs.extract('No 17');
     await calls.scan(await rescan(), 'malicious');
-    const [worker, plan] = [await system.as(RULES_WORKER.app), await rules.plan()];
+    const worker = await system.as(RULES_WORKER.app);
+    const plan = await rules.plan();
     const begin = (lease) => worker.call(automationRoutines.begin, lease);
 
     expect(JSON.parse((await begin(plan))[0].subject)).toMatchObject({

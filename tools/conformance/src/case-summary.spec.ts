@@ -47,8 +47,13 @@ eachDialect((install) => {
 
     const summary = await read();
     expect(summary).toMatchObject({
-      ...{ id: upload.documentId, name: 'test file.txt', revision: 2, latestCleanVersion: 1 },
-      ...{ versionCount: 1, runCount: 1, deliveryCount: 1 },
+      id: upload.documentId,
+      name: 'test file.txt',
+      revision: 2,
+      latestCleanVersion: 1,
+      versionCount: 1,
+      runCount: 1,
+      deliveryCount: 1,
       versions: [{ number: 1, size: 13, sha256, securityStatus: 'clean', reason: null }],
       runs: [{ automationName: 'Rule', versionNumber: 1, status: 'succeeded' }],
       deliveries: [{ id: deliveryId, destinationName: 'Test', status: 'pending' }],
@@ -70,8 +75,17 @@ eachDialect((install) => {
     const reserve = { workspaceId, count: 100, leaseSeconds: 600 };
     for (const { blobId } of await api.call(uploadRoutines.reserve, reserve)) {
       await api.call(documentRoutines.acceptUpload, {
-        ...{ ...request, blobId, size: 1, sha256: 'ab', contentType: 'text/plain' },
-        ...{ keyHash: null, name: null, words: [], externalId: null, tags: null, fields: null },
+        ...request,
+        blobId,
+        size: 1,
+        sha256: 'ab',
+        contentType: 'text/plain',
+        keyHash: null,
+        name: null,
+        words: [],
+        externalId: null,
+        tags: null,
+        fields: null,
       });
     }
 

@@ -122,7 +122,8 @@ eachDialect((install) => {
     });
 
     test("one installation's login cannot enter another on the same server", async () => {
-      const [{ system: first }, { system: second }] = [await install(), await install()];
+      const { system: first } = await install();
+      const { system: second } = await install();
       const crossing = new URL(
         new URL(second.ownerUrl).pathname,
         first.credentials.api.DATABASE_URL,

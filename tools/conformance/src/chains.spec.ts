@@ -39,7 +39,8 @@ const WORKERS = [
 eachDialect((install) => {
   async function installed() {
     const { system, tables, calls } = await install({ workers: WORKERS });
-    const [api, outputs] = [await system.as('api'), new OutputCalls(system)];
+    const api = await system.as('api');
+    const outputs = new OutputCalls(system);
     const scanned = async () => {
       const uploaded = await system.upload();
       await calls.scan(uploaded.jobId);

@@ -30,7 +30,8 @@ eachDialect((install) => {
     const { system, tables, calls } = await install({
       workers: [SPLITTER, EXTRACTOR, DELIVERY_WORKER],
     });
-    const [api, worker] = [await system.as('api'), await system.as(SPLITTER.app)];
+    const api = await system.as('api');
+    const worker = await system.as(SPLITTER.app);
     const workspaceId = await system.createWorkspace();
     const queued = async (id, kind) =>
       (await tables.row('job', { document_id: id, kind, status: 'queued' })).id;
@@ -61,8 +62,19 @@ eachDialect((install) => {
     };
     const request = { workspaceId, correlationId: randomUUID() };
     return {
-      ...{ system, tables, calls, api, worker, workspaceId },
-      ...{ scan, lease, write, commit, listed, run, split },
+      system,
+      tables,
+      calls,
+      api,
+      worker,
+      workspaceId,
+      scan,
+      lease,
+      write,
+      commit,
+      listed,
+      run,
+      split,
       async upload() {
         const { documentId } = await system.upload('bytes', workspaceId);
         await scan(documentId);

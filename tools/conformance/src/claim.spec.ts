@@ -124,11 +124,9 @@ eachDialect((install) => {
 
     test('a job whose last attempt got no answer runs only alone', async () => {
       const { system, tables, calls } = await install();
-      const [crashed, unanswered, answered] = [
-        await system.upload(),
-        await system.upload(),
-        await system.upload(),
-      ];
+      const crashed = await system.upload();
+      const unanswered = await system.upload();
+      const answered = await system.upload();
       await calls.crash(crashed.jobId);
       await calls.fail(await calls.lease(unanswered.jobId), { unanswered: true });
       await calls.fail(await calls.lease(answered.jobId));

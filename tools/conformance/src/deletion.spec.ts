@@ -24,7 +24,8 @@ eachDialect((install) => {
   describe('deleting a document', () => {
     test('hides it at once, voids the token of a running scan, and makes one purge job', async () => {
       const { system, tables, calls, api, remove } = await installed();
-      const [upload, scanner] = [await system.upload(), await system.as('scan-worker')];
+      const upload = await system.upload();
+      const scanner = await system.as('scan-worker');
       const lease = await calls.lease(upload.jobId);
       await scanner.call(beginScan, lease);
 
@@ -43,7 +44,8 @@ eachDialect((install) => {
 
     test('lets nothing be added to it, and frees its idempotency key', async () => {
       const { system, tables, calls, remove, outcome } = await installed();
-      const [upload, worker] = [await system.upload(), await system.as('word-count-worker')];
+      const upload = await system.upload();
+      const worker = await system.as('word-count-worker');
       await calls.scan(upload.jobId);
       const { id } = await tables.row('job', { kind: 'word-count' });
       const lease = await calls.lease(id, 'word-count');
@@ -74,7 +76,8 @@ eachDialect((install) => {
   describe('a purge', () => {
     test('leaves only ids and times in every table, and other documents whole', async () => {
       const { system, tables, calls, remove } = await installed();
-      const [upload, other] = [await system.upload(), await system.upload()];
+      const upload = await system.upload();
+      const other = await system.upload();
       const { documentId } = upload;
       await tables.update('document', { external_id: 'a secret', fields: '{"a":"secret"}' });
       await calls.scan(upload.jobId);

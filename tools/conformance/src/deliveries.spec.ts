@@ -38,11 +38,9 @@ eachDialect((install) => {
   describe('a delivery', () => {
     test('that may have arrived is held through a crash, a cancel and a retry, until an admin resends it', async () => {
       const { calls, act, status, job } = await installed();
-      const [crashed, cancelled, unsent] = [
-        await act.pending(),
-        await act.pending(),
-        await act.pending(),
-      ];
+      const crashed = await act.pending();
+      const cancelled = await act.pending();
+      const unsent = await act.pending();
       const lease = await act.begin(crashed);
       await act.begin(cancelled);
       await calls.expire(crashed.jobId);
@@ -101,7 +99,8 @@ eachDialect((install) => {
 
     test("is settled by its own destination's first receipt, whose duplicates change nothing", async () => {
       const { system, tables, act, status, job } = await installed();
-      const [held, sending] = [await act.unknown(), await act.pending()];
+      const held = await act.unknown();
+      const sending = await act.pending();
       const lease = await act.begin(sending);
       const stranger = await system.createWorkspace();
 
@@ -149,7 +148,8 @@ eachDialect((install) => {
 
     test('that was pending in a backup is unknown after the restore, and ages out only once settled', async () => {
       const { system, tables, calls, act, status } = await installed();
-      const [settled, held] = [await act.pending(true), await act.pending()];
+      const settled = await act.pending(true);
+      const held = await act.pending();
 
       expect(await system.owner.call(restoreRoutines.settle, {})).toContainEqual({
         change: 'deliveries_held',
@@ -199,7 +199,8 @@ eachDialect((install) => {
       await system.createWorkspace(),
     );
     const box = (...keys) => new SecretBox(new Settings({ SECRET_ENCRYPTION_KEYS: keys.join() }));
-    const [oldKey, newKey] = [system.credentials.api.SECRET_ENCRYPTION_KEYS, randomUUID()];
+    const oldKey = system.credentials.api.SECRET_ENCRYPTION_KEYS;
+    const newKey = randomUUID();
 
     expect(await tables.mentioning(secret.slice(6))).toEqual({});
     await expect(resealSecrets(system.owner, box(newKey))).rejects.toThrow('lacks');

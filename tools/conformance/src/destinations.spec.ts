@@ -31,7 +31,8 @@ eachDialect((install) => {
     const { system, tables, calls } = await install({
       workers: [DELIVERY_WORKER, RULES_WORKER, EXTRACTOR],
     });
-    const [api, act] = [await system.as('api'), new DeliveryCalls(system)];
+    const api = await system.as('api');
+    const act = new DeliveryCalls(system);
     const box = new SecretBox(system.settings('api'));
     const keyOf = ({ workspaceId, destinationId }) => ({ workspaceId, id: destinationId });
     return {
@@ -154,7 +155,8 @@ eachDialect((install) => {
 
   test('turning approval off gives up what waits, and turning it on again revives nothing', async () => {
     const { system, tables, api, act, edit, ending, keyOf } = await installed();
-    const [waiting, other] = [await act.pending(true), await act.pending(true)];
+    const waiting = await act.pending(true);
+    const other = await act.pending(true);
     const running = await plantDelivery(system, waiting, waiting.destinationId);
     await act.fail((await act.claim(waiting.jobId)).lease, HOUR_MS);
     const { lease } = await act.claim(running.jobId);

@@ -24,7 +24,11 @@ eachDialect((install) => {
     const { owner } = system;
     const beat = async (app, values = {}) =>
       (await system.as(app)).call(recordHeartbeat, {
-        ...{ instanceId, app, status: 'ready', waitingFor: null, engine: null },
+        instanceId,
+        app,
+        status: 'ready',
+        waitingFor: null,
+        engine: null,
         ...values,
       });
     const trace = (id) => owner.call(diagnosisRoutines.traceId, { id, limit: 10 });
@@ -145,7 +149,8 @@ eachDialect((install) => {
 
   test("the overview counts one workspace's verdicts, their times, and its past backlog", async () => {
     const { system, tables, calls, upload } = await installed();
-    const [slow, failed] = [await system.upload(), await system.upload()];
+    const slow = await system.upload();
+    const failed = await system.upload();
     await calls.scan((await system.upload('other', await system.createWorkspace())).jobId);
     const created_at = new Date(Date.now() - 7_200_000).toISOString();
     await backdateEvents(system, { job_id: slow.jobId }, created_at);

@@ -11,7 +11,8 @@ eachDialect((install) => {
   describe('a direct claim', () => {
     test('gives the oldest due job a lease, and says whether more are due', async () => {
       const { system, tables, calls } = await install();
-      const [first, second] = [await system.upload(), await system.upload()];
+      const first = await system.upload();
+      const second = await system.upload();
 
       const taken = await calls.take();
 
@@ -108,8 +109,11 @@ eachDialect((install) => {
         await system.as('api'),
         new Storage(system.settings('api')),
         {
-          ...{ workspaceId: old.workspaceId, documentId: old.documentId, name: 'a.txt' },
-          ...{ correlationId: randomUUID(), content: Readable.from([Buffer.from('newer')]) },
+          workspaceId: old.workspaceId,
+          documentId: old.documentId,
+          name: 'a.txt',
+          correlationId: randomUUID(),
+          content: Readable.from([Buffer.from('newer')]),
         },
       );
 

@@ -79,11 +79,18 @@ eachDialect((install, systems) => {
 
       const timeline = await timelineOf(system, upload);
       expect(told(timeline)).toEqual([
-        ...['stored', 'queued', 'dispatched'],
-        ...['started 1', 'attempt_failed 1 test_error'],
-        ...['started 2', 'attempt_failed 2 lease_expired'],
-        ...['started 3', 'attempt_failed 3 lease_expired'],
-        ...['needs_attention lease_expired', 'verdict', 'resolved'],
+        'stored',
+        'queued',
+        'dispatched',
+        'started 1',
+        'attempt_failed 1 test_error',
+        'started 2',
+        'attempt_failed 2 lease_expired',
+        'started 3',
+        'attempt_failed 3 lease_expired',
+        'needs_attention lease_expired',
+        'verdict',
+        'resolved',
       ]);
       expect(await readTimeline(system.owner, upload, { limit: 6 })).toEqual({
         rows: timeline.slice(0, 6),
@@ -99,15 +106,19 @@ eachDialect((install, systems) => {
 
     test('has a send that a claim overtook, and a crash that a cancel found', async () => {
       const { system, calls } = await install();
-      const [upload, token] = [await system.upload(), randomUUID()];
+      const upload = await system.upload();
+      const token = randomUUID();
       const rows = await calls.claimRows(token);
       await calls.crash(upload.jobId);
       await calls.finalize(token, rows);
       await system.owner.call(cancelJob, upload);
 
       expect(told(await timelineOf(system, upload)).slice(2)).toEqual([
-        ...['dispatched', 'started 1', 'attempt_failed 1 lease_expired'],
-        ...['cancelled cancelled', 'verdict'],
+        'dispatched',
+        'started 1',
+        'attempt_failed 1 lease_expired',
+        'cancelled cancelled',
+        'verdict',
       ]);
     });
   });
@@ -166,7 +177,8 @@ eachDialect((install, systems) => {
   test("a document's events outlive its purge, and age out from then", async () => {
     const installed = await install({ grant: ['retention'] });
     const { system, calls } = installed;
-    const [gone, kept] = [await system.upload(), await system.upload()];
+    const gone = await system.upload();
+    const kept = await system.upload();
     for (const { jobId } of [gone, kept]) await calls.scan(jobId, 'malicious');
     await purge(installed, gone);
     expect(await totals(system, gone.workspaceId)).toEqual([0, 2]);
@@ -219,7 +231,11 @@ eachDialect((install, systems) => {
     await new Release(system).migrate();
 
     expect(told(await timelineOf(system, scan))).toEqual([
-      ...['stored', 'queued', 'started 2', 'needs_attention 2 timeout', 'verdict'],
+      'stored',
+      'queued',
+      'started 2',
+      'needs_attention 2 timeout',
+      'verdict',
     ]);
     expect(await totals(system, scan.workspaceId)).toEqual([0, 1]);
   });

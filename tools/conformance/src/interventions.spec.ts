@@ -7,7 +7,8 @@ import { eachDialect } from './each-dialect';
 eachDialect((install) => {
   async function installed() {
     const { system, tables, calls } = await install({ workers: [WORD_COUNT_WORKER] });
-    const [api, upload] = [await system.as('api'), await system.upload()];
+    const api = await system.as('api');
+    const upload = await system.upload();
     const ask = (routine, values) =>
       api.callOne(routine, { correlationId: randomUUID(), keyHash: null, ...values });
     const counting = async () => {

@@ -69,7 +69,8 @@ eachDialect((install) => {
 
   test('only an old, unprotected orphan of a known workspace is deleted, and only when asked', async () => {
     const { system, upload, write, protect } = await withBlobs({ grant: ['orphan-deletion'] });
-    const [orphan, kept] = [await write(), await write()];
+    const orphan = await write();
+    const kept = await write();
     const foreign = [await write('Notes’ é.txt'), await write(`${randomUUID()}/${randomUUID()}`)];
     await protect(kept);
 

@@ -12,14 +12,20 @@ const DEFAULTS = { unused: 0, uploadsPerMinute: 60_000, storedBytes: 1e14, backl
 eachDialect((install) => {
   async function rig(options?) {
     const { system, tables, calls } = await install(options);
-    const [api, workspaceId] = [await system.as('api'), await system.createWorkspace()];
+    const api = await system.as('api');
+    const workspaceId = await system.createWorkspace();
     const uploads = async (count, workspace = workspaceId) => {
       const made = [];
       while (made.length < count) made.push(await system.upload('12345', workspace));
       return made;
     };
     return {
-      ...{ system, tables, calls, api, workspaceId, uploads },
+      system,
+      tables,
+      calls,
+      api,
+      workspaceId,
+      uploads,
       limit: (changes) => api.call(limitRoutines.set, { workspaceId, changes }),
       allow: (values = {}) =>
         api.callOne(limitRoutines.allowUploads, { workspaceId, ...DEFAULTS, ...values }),
@@ -185,8 +191,14 @@ eachDialect((install) => {
       await calls.scan(rescan);
       const { started } = await system.owner.callOne(backfillRoutines.batch, {
         all: false,
-        ...{ kind: 'word-count', workspaceId: null, revision: null, after: null, limit: 10 },
-        ...{ isLive: true, dryRun: false, correlationId: randomUUID() },
+        kind: 'word-count',
+        workspaceId: null,
+        revision: null,
+        after: null,
+        limit: 10,
+        isLive: true,
+        dryRun: false,
+        correlationId: randomUUID(),
       });
       await calls.scan(fresh.jobId);
 
@@ -260,8 +272,12 @@ eachDialect((install) => {
       await limit({ uploadsPerMinute: 9, backlog: null });
 
       expect(await readLimits(api, workspaceId)).toEqual({
-        ...{ runningJobs: 2, uploadsPerMinute: 9, storedBytes: 5e12, backlog: null },
-        ...{ usedBytes: 0, usedBacklog: 0 },
+        runningJobs: 2,
+        uploadsPerMinute: 9,
+        storedBytes: 5e12,
+        backlog: null,
+        usedBytes: 0,
+        usedBacklog: 0,
       });
     });
   });

@@ -9,21 +9,23 @@ import { eachDialect } from './each-dialect';
 eachDialect((install) => {
   async function rig() {
     const { system, tables } = await install();
-    const [api, storage] = [await system.as('api'), new Storage(system.settings('api'))];
+    const api = await system.as('api');
+    const storage = new Storage(system.settings('api'));
     const link = { workspaceId: await system.createWorkspace(), documentId: randomUUID() };
     return {
-      ...{ system, tables, api, link },
+      system,
+      tables,
+      api,
+      link,
       check: async (other = {}) =>
         (await api.callOne(linkRoutines.check, { ...link, keyId: null, ...other })).state,
       upload: (other = {}) =>
         acceptLinkedUpload(api, storage, {
-          ...{
-            ...link,
-            name: 'Notes.txt',
-            externalId: 'é-7',
-            correlationId: randomUUID(),
-            ...other,
-          },
+          ...link,
+          name: 'Notes.txt',
+          externalId: 'é-7',
+          correlationId: randomUUID(),
+          ...other,
           content: Readable.from([Buffer.from(randomUUID())]),
         }),
     };
@@ -41,7 +43,11 @@ eachDialect((install) => {
     const { jobId, sha256 } = answers.find(({ outcome }) => outcome === 'accepted');
     const { workspaceId, documentId: id } = link;
     expect(await findDocument(api, { workspaceId, id })).toMatchObject({
-      ...{ name: 'Notes.txt', externalId: 'é-7', securityStatus: 'pending', jobId, sha256 },
+      name: 'Notes.txt',
+      externalId: 'é-7',
+      securityStatus: 'pending',
+      jobId,
+      sha256,
     });
     for (const table of ['blob', 'job']) {
       expect(await tables.rows(table, { workspace_id: workspaceId })).toHaveLength(1);

@@ -48,7 +48,8 @@ eachDialect((install, systems) => {
 
     test('an edited version is refused, but other line endings are no edit', async () => {
       const { system } = await install();
-      const [release, version] = [new Release(system), `versions/${VERSIONS[1]}`];
+      const release = new Release(system);
+      const version = `versions/${VERSIONS[1]}`;
 
       release.edit(version, (sql) => sql.replaceAll(/\r?\n/g, '\r\n'));
       expect(await release.migrate()).toEqual(NOTHING);
@@ -197,7 +198,8 @@ eachDialect((install, systems) => {
     });
 
     test('a version that suits only an empty database is caught', async () => {
-      const [empty, used] = [await systems.empty(), await systems.empty()];
+      const empty = await systems.empty();
+      const used = await systems.empty();
 
       // The policies bind the owner too, so this backfill sees no row.
       await withPriorities(empty, BACKFILL).migrate();

@@ -15,8 +15,10 @@ const { beginPurge, finishPurge, countRemains } = offboardingRoutines;
 eachDialect((install) => {
   test('deletion voids running jobs at once, lets no other start, and takes no upload', async () => {
     const { system, tables, calls } = await install();
-    const [running, queued] = [await system.upload(), await system.upload()];
-    const [lease, scanner] = [await calls.lease(running.jobId), await system.as('scan-worker')];
+    const running = await system.upload();
+    const queued = await system.upload();
+    const lease = await calls.lease(running.jobId);
+    const scanner = await system.as('scan-worker');
     const late = { ...(await system.wakeUp(queued.jobId)), ...queued, kind: 'scan' };
     const purge = new PurgeCalls(system, running.workspaceId);
 
@@ -41,7 +43,8 @@ eachDialect((install) => {
 
   test('a purge cannot be cancelled, and goes on after a crash, a retry or another deletion', async () => {
     const { system, tables, calls } = await install();
-    const [api, worker] = [await system.as('api'), await system.as('purge-worker')];
+    const api = await system.as('api');
+    const worker = await system.as('purge-worker');
     const { id: workspaceId } = await createWorkspace(api, 'Acme', 'acme');
     await system.upload('x', workspaceId);
     const purge = new PurgeCalls(system, workspaceId);
@@ -73,10 +76,12 @@ eachDialect((install) => {
 
   test('the purge waits for a worker that may be writing a file, and then deletes that file', async () => {
     const { system, tables, calls } = await install({ workers: OUTPUT_WORKERS });
-    const [{ workspaceId, jobId }, outputs] = [await system.upload(), new OutputCalls(system)];
+    const { workspaceId, jobId } = await system.upload();
+    const outputs = new OutputCalls(system);
     await calls.scan(jobId);
     await outputs.extract('words');
-    const [worker, lease] = [await system.as('summary-worker'), await outputs.lease('summary')];
+    const worker = await system.as('summary-worker');
+    const lease = await outputs.lease('summary');
     const { blobId } = await worker.callOne(outputRoutines.reserveFile, lease);
     const purge = new PurgeCalls(system, workspaceId);
 
@@ -89,14 +94,17 @@ eachDialect((install) => {
 
   test('the purge also waits for a writer whose claim raced the deletion', async () => {
     const { system, tables, calls } = await install({ workers: OUTPUT_WORKERS });
-    const [{ workspaceId, jobId }, outputs] = [await system.upload(), new OutputCalls(system)];
+    const { workspaceId, jobId } = await system.upload();
+    const outputs = new OutputCalls(system);
     await calls.scan(jobId);
     await outputs.extract('words');
-    const [purge, purger] = [new PurgeCalls(system, workspaceId), await system.as('purge-worker')];
+    const purge = new PurgeCalls(system, workspaceId);
+    const purger = await system.as('purge-worker');
     await purge.delete();
     // What a claim sees until the deletion commits.
     await tables.update('workspace', { deleted_at: null }, { id: workspaceId });
-    const [worker, writing] = [await system.as('summary-worker'), await outputs.lease('summary')];
+    const worker = await system.as('summary-worker');
+    const writing = await outputs.lease('summary');
     await tables.update('workspace', { deleted_at: LONG_AGO }, { id: workspaceId });
     const { blobId } = await worker.callOne(outputRoutines.reserveFile, writing);
 
@@ -111,7 +119,8 @@ eachDialect((install) => {
 
   test("a document's purge gives no right to its workspace", async () => {
     const { system, calls } = await install();
-    const [api, worker] = [await system.as('api'), await system.as('purge-worker')];
+    const api = await system.as('api');
+    const worker = await system.as('purge-worker');
     const deletion = { ...(await system.upload()), correlationId: randomUUID() };
     const { jobId } = await api.callOne(deletionRoutines.deleteDocument, deletion);
     const lease = await calls.lease(jobId, 'purge');
@@ -124,8 +133,10 @@ eachDialect((install) => {
 
   test('protected orphans go with their workspace, and a blob that comes later is an orphan', async () => {
     const { system, tables } = await install({ grant: ['orphan-deletion'] });
-    const [workspaceId, blobId] = [await system.createWorkspace(), randomUUID()];
-    const [container, name] = ['mailroom-uploads', `${workspaceId}/${blobId}`];
+    const workspaceId = await system.createWorkspace();
+    const blobId = randomUUID();
+    const container = 'mailroom-uploads';
+    const name = `${workspaceId}/${blobId}`;
     await system.owner.query(
       `INSERT INTO mailroom.protected_orphan (container, name) VALUES ('${container}', '${name}'), ('${container}', 'other')`,
     );
@@ -135,10 +146,8 @@ eachDialect((install) => {
 
     expect(await purge.finish()).toEqual([name]);
     expect(await tables.rows('protected_orphan')).toMatchObject([{ name: 'other' }]);
-    const [reconciler, blob] = [
-      await system.as('reconciler'),
-      { container, name, workspaceId, blobId },
-    ];
+    const reconciler = await system.as('reconciler');
+    const blob = { container, name, workspaceId, blobId };
     const { classifyBlobs, confirmOrphan } = reconciliationRoutines;
     expect((await reconciler.callOne(classifyBlobs, { container, blobs: [blob] })).state).toBe(
       'orphan',

@@ -70,7 +70,8 @@ eachDialect((install) => {
     test('cannot be taken while it lasts, and is void once another has taken over', async () => {
       const { system, tables, calls } = await install();
       await system.upload();
-      const [stale, fresh] = [randomUUID(), randomUUID()];
+      const stale = randomUUID();
+      const fresh = randomUUID();
       const rows = await calls.claimRows(stale);
       const eventIds = rows.map(({ eventId }) => eventId);
       const renew = async (token) =>

@@ -54,7 +54,8 @@ export class OutputCalls {
 
   /** Makes one child, under the login of `SPLITTER`. */
   async split(): Promise<void> {
-    const [worker, lease] = [await this.system.as(SPLITTER.app), await this.lease('split')];
+    const worker = await this.system.as(SPLITTER.app);
+    const lease = await this.lease('split');
     const { blobId } = await worker.callOne(childRoutines.reserve, lease);
     const child = {
       place: 1,
@@ -76,7 +77,8 @@ export class OutputCalls {
 
   /** Returns the id of the file's blob. */
   async summarize(): Promise<string> {
-    const [worker, lease] = [await this.system.as(SUMMARY_WORKER.app), await this.lease('summary')];
+    const worker = await this.system.as(SUMMARY_WORKER.app);
+    const lease = await this.lease('summary');
     const blobId = String((await worker.callOne(outputRoutines.reserveFile, lease)).blobId);
     const values = { ...lease, ...FILE, blobId, handlerRevision: 1 };
     await worker.call(outputRoutines.completeWithFile, values);

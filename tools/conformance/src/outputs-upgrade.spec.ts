@@ -26,8 +26,14 @@ eachDialect((_, systems) => {
       const output = { ...of, version_id, handler_revision: 1 };
       await insert(system, {
         document_version: {
-          ...{ ...of, id: version_id, number, blob_id, job_id: version_id, engine_name: 'test' },
-          ...{ origin: number === 1 ? 'upload' : 'rescan', security_status: 'clean' },
+          ...of,
+          id: version_id,
+          number,
+          blob_id,
+          job_id: version_id,
+          engine_name: 'test',
+          origin: number === 1 ? 'upload' : 'rescan',
+          security_status: 'clean',
         },
         output_blob: { ...of, ...bytes, id: files[number - 1], container: 'thumbs', etag: 'e' },
         job_output: { ...output, kind: 'thumbnail', blob_id: files[number - 1] },

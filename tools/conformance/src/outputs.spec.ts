@@ -27,10 +27,15 @@ const BLOCKED = { outcome: 'blocked', reason: 'malware_found' };
 eachDialect((install) => {
   async function installed(options = {}) {
     const { system, tables, calls } = await install({ workers: OUTPUT_WORKERS, ...options });
-    const [api, outputs] = [await system.as('api'), new OutputCalls(system)];
+    const api = await system.as('api');
+    const outputs = new OutputCalls(system);
     const keyOf = ({ workspaceId, documentId }) => ({ workspaceId, id: documentId });
     return {
-      ...{ system, tables, calls, api, outputs },
+      system,
+      tables,
+      calls,
+      api,
+      outputs,
       async scanned(status = 'clean', workspaceId = undefined) {
         const upload = await system.upload('bytes', workspaceId);
         await calls.scan(upload.jobId, status);
@@ -47,10 +52,8 @@ eachDialect((install) => {
       content: (upload, number = undefined) => passGate(api, keyOf(upload), number),
       /** Runs the sweep that is due, if there is one, and returns the blobs that it named. */
       async sweep() {
-        const [dispatcher, purger] = [
-          await system.as('dispatcher'),
-          await system.as('purge-worker'),
-        ];
+        const dispatcher = await system.as('dispatcher');
+        const purger = await system.as('purge-worker');
         await dispatcher.call(sweepRoutines.schedule, {});
         await dispatcher.call(sweepRoutines.schedule, {});
         const jobs = await tables.rows('job', { kind: 'purge', status: 'queued' });
@@ -250,7 +253,8 @@ eachDialect((install) => {
     const { system, tables, outputs, scanned, sweep } = await installed();
     await scanned();
     await outputs.extract('a secret');
-    const [worker, writing] = [await system.as('summary-worker'), await outputs.lease('summary')];
+    const worker = await system.as('summary-worker');
+    const writing = await outputs.lease('summary');
     const { blobId } = await worker.callOne(outputRoutines.reserveFile, writing);
     expect(await sweep()).toEqual([]);
 
@@ -294,7 +298,8 @@ eachDialect((install) => {
       ...upload,
       correlationId: randomUUID(),
     });
-    const [purger, lease] = [await system.as('purge-worker'), await calls.lease(jobId, 'purge')];
+    const purger = await system.as('purge-worker');
+    const lease = await calls.lease(jobId, 'purge');
     expect(await purger.call(deletionRoutines.beginPurge, lease)).toEqual(
       expect.arrayContaining(files),
     );
@@ -310,7 +315,8 @@ eachDialect((install) => {
     const { system, tables, calls, api, outputs, scanned } = await installed();
     const upload = await scanned();
     await outputs.extract('a secret');
-    const [worker, writing] = [await system.as('summary-worker'), await outputs.lease('summary')];
+    const worker = await system.as('summary-worker');
+    const writing = await outputs.lease('summary');
     const reserve = () => worker.callOne(outputRoutines.reserveFile, writing);
     const { blobId } = await reserve();
     const { lease_until: leaseEnd } = await tables.row('job', { id: writing.jobId });
@@ -326,7 +332,8 @@ eachDialect((install) => {
     expect((await tables.row('job', { id: jobId })).due_at).toEqual(leaseEnd);
     expect((await calls.claim(jobId, { kind: 'purge' })).outcome).toBe('not_now');
     await tables.update('job', { due_at: LONG_AGO }, { id: jobId });
-    const [purger, lease] = [await system.as('purge-worker'), await calls.lease(jobId, 'purge')];
+    const purger = await system.as('purge-worker');
+    const lease = await calls.lease(jobId, 'purge');
     expect(await purger.call(deletionRoutines.beginPurge, lease)).toContainEqual({
       container: 'mailroom-summary',
       blobId,

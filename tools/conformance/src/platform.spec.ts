@@ -32,10 +32,8 @@ eachDialect((install) => {
 
   test("the API's login can neither make nor revoke a platform key", async () => {
     const { system } = await install();
-    const [api, { id }] = [
-      await system.as('api'),
-      await createKey(system.owner, { role: 'platform' }),
-    ];
+    const api = await system.as('api');
+    const { id } = await createKey(system.owner, { role: 'platform' });
 
     await expect(createKey(api, { role: 'platform' })).rejects.toThrow(/Permission denied/);
     await expect(revokeKey(api, id)).rejects.toThrow(/Permission denied/);
@@ -43,10 +41,8 @@ eachDialect((install) => {
 
   async function withWebhook(options = { workers: [DELIVERY_WORKER] }) {
     const installed = await install(options);
-    const [api, box] = [
-      await installed.system.as('api'),
-      new SecretBox(installed.system.settings('api')),
-    ];
+    const api = await installed.system.as('api');
+    const box = new SecretBox(installed.system.settings('api'));
     const set = (more = {}) => setPlatformWebhook(api, box, { ...WEBHOOK, ...more });
     const list = async () => (await listPlatformDeliveries(api, {}, { limit: 10 })).rows;
     return { ...installed, api, box, set, list, act: new DeliveryCalls(installed.system) };
@@ -71,11 +67,10 @@ eachDialect((install) => {
   test("every workspace's verdicts are delivered in a rule's words, until the webhook is removed", async () => {
     const { system, tables, calls, api, set, list } = await withWebhook();
     await set();
-    const [clean, abandoned] = [
-      await system.upload(),
-      await system.upload('x', await system.createWorkspace()),
-    ];
-    const [name, fields] = ['"Résumé" \\ 秘密 😀.pdf', { nul: '\0', list: [1, { a: null }] }];
+    const clean = await system.upload();
+    const abandoned = await system.upload('x', await system.createWorkspace());
+    const name = '"Résumé" \\ 秘密 😀.pdf';
+    const fields = { nul: '\0', list: [1, { a: null }] };
     await tables.update('document', { name, fields: JSON.stringify(fields) });
 
     await calls.scan(clean.jobId);
@@ -129,11 +124,9 @@ eachDialect((install) => {
 
   test('a rescan that fails is announced as blocked only if the bytes are not served', async () => {
     const { system, tables, calls, api, set, list } = await withWebhook();
-    const [served, lost, refused] = [
-      await system.upload(),
-      await system.upload(),
-      await system.upload(),
-    ];
+    const served = await system.upload();
+    const lost = await system.upload();
+    const refused = await system.upload();
     await calls.scan(served.jobId);
     await calls.scan(lost.jobId);
     await calls.scan(refused.jobId, 'unscannable');

@@ -150,15 +150,17 @@ describe('rules that only PostgreSQL needs', () => {
     expect(matching(/synchronous_commit/)).toEqual(['commit_lazily']);
     const lazy = matching(/commit_lazily\(/);
     expect(lazy).toEqual([
-      ...[
-        'allow_uploads',
-        'announce_resumable_block',
-        'begin_rescan',
-        'begin_scan',
-        'claim_outbox',
-      ],
-      ...['finalize_outbox', 'poll_jobs', 'record_heartbeat', 'release_uploads'],
-      ...['renew_outbox_claim', 'report_signatures'],
+      'allow_uploads',
+      'announce_resumable_block',
+      'begin_rescan',
+      'begin_scan',
+      'claim_outbox',
+      'finalize_outbox',
+      'poll_jobs',
+      'record_heartbeat',
+      'release_uploads',
+      'renew_outbox_claim',
+      'report_signatures',
     ]);
     // A caller's whole transaction would be lazy too.
     expect(matching(new RegExp(`\\b(${lazy.join('|')})\\(`))).toEqual([]);

@@ -18,7 +18,8 @@ import { ReportCalls, STAGED } from './report-calls';
 eachDialect((install) => {
   async function installed(options = {}) {
     const { system, tables, calls } = await install({ workers: [REPORT_WORKER], ...options });
-    const [api, reports] = [await system.as('api'), new ReportCalls(system)];
+    const api = await system.as('api');
+    const reports = new ReportCalls(system);
     const ask = (routine, values) =>
       api.callOne(routine, { correlationId: randomUUID(), actor: 'key:test', ...values });
     const statusOf = async (report) => (await reports.read(report)).grantStatus;
@@ -60,7 +61,8 @@ eachDialect((install) => {
 
       for (let round = 0; round < 10; round += 1) {
         const report = await reports.request(upload);
-        const [lease, decisionId] = [await calls.lease(report.jobId, 'report'), randomUUID()];
+        const lease = await calls.lease(report.jobId, 'report');
+        const decisionId = randomUUID();
         const decision = [{ ...report.decision, id: decisionId }];
         await reports.worker(executionRoutines.recordReevaluation, { ...lease, decision });
         const racers = [
@@ -90,7 +92,8 @@ eachDialect((install) => {
 
     test('makes only its legal transitions, and is never extended, even by the owner', async () => {
       const { system, tables, reports } = await installed();
-      const [upload, execution] = [await system.upload(), randomUUID()];
+      const upload = await system.upload();
+      const execution = randomUUID();
       const NEXT = {
         Issued: ['Revoked', 'Expired', 'Superseded', 'Claimed'],
         Claimed: ['Completed', 'FailedNoChange', 'Reconciling'],
@@ -147,7 +150,8 @@ eachDialect((install) => {
       const { system, tables, calls, reports, ask, check } = await installed({
         grant: ['retention'],
       });
-      const [done, doubtful] = [await reports.request(), await reports.request()];
+      const done = await reports.request();
+      const doubtful = await reports.request();
       await reports.complete(done);
       await reports.begin(doubtful);
       await calls.expire(doubtful.jobId);
@@ -201,7 +205,8 @@ eachDialect((install) => {
       workers: [REPORT_WORKER, ...OUTPUT_WORKERS],
     });
     const upload = await system.upload();
-    const [plain, quoting] = [await reports.request(upload), await reports.request(upload)];
+    const plain = await reports.request(upload);
+    const quoting = await reports.request(upload);
     await reports.complete(plain);
     await calls.scan(upload.jobId);
     await new OutputCalls(system).extract('words');
@@ -226,7 +231,8 @@ eachDialect((install) => {
     const dueAt = async (jobId) => (await tables.row('job', { id: jobId })).due_at;
     const purgeDueAt = async ({ upload }) =>
       dueAt((await ask(deletionRoutines.deleteDocument, upload)).jobId);
-    const [running, cancelled] = [await writing(), await writing()];
+    const running = await writing();
+    const cancelled = await writing();
 
     await ask(cancelJob, cancelled.report);
 

@@ -14,11 +14,15 @@ const APPEAL = { signature: FALSE_ALARM.signature };
 eachDialect((install) => {
   async function rig(options?) {
     const { system, tables, calls } = await install(options);
-    const [api, scanner] = [await system.as('api'), await system.as('scan-worker')];
+    const api = await system.as('api');
+    const scanner = await system.as('scan-worker');
     const keyOf = ({ workspaceId, documentId }) => ({ workspaceId, id: documentId });
     const start = (filter, options = {}) =>
       rescan(system.owner, {
-        ...{ superseded: false, dryRun: false, batchSize: 2, correlationId: randomUUID() },
+        superseded: false,
+        dryRun: false,
+        batchSize: 2,
+        correlationId: randomUUID(),
         filter: { ...NO_FILTER, ...filter },
         ...options,
       });
@@ -30,7 +34,11 @@ eachDialect((install) => {
       await scanner.call(recordVerdict, { ...lease, ...VERDICT, ...verdict });
     };
     return {
-      ...{ system, tables, start, version, judge },
+      system,
+      tables,
+      start,
+      version,
+      judge,
       async run(filter = {}, options = {}) {
         const outcomes = {};
         for await (const { documentId, outcome } of start(filter, options)) {
@@ -51,7 +59,10 @@ eachDialect((install) => {
         }),
       replace: ({ workspaceId, documentId }) =>
         acceptUpload(api, new Storage(system.settings('api')), {
-          ...{ workspaceId, documentId, name: 'new.txt', correlationId: randomUUID() },
+          workspaceId,
+          documentId,
+          name: 'new.txt',
+          correlationId: randomUUID(),
           content: Readable.from([Buffer.from('other bytes')]),
         }),
     };
@@ -63,7 +74,8 @@ eachDialect((install) => {
       const { system, tables, run, scanned } = await rig();
       const elsewhere = await scanned({}, await system.createWorkspace());
       const unchecked = await scanned({ engineName: 'development' });
-      const [blocked, pending] = [await scanned(FALSE_ALARM), await system.upload()];
+      const blocked = await scanned(FALSE_ALARM);
+      const pending = await system.upload();
       const deleted = await scanned();
       await tables.update('document', { deleted_at: LONG_AGO }, { id: deleted.documentId });
       const dry = (filter) => run(filter, { dryRun: true });
@@ -90,8 +102,11 @@ eachDialect((install) => {
       await start({})[Symbol.asyncIterator]().next();
       await Promise.all([run(), run()]);
       const stale = await system.owner.callOne(rescanRoutines.start, {
-        ...{ ...uploads[0], currentVersion: 1, numbers: [1] },
-        ...{ appeal: false, correlationId: randomUUID() },
+        ...uploads[0],
+        currentVersion: 1,
+        numbers: [1],
+        appeal: false,
+        correlationId: randomUUID(),
       });
 
       expect(stale).toEqual({ started: false });
@@ -153,8 +168,11 @@ eachDialect((install) => {
       const upload = await scanned(FALSE_ALARM);
       await run(APPEAL);
       await system.owner.call(rescanRoutines.start, {
-        ...{ ...upload, currentVersion: 2, numbers: [2] },
-        ...{ appeal: false, correlationId: randomUUID() },
+        ...upload,
+        currentVersion: 2,
+        numbers: [2],
+        appeal: false,
+        correlationId: randomUUID(),
       });
 
       for (const number of order) await judge(upload, number, number === 3 ? FALSE_ALARM : {});

@@ -74,8 +74,10 @@ eachDialect((install) => {
 
       const report = await checkBlobs(system.owner, storage, { batchSize: 3 });
       const forged = await system.owner.callOne(renewEtag, {
-        ...{ workspaceId: altered.workspaceId, blobId: (await rowOf(altered)).id },
-        ...{ sha256: '0'.repeat(64), etag: '"0x2"' },
+        workspaceId: altered.workspaceId,
+        blobId: (await rowOf(altered)).id,
+        sha256: '0'.repeat(64),
+        etag: '"0x2"',
       });
 
       expect(report).toMatchObject({
@@ -108,7 +110,8 @@ eachDialect((install) => {
         { name: 'newer', workspaceId, blobId: randomUUID() },
         { name: 'other-workspace', workspaceId: randomUUID(), blobId: id },
       ];
-      const [container, { owner }] = ['mailroom-uploads', system];
+      const container = 'mailroom-uploads';
+      const { owner } = system;
 
       await owner.call(protect, { container, blobs });
       expect(await owner.call(protect, { container, blobs })).toHaveLength(2);

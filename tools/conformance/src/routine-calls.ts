@@ -109,7 +109,8 @@ export class RoutineCalls {
     jobId: string,
     status: 'clean' | 'malicious' | 'unscannable' = 'clean',
   ): Promise<LeaseKey> {
-    const [worker, lease] = [await this.system.as('scan-worker'), await this.lease(jobId)];
+    const worker = await this.system.as('scan-worker');
+    const lease = await this.lease(jobId);
     const reason = { clean: null, malicious: 'malware_found', unscannable: 'encrypted' }[status];
     await worker.call(beginScan, lease);
     await worker.call(recordVerdict, { ...lease, ...VERDICT, status, reason });

@@ -9,11 +9,17 @@ import { EXTRACTOR, OutputCalls } from './output-calls';
 eachDialect((install) => {
   async function installed() {
     const { system, tables, calls } = await install({ workers: [EXTRACTOR] });
-    const [api, outputs] = [await system.as('api'), new OutputCalls(system)];
+    const api = await system.as('api');
+    const outputs = new OutputCalls(system);
     const workspaceId = await system.createWorkspace();
     const list = (q, page = {}) => listDocuments(api, workspaceId, { q }, { limit: 10, ...page });
     return {
-      ...{ system, tables, api, outputs, workspaceId, list },
+      system,
+      tables,
+      api,
+      outputs,
+      workspaceId,
+      list,
       names: async (q) => (await list(q)).rows.map(({ name }) => name),
       async add(name, text, workspace = workspaceId) {
         const { jobId, documentId: id } = await system.upload('bytes', workspace);
@@ -37,7 +43,8 @@ eachDialect((install) => {
     await add('AnnualReport2024.txt', 'Invoice INV-2024/001 copper fittings', other);
     const closed = await add('closed', 'Invoice INV-2024/001 copper fittings');
     await tables.update('blob', { found_malicious_at: new Date() }, { document_id: closed });
-    const [report, second] = ['AnnualReport2024.txt', 'INV-00123.txt'];
+    const report = 'AnnualReport2024.txt';
+    const second = 'INV-00123.txt';
     const expected = {
       invo: [second, report],
       'invoice -draft': [report],
@@ -92,7 +99,8 @@ eachDialect((install) => {
   test('a draft is neither served nor found, and goes when the text commits', async () => {
     const { system, tables, api, outputs, workspaceId, add, names } = await installed();
     const id = await add('file');
-    const [worker, lease] = [await system.as(EXTRACTOR.app), await outputs.lease('extract')];
+    const worker = await system.as(EXTRACTOR.app);
+    const lease = await outputs.lease('extract');
     const parts = [...partsOf([{ number: 1, source: 'ocr', text: 'abandoned' }])];
     const draft = { ...lease, readingId: randomUUID(), parts };
 
@@ -114,16 +122,15 @@ eachDialect((install) => {
 
   test("a purge wears down a deleted document's text in several calls, and no other's", async () => {
     const { system, tables, api, outputs, workspaceId, add } = await installed();
-    const [documentId, kept] = [
-      await add('gone', Array(501).fill('page')),
-      await add('kept', 'kept'),
-    ];
+    const documentId = await add('gone', Array(501).fill('page'));
+    const kept = await add('kept', 'kept');
     await api.call(deletionRoutines.deleteDocument, {
       workspaceId,
       documentId,
       correlationId: randomUUID(),
     });
-    const [purger, lease] = [await system.as('purge-worker'), await outputs.lease('purge')];
+    const purger = await system.as('purge-worker');
+    const lease = await outputs.lease('purge');
     const erase = async (token = lease.token) =>
       (
         await purger.callOne(deletionRoutines.eraseSomeText, {

@@ -16,7 +16,8 @@ eachDialect((_, systems) => {
     const kind = { ...(await tables.row('job_kind')), kind: 'automation', queue: 'rules' };
     await insert(system, { job_kind: kind });
 
-    const [unfinished, other] = [randomUUID(), randomUUID()];
+    const unfinished = randomUUID();
+    const other = randomUUID();
     for (const [id, reason] of [
       [unfinished, 'time_limit'],
       [other, 'match_too_long'],

@@ -21,11 +21,17 @@ const bytes = () => Readable.from([Buffer.from('bytes')]);
 eachDialect((install) => {
   async function rig() {
     const { system, tables } = await install();
-    const [api, storage] = [await system.as('api'), new Storage(system.settings('api'))];
+    const api = await system.as('api');
+    const storage = new Storage(system.settings('api'));
     const workspaceId = await system.createWorkspace();
     const request = { workspaceId, name: 'a.txt', correlationId: randomUUID() };
     return {
-      ...{ system, tables, api, storage, workspaceId, request },
+      system,
+      tables,
+      api,
+      storage,
+      workspaceId,
+      request,
       purge: new PurgeCalls(system, workspaceId),
       upload: (other = {}, reservations = undefined) =>
         acceptUpload(
@@ -74,7 +80,8 @@ eachDialect((install) => {
 
   test('no workspace is purged while an upload holds its lease', async () => {
     const { system, tables, workspaceId, reserve, purge } = await rig();
-    const [blobId, purger] = [await reserve(), await system.as('purge-worker')];
+    const blobId = await reserve();
+    const purger = await system.as('purge-worker');
     await purge.delete();
     const makeDue = () => tables.update('job', { due_at: LONG_AGO }, { workspace_id: workspaceId });
 
@@ -91,7 +98,8 @@ eachDialect((install) => {
 
   test('an upload whose API died is swept after its lease, and can then not be accepted', async () => {
     const { system, tables, api, workspaceId, reserve, ids } = await rig();
-    const [blobId, live] = [await reserve(), await reserve()];
+    const blobId = await reserve();
+    const live = await reserve();
     await tables.update('upload', { lease_until: LONG_AGO }, { id: blobId });
     const renewal = { workspaceId, blobId, leaseSeconds: 9 };
     expect(await api.callOne(uploadRoutines.renew, renewal)).toEqual({ outcome: 'expired' });
@@ -136,7 +144,8 @@ eachDialect((install) => {
 
   test('a busy workspace reserves many rows in a call, and gives back those left over', async () => {
     const { api, workspaceId, ids } = await rig();
-    const [reservations, call] = [new UploadReservations(api), jest.spyOn(api, 'call')];
+    const reservations = new UploadReservations(api);
+    const call = jest.spyOn(api, 'call');
 
     const taken = await Promise.all(
       Array.from({ length: 100 }, () => reservations.take(workspaceId)),

@@ -83,7 +83,8 @@ eachDialect((install) => {
   describe('the content gate', () => {
     test('opens for a clean version only, and shows no blob before that', async () => {
       const { system, tables, calls } = await install();
-      const [clean, unscannable] = [await system.upload(), await system.upload()];
+      const clean = await system.upload();
+      const unscannable = await system.upload();
       expect(await gateOf(system, clean)).toEqual({ outcome: 'pending' });
 
       await calls.scan(clean.jobId);
@@ -110,7 +111,8 @@ eachDialect((install) => {
       const { system, tables, calls } = await install(SUBSCRIBERS);
       const upload = await system.upload();
       await calls.scan(upload.jobId);
-      const [second, third] = [await rescan(system, upload), await rescan(system, upload)];
+      const second = await rescan(system, upload);
+      const third = await rescan(system, upload);
 
       await calls.scan(second.jobId, 'malicious');
       await calls.scan(third.jobId, 'clean');
@@ -152,10 +154,8 @@ eachDialect((install) => {
         { jobId: job.id, queue: 'mailroom-word-count' },
       ]);
 
-      const [worker, lease] = [
-        await system.as('word-count-worker'),
-        await calls.lease(job.id, 'word-count'),
-      ];
+      const worker = await system.as('word-count-worker');
+      const lease = await calls.lease(job.id, 'word-count');
       const complete = (body) =>
         worker.callOne(completeJob, {
           ...lease,

@@ -36,7 +36,8 @@ eachDialect((install) => {
 
   test('the shortest wait grows with the time waited, and none follows an effect', async () => {
     const { system, tables, calls } = await install();
-    const [old, begun] = [await system.upload(), await system.upload()];
+    const old = await system.upload();
+    const begun = await system.upload();
     const since = new Date(Date.now() - 20 * HOUR_MS).toISOString();
     await tables.update('job', { first_deferred_at: since }, { id: old.jobId });
     const lease = await calls.lease(begun.jobId);

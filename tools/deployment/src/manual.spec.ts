@@ -32,8 +32,12 @@ describe('the settings page', () => {
   test('lists exactly the settings that the source reads', () => {
     // The source builds these names from parts, or leaves them to OpenTelemetry's SDK.
     const unspelled = [
-      ...['DELIVERY_MAX_ATTEMPTS', 'DELIVERY_BACKOFF_SECONDS'],
-      ...['BLOB_NAME_URL', 'QUEUE_NAME_URL', 'OTEL_SERVICE_NAME', 'OTEL_RESOURCE_ATTRIBUTES'],
+      'DELIVERY_MAX_ATTEMPTS',
+      'DELIVERY_BACKOFF_SECONDS',
+      'BLOB_NAME_URL',
+      'QUEUE_NAME_URL',
+      'OTEL_SERVICE_NAME',
+      'OTEL_RESOURCE_ATTRIBUTES',
       ...['ENDPOINT', 'TRACES_ENDPOINT', 'HEADERS', 'PROTOCOL', 'TRACES_PROTOCOL'].map(
         (end) => `OTEL_EXPORTER_OTLP_${end}`,
       ),

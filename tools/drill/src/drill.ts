@@ -127,7 +127,10 @@ async function settle({ stack, signal }: Scene): Promise<void> {
   for (let [fewest, since] = [Infinity, Date.now()]; Date.now() - since < STALL_MS;) {
     const { length: open } = await stack.sql(query);
     if (open === 0) break;
-    if (open < fewest) [fewest, since] = [open, Date.now()];
+    if (open < fewest) {
+      fewest = open;
+      since = Date.now();
+    }
     await pause(Math.min(200 + open, 2000), signal);
     signal.throwIfAborted();
   }

@@ -15,7 +15,8 @@ describe('a killer file fails closed at the ceiling, and takes no neighbour with
     const neighbours = await Promise.all([1, 2, 3].map((n) => client.upload(`neighbour ${n}`)));
     await until(() => scanner.held === neighbours.length);
 
-    let [scans, revivals] = [0, 0];
+    let scans = 0;
+    let revivals = 0;
     onScan(scanner, 'killer', () => {
       scans += 1;
       kill();

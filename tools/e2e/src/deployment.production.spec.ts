@@ -16,7 +16,8 @@ const hasLogged = (replica, msg, setting?) =>
 
 /** Uploads through one API replica, and downloads through the other. */
 async function roundTrip(turn: number): Promise<void> {
-  const [writer, reader] = [clients[turn % 2], clients[(turn + 1) % 2]];
+  const writer = clients[turn % 2];
+  const reader = clients[(turn + 1) % 2];
   const upload = await writer.upload(`file ${turn}`);
   expect(await reader.verdict(upload)).toMatchObject({ securityStatus: 'clean' });
   expect(await (await reader.content(upload)).text()).toBe(`file ${turn}`);
@@ -53,7 +54,8 @@ test('two replicas of every built app run on their own secrets alone, and share 
 
 test('credentials are rotated and retired under uploads, and no request fails', async () => {
   const oldLogin = secret('api', 'DATABASE_URL');
-  let [trips, done] = [0, false];
+  let trips = 0;
+  let done = false;
   const load = Promise.all(
     [0, 1].map(async (first) => {
       for (let turn = first; !done; turn += 1, trips += 1) await roundTrip(turn);

@@ -107,7 +107,8 @@ it('an emptied queue loses no work', async () => {
 it('the database restarts under load: every app reconnects, and nothing is lost', async () => {
   const { client, api, dispatcher } = stack;
   const worker = await stack.startWorker({ JOB_LEASE_SECONDS: '5' });
-  const [accepted, refusals] = [[], new Set()];
+  const accepted = [];
+  const refusals = new Set();
   let enough = Infinity;
   const load = [1, 2, 3].map(() =>
     until(async () => {

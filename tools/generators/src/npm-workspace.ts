@@ -12,7 +12,8 @@ interface Lockfile {
 
 /** Writes the app's package.json, and locks it as npm would, so that `npm ci` goes on working. */
 export function addNpmWorkspace(tree: Tree, app: string): void {
-  const [root, name] = [`apps/${app}`, `@mailroom/${app}`];
+  const root = `apps/${app}`;
+  const name = `@mailroom/${app}`;
   const runtime = readJson<Package>(tree, 'libs/substrate/worker/package.json');
   const identity = { name, version: runtime.version };
   // All are installed already, so the next install needs no network.

@@ -58,7 +58,8 @@ export async function generatedSql(): Promise<{ before: Source[]; after: Source[
   await administration.ensureIdentity?.(recorder('ensureIdentity', made), identity);
   await administration.dropLogin(recorder('dropLogin'), AWKWARD);
   await administration.listLogins(recorder('listLogins'));
-  const [object, target] = ['claim_job', 'mailroom.[claim_job]'];
+  const object = 'claim_job';
+  const target = 'mailroom.[claim_job]';
   const held = { object, target, type: 'routine', privilege: 'ALTER', grantee: AWKWARD };
   await administration.resetGrants(recorder('resetGrants', [/^\s*SELECT/, [held]]), [
     { object, roles: ['mailroom_worker'] },

@@ -54,7 +54,8 @@ export class Parser {
     const hash = createHash('sha256').update(fs.readFileSync(SOURCE));
     const version = hash.update(fs.readFileSync(LIBRARY)).digest('hex').slice(0, 16);
     const folder = new CachedFolder(`parser-${version}`);
-    const [program, draft] = [join(folder.path, 'Parser.dll'), folder.draft()];
+    const program = join(folder.path, 'Parser.dll');
+    const draft = folder.draft();
     if (draft === undefined) return program;
 
     const runtime = this.version8('shared/Microsoft.NETCore.App');
@@ -64,7 +65,10 @@ export class Parser {
       .map((name) => join(runtime, name));
     this.run([
       join(this.version8('sdk'), 'Roslyn/bincore/csc.dll'),
-      ...['-nologo', '-nowarn:1701,1702', `-out:${join(draft, 'Parser.dll')}`, SOURCE],
+      '-nologo',
+      '-nowarn:1701,1702',
+      `-out:${join(draft, 'Parser.dll')}`,
+      SOURCE,
       ...[LIBRARY, ...references].map((path) => `-reference:${path}`),
     ]);
     fs.copyFileSync(LIBRARY, join(draft, SCRIPT_DOM));

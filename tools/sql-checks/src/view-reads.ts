@@ -37,9 +37,17 @@ const id = '00000000-0000-4000-8000-000000000001';
 const key = { workspaceId: id, id };
 const page = { limit: 10, after: { createdAt: new Date(0), id } };
 const selection: Required<Parameters<typeof selectDocuments>[1]> = {
-  ...{ workspaceId: id, ids: [id], securityStatus: 'clean', tag: 'tax', externalId: 'A-1' },
-  ...{ updatedSince: new Date(0), createdSince: new Date(0), createdBefore: new Date(0) },
-  ...{ contentType: 'image/*', fields: [['total', '5']], q: '' },
+  workspaceId: id,
+  ids: [id],
+  securityStatus: 'clean',
+  tag: 'tax',
+  externalId: 'A-1',
+  updatedSince: new Date(0),
+  createdSince: new Date(0),
+  createdBefore: new Date(0),
+  contentType: 'image/*',
+  fields: [['total', '5']],
+  q: '',
   legalHold: true,
   parentId: id,
 };

@@ -19,7 +19,8 @@ const holderOf = async (claims, api = installation.api) =>
   new Client(api.url, await issuer.sign(claims));
 
 test('a token works in its own workspace, with its own role', async () => {
-  const [workspace, other] = [await installation.workspace(), await installation.workspace()];
+  const workspace = await installation.workspace();
+  const other = await installation.workspace();
   const member = await holderOf({ workspace_id: workspace.id.toUpperCase() });
   const admin = await holderOf({ workspace_id: workspace.id, roles: ['admin'] });
   const stranger = await holderOf({ workspace_id: other.id, roles: ['admin'] });

@@ -94,7 +94,8 @@ test('a familiar key is refused as soon as it is revoked', async () => {
 
 test('familiar keys that come together each get their own answer', async () => {
   const { owner } = installation.system;
-  const [first, second] = [await installation.workspace(api), await installation.workspace(api)];
+  const first = await installation.workspace(api);
+  const second = await installation.workspace(api);
   const { id, key } = await createKey(owner, { workspaceId: first.id, role: 'admin' });
   const clients = [first.member, new Client(api.url, key), second.member];
   const path = `/v1/documents/${(await first.member.upload()).id}`;

@@ -143,13 +143,16 @@ it("the platform's rules have the same routes, and no workspace reaches them", a
 });
 
 it('a trial shows what a saved or unsaved rule would do, and does none of it', async () => {
-  const [{ id: documentId }, blocked] = [await workspace.uploadClean(), await admin.upload()];
+  const { id: documentId } = await workspace.uploadClean();
+  const blocked = await admin.upload();
   await workspace.scan(blocked, MALICIOUS);
   const path = `${(await send(admin, 'POST', RULES, RULE)).headers.location}/try`;
   const automation = { ...RULE, name: undefined, when: { hasTag: 'a', contentType: 'text/*' } };
 
   expect((await send(admin, 'POST', path, { documentId })).json).toEqual({
-    ...{ matches: true, unmet: [], deliveries: [] },
+    matches: true,
+    unmet: [],
+    deliveries: [],
     steps: [{ step: RULE.steps[0], outcome: 'applied' }],
     document: { name: expect.any(String), classification: 'Internal', tags: ['note'], fields: {} },
   });

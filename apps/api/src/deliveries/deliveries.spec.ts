@@ -152,7 +152,8 @@ test('only a fresh, signed receipt settles a delivery, and only once', async () 
 });
 
 function sendReceipt({ admin, destinationId, deliveryId }, secret) {
-  const [id, now] = [randomUUID(), new Date()];
+  const id = randomUUID();
+  const now = new Date();
   const body = JSON.stringify({ deliveryId, outcome: 'failed' });
   return admin.post(`/v1/inbound/${destinationId}`, body, {
     'webhook-id': id,

@@ -257,7 +257,8 @@ describe('a verdict', () => {
     for (const tag of ['"1"', '*']) {
       const { answer } = member.begin(`GET /v1/documents/${id}`, { 'if-none-match': tag });
       expect(await answer).toMatchObject({
-        ...{ status: 200, headers: { etag: '"1"' } },
+        status: 200,
+        headers: { etag: '"1"' },
         json: {
           latestCleanVersion: 1,
           currentVersion: { securityStatus: 'clean', engine: ENGINE },
@@ -293,8 +294,13 @@ describe('a job', () => {
   it("carries its upload's correlation id", async () => {
     const { json, headers } = await member.post('/v1/documents?name=a.txt', 'x');
     expect((await member.get(`/v1/jobs/${json.currentVersion.jobId}`)).json).toMatchObject({
-      ...{ kind: 'scan', status: 'queued', attempts: 0, maxAttempts: 5, lastError: null },
-      ...{ documentId: json.id, correlationId: headers['x-correlation-id'] },
+      kind: 'scan',
+      status: 'queued',
+      attempts: 0,
+      maxAttempts: 5,
+      lastError: null,
+      documentId: json.id,
+      correlationId: headers['x-correlation-id'],
     });
   });
 
@@ -345,7 +351,8 @@ describe('deleting', () => {
 
   it('needs an admin of its own workspace', async () => {
     const document = await member.upload();
-    const [path, stranger] = [`/v1/documents/${document.id}`, await installation.workspace()];
+    const path = `/v1/documents/${document.id}`;
+    const stranger = await installation.workspace();
 
     expect(await member.delete(path)).toMatchObject(problem(403, 'admin_required'));
     expect(await stranger.admin.delete(path)).toMatchObject(problem(404, 'not_found'));

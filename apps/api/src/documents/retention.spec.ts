@@ -52,7 +52,8 @@ async function platform() {
 }
 
 test("the manual's example keeps a held document past its year, until it is released", async () => {
-  const [held, other] = [await workspace.uploadClean(), await workspace.uploadClean()];
+  const held = await workspace.uploadClean();
+  const other = await workspace.uploadClean();
   for (const document of [held, other]) await plant(document, { uploaded_at: inDays(-366) });
   const page = readFileSync(join(__dirname, '../../../../docs/reference/retention.md'), 'utf8');
   const env = { PATH: process.env.PATH, API: admin.url, ADMIN_KEY: admin.key, ID: held.id };
@@ -107,11 +108,9 @@ describe('the policy', () => {
 
   it('has the shorter time only for a document whose every upload was refused', async () => {
     await setPolicy({ days: 100, blockedDays: 5 });
-    const [malicious, failed, unjudged] = [
-      await member.upload(),
-      await member.upload(),
-      await member.upload(),
-    ];
+    const malicious = await member.upload();
+    const failed = await member.upload();
+    const unjudged = await member.upload();
     const partly = await workspace.uploadClean();
     await plant(malicious, { uploaded_at: inDays(-60) });
     await workspace.scan(malicious, MALICIOUS);
@@ -130,7 +129,8 @@ describe('the policy', () => {
   });
 
   it('brings nothing back when it is lifted, however much had expired', async () => {
-    const [old, young] = [await workspace.uploadClean(), await workspace.uploadClean()];
+    const old = await workspace.uploadClean();
+    const young = await workspace.uploadClean();
     await plant(old, { uploaded_at: inDays(-11) });
     await sql(
       `INSERT INTO mailroom.document (id, workspace_id, name, fields, uploaded_at)

@@ -46,10 +46,20 @@ export function jobJson(job: JobSummary): JobJson {
   const { correlationId, documentId, versionId, retryOf } = job;
   const { createdAt, startedAt, finishedAt, resolvedAt, deferReason: reason, dueAt } = job;
   return {
-    ...{ id, kind, status, attempts, maxAttempts },
+    id,
+    kind,
+    status,
+    attempts,
+    maxAttempts,
     lastError: category === null ? null : { category },
     deferred: status === 'queued' && reason !== null ? { reason, until: dueAt } : null,
-    ...{ correlationId, documentId, versionId, retryOf },
-    ...{ createdAt, startedAt, finishedAt, resolvedAt },
+    correlationId,
+    documentId,
+    versionId,
+    retryOf,
+    createdAt,
+    startedAt,
+    finishedAt,
+    resolvedAt,
   };
 }

@@ -36,10 +36,8 @@ it('a failure is told in plain words, with no raw error and no operator command'
   await installation.system.tables.update('outbox', { last_error: 'at queue.internal' });
   await installation.system.tables.row('outbox', { last_error: 'at queue.internal' });
 
-  const [explained, overview] = [
-    await admin.get(explain),
-    await admin.get('/v1/overview?range=1h'),
-  ];
+  const explained = await admin.get(explain);
+  const overview = await admin.get('/v1/overview?range=1h');
 
   const { diagnosis } = explained.json;
   expect(diagnosis.summary).toBe('The scan job failed for good: the stored file is gone.');
@@ -79,7 +77,8 @@ it('cancel and retry are safe to repeat', async () => {
       json: { status: 'cancelled' },
     });
   }
-  const [first, again] = [await admin.post(`${job}/retry`), await admin.post(`${job}/retry`)];
+  const first = await admin.post(`${job}/retry`);
+  const again = await admin.post(`${job}/retry`);
 
   expect(first).toMatchObject({ status: 202, json: { retryOf: document.currentVersion.jobId } });
   expect(again).toMatchObject({ status: 202, headers: { location: `/v1/jobs/${first.json.id}` } });

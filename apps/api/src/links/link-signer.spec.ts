@@ -4,7 +4,8 @@ import { browserHeaders } from './browser-headers';
 import { LinkSigner } from './link-signer';
 import { PublicUrl } from './public-url';
 
-const [OLD, NEW] = ['o'.repeat(32), 'n'.repeat(32)];
+const OLD = 'o'.repeat(32);
+const NEW = 'n'.repeat(32);
 const signer = (...keys) => new LinkSigner(new Settings({ LINK_SIGNING_KEYS: keys.join() }));
 const LINK = { workspaceId: 'w', documentId: 'd', expiresAt: Date.now() + 3_600_000, maxBytes: 9 };
 

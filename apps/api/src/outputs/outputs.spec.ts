@@ -9,7 +9,8 @@ import { Client, problem } from '../fixtures/client';
 import { useInstallation } from '../fixtures/installation';
 import { MALICIOUS } from '../fixtures/workspace';
 
-const [CLEAN, EXTRACTED] = ['document_version.clean', 'document_version.text_extracted'];
+const CLEAN = 'document_version.clean';
+const EXTRACTED = 'document_version.text_extracted';
 const MANIFESTS = [
   {
     app: 'reader',
@@ -143,7 +144,8 @@ it('sort=relevance pages from the best match to the worst', async () => {
 });
 
 it('a list is filtered by fields, type and date', async () => {
-  const [a, b] = [await upload('a'), await upload('b')];
+  const a = await upload('a');
+  const b = await upload('b');
   await member.patch(a.id, {
     fields: { total: 5, 'a.b': '5%_\0"', paid: true },
   });
@@ -221,7 +223,8 @@ it('an attempt that lost its lease leaves a blob that is only reserved, for the 
 });
 
 it('what is missing says why', async () => {
-  const [skipped, failed] = [await workspace.uploadClean('x'), await upload('json')];
+  const skipped = await workspace.uploadClean('x');
+  const failed = await upload('json');
   const unavailable = (reason) => problem(422, 'output_unavailable', { reason });
 
   expect(await settled(skipped, 'text')).toMatchObject(

@@ -82,7 +82,8 @@ test("every route that takes a key takes either the platform's or a workspace's"
 });
 
 test("suspension refuses a workspace's keys and tokens at once, and only until it is lifted", async () => {
-  const [{ id, admin }, other] = [await installation.workspace(), await installation.workspace()];
+  const { id, admin } = await installation.workspace();
+  const other = await installation.workspace();
   const clients = [admin, holding(await issuer.sign({ workspace_id: id })), other.admin];
   const answers = () =>
     Promise.all(clients.map(async (client) => (await client.get('/v1/documents')).json.code));
@@ -134,7 +135,9 @@ test('deletion refuses its keys and the requests in flight, and shows what remai
 test("the webhook's secret is shown once, and only the platform resolves its deliveries", async () => {
   const url = 'http://127.0.0.1/never-called';
   const put = async (more = {}) => (await send('PUT', '/platform/webhook', { url, ...more })).json;
-  const [first, again, rotated] = [await put(), await put(), await put({ rotateSecret: true })];
+  const first = await put();
+  const again = await put();
+  const rotated = await put({ rotateSecret: true });
   expect(first.secret).toMatch(/^whsec_/);
   expect(again).toEqual({
     url,

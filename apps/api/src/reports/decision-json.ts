@@ -40,9 +40,24 @@ export function decisionJson(decision: DecisionSummary): DecisionJson {
   const { destinationId, destinationRevision, intentDigest, intentVersion, jobId } = decision;
   const { policyVersion, policyFingerprint, compatibilityVersion, correlationId } = decision;
   return {
-    ...{ id, stage, outcome, reasonCode, continuationCondition: continuationOf(reasonCode) },
-    ...{ actor, resourceId, resourceRevision, destinationId, destinationRevision },
-    ...{ intentDigest, intentVersion, policyId: POLICY_ID, policyVersion, policyFingerprint },
-    ...{ compatibilityVersion, jobId, correlationId, evaluatedAt: decision.createdAt },
+    id,
+    stage,
+    outcome,
+    reasonCode,
+    continuationCondition: continuationOf(reasonCode),
+    actor,
+    resourceId,
+    resourceRevision,
+    destinationId,
+    destinationRevision,
+    intentDigest,
+    intentVersion,
+    policyId: POLICY_ID,
+    policyVersion,
+    policyFingerprint,
+    compatibilityVersion,
+    jobId,
+    correlationId,
+    evaluatedAt: decision.createdAt,
   };
 }

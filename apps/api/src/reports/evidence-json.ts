@@ -74,7 +74,8 @@ export function evidenceJson(
   eventRows: GrantEvent[],
 ): EvidenceJson {
   const { grantStatus: status, executionId, stagingId, artifactId, size, sha256 } = report;
-  const [decisions, events] = [decisionRows.map(decisionJson), eventRows.map(eventJson)];
+  const decisions = decisionRows.map(decisionJson);
+  const events = eventRows.map(eventJson);
   const doubt = events.find(({ event }) => event === 'Reconciling');
   const execution = { decisionId: report.reevaluationId, stagingId, artifactId, size, sha256 };
   return {
@@ -82,8 +83,12 @@ export function evidenceJson(
     correlationId: report.correlationId,
     decision: decisions.find(({ id }) => id === report.decisionId) ?? null,
     grant: {
-      ...{ id: report.grantId, status, reason: report.grantReason },
-      ...{ stateVersion: report.stateVersion, operation: OPERATION, audience: AUDIENCE },
+      id: report.grantId,
+      status,
+      reason: report.grantReason,
+      stateVersion: report.stateVersion,
+      operation: OPERATION,
+      audience: AUDIENCE,
       expiresAt: report.expiresAt,
     },
     reevaluations: decisions.filter(({ stage }) => stage === 'worker'),
@@ -91,8 +96,11 @@ export function evidenceJson(
     execution: executionId === null ? null : { id: executionId, ...execution },
     reconciliation: doubt
       ? {
-          ...{ id: doubt.id, startedAt: doubt.occurredAt, jobId: report.checkJobId },
-          ...{ outcome: status === 'Reconciling' ? null : status, resolution: report.resolution },
+          id: doubt.id,
+          startedAt: doubt.occurredAt,
+          jobId: report.checkJobId,
+          outcome: status === 'Reconciling' ? null : status,
+          resolution: report.resolution,
         }
       : null,
     events,

@@ -110,7 +110,10 @@ function artifactOf(report: ReportSummary): Download {
     throw contentBlocked(report.gateReason);
   }
   return {
-    ...{ name: `${report.reportType}-${report.id}.${report.format}`, size, sha256, contentType },
+    name: `${report.reportType}-${report.id}.${report.format}`,
+    size,
+    sha256,
+    contentType,
     read: (storage, options) =>
       new ArtifactStore(storage, report.workspaceId).read(artifactId, { ...options, etag }),
   };

@@ -27,8 +27,11 @@ async function tenant() {
     type: 'workspace-store',
   });
   const intent = {
-    ...{ resourceId: (await member.upload()).id, reportType: 'case-summary', format: 'csv' },
-    ...{ destinationId: store.json.id, purposeCode: 'case-review' },
+    resourceId: (await member.upload()).id,
+    reportType: 'case-summary',
+    format: 'csv',
+    destinationId: store.json.id,
+    purposeCode: 'case-review',
   };
   const ask = (changes = {}, client = member) =>
     send(client, 'POST', '/reports/generate', { ...intent, ...changes });
@@ -62,7 +65,8 @@ async function publish(workspaceId, { jobId }, admin, text) {
 }
 
 test('decision to capability: a denied or deferred request is kept, and makes no grant or job', async () => {
-  const [{ id, admin, intent, ask }, other] = [await tenant(), await tenant()];
+  const { id, admin, intent, ask } = await tenant();
+  const other = await tenant();
 
   expect(await ask({ resourceId: other.intent.resourceId })).toMatchObject(
     problem(404, 'not_found'),
@@ -99,8 +103,10 @@ test("a request cannot bring the host's facts along, or a bad value", async () =
 });
 
 test('requester status: a report is served once Completed, to its requester or an admin alone', async () => {
-  const [{ id, admin, member, intent, ask }, other] = [await tenant(), await tenant()];
-  const [{ status, json: accepted }, admins] = [await ask(), (await ask({}, admin)).json];
+  const { id, admin, member, intent, ask } = await tenant();
+  const other = await tenant();
+  const { status, json: accepted } = await ask();
+  const admins = (await ask({}, admin)).json;
   const path = `/v1/reports/${accepted.jobId}`;
   expect(status).toBe(202);
   expect((await member.get(path)).json).toMatchObject({
@@ -227,7 +233,8 @@ test('a repeated request makes one report, and a denial is kept without using it
 test("the overview tells of a paused report that has outlived its grant, and of a span's peak", async () => {
   const { admin, ask } = await tenant();
   const { owner, tables } = installation.system;
-  const [{ json: waiting }, { json: dropped }] = [await ask(), await ask()];
+  const { json: waiting } = await ask();
+  const { json: dropped } = await ask();
   await admin.post(`/v1/jobs/${dropped.jobId}/cancel`);
   await tables.update('capability_grant', { expires_at: LONG_AGO }, { job_id: waiting.jobId });
   await owner.call(pauseJobKind, { kind: 'report', paused: true });

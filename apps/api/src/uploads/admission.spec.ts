@@ -117,8 +117,10 @@ test('the default holds for a workspace with no limit of its own, until a scan m
 });
 
 test("one workspace's slow uploads leave places for another's, and give theirs back", async () => {
-  const [slow, other] = [await installation.workspace(), await installation.workspace()];
-  const [finished, abandoned] = [offer(slow.member), offer(slow.member)];
+  const slow = await installation.workspace();
+  const other = await installation.workspace();
+  const finished = offer(slow.member);
+  const abandoned = offer(slow.member);
   await until(() => [finished, abandoned].every(({ received }) => received.includes('Continue')));
 
   expect(await offer(slow.member).answer).toMatchObject(problem(429, 'too_many_uploads'));
@@ -159,8 +161,12 @@ describe("a workspace's limits", () => {
     const path = `/v1/workspaces/${id}/limits`;
 
     expect((await (await platform()).get(path)).json).toEqual({
-      ...{ runningJobs: 3, uploadsPerMinute: null, storedBytes: null, backlog: null },
-      ...{ usedBytes: 5, usedBacklog: 1 },
+      runningJobs: 3,
+      uploadsPerMinute: null,
+      storedBytes: null,
+      backlog: null,
+      usedBytes: 5,
+      usedBacklog: 1,
     });
     expect(await admin.send('PATCH', path, '{}')).toMatchObject(
       problem(403, 'platform_key_required'),

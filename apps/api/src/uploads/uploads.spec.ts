@@ -29,16 +29,32 @@ describe('an upload', () => {
     expect(status).toBe(202);
     expect(headers).toMatchObject({ location: `/v1/documents/${json.id}`, etag: '"1"' });
     expect(json).toEqual({
-      ...{ id: expect.any(String), externalId: null, name: 'a.txt', revision: 1 },
-      ...{ classification: 'Internal', tags: [], fields: {}, latestCleanVersion: null },
+      id: expect.any(String),
+      externalId: null,
+      name: 'a.txt',
+      revision: 1,
+      classification: 'Internal',
+      tags: [],
+      fields: {},
+      latestCleanVersion: null,
       parentId: null,
       expiresAt: null,
       legalHold: false,
-      ...{ createdAt: expect.stringMatching(/^\d{4}-.+T.+Z$/), updatedAt: json.createdAt },
+      createdAt: expect.stringMatching(/^\d{4}-.+T.+Z$/),
+      updatedAt: json.createdAt,
       currentVersion: {
-        ...{ id: expect.any(String), number: 1, origin: 'upload', jobId: expect.any(String) },
-        ...{ size: 5, sha256: sha256('hello'), contentType: 'text/plain', engine: null },
-        ...{ securityStatus: 'pending', reason: null, signature: null, scannedAt: null },
+        id: expect.any(String),
+        number: 1,
+        origin: 'upload',
+        jobId: expect.any(String),
+        size: 5,
+        sha256: sha256('hello'),
+        contentType: 'text/plain',
+        engine: null,
+        securityStatus: 'pending',
+        reason: null,
+        signature: null,
+        scannedAt: null,
       },
     });
     expect((await member.get(headers.location)).json).toEqual(json);
@@ -290,7 +306,11 @@ describe('a new version', () => {
     expect(await member.post(`/v1/documents/${id}/versions`, body)).toMatchObject({
       status: 202,
       json: {
-        ...{ id, name: 'a.txt', revision: 2, tags: ['new'], fields: { kept: 1 } },
+        id,
+        name: 'a.txt',
+        revision: 2,
+        tags: ['new'],
+        fields: { kept: 1 },
         currentVersion: { number: 2, size: 2, securityStatus: 'pending' },
       },
     });

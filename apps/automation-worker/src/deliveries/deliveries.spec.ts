@@ -24,7 +24,8 @@ const silence = () => undefined;
 
 async function running(settings = {}) {
   const system = await systems.install({ workers: [WORKER], maxAttempts: 2 });
-  const [upload, api] = [await system.upload(), await system.as('api')];
+  const upload = await system.upload();
+  const api = await system.as('api');
   const stopping = new AbortController();
   const dispatching = new Dispatcher(await system.context('dispatcher')).run(stopping.signal);
   system.onClose(() => (stopping.abort(), dispatching));

@@ -111,7 +111,8 @@ test('a connection that breaks inside a transaction is an outage, and the pool r
 test('a connection that the server ends as it opens is an outage, not a crash', async () => {
   const { server, ownerUrl, owner } = await systems.empty();
   const READY = 'Z\0\0\0\x05I';
-  let [doomed, kept] = [false, []];
+  let doomed = false;
+  let kept = [];
   // A busy process reads the server's welcome and its farewell in one piece. This makes sure of it.
   const relay = createServer((client) => {
     const upstream = client.pipe(connect(server.port, '127.0.0.1'));
@@ -135,7 +136,8 @@ test('a connection that the server ends as it opens is an outage, not a crash', 
         SELECT pg_terminate_backend(pid) FROM pg_stat_activity
         WHERE datname = current_database() AND state = 'idle' AND query = ''`);
       expect(await onNewConnection).toBeInstanceOf(DependencyUnavailable);
-      [doomed, kept] = [false, []];
+      doomed = false;
+      kept = [];
     });
 
     expect(await database.query('SELECT 1 AS one')).toEqual([{ one: 1 }]);
@@ -179,7 +181,8 @@ test('a bad DATABASE_URL is named as the cause, and never quoted', async () => {
 
 test("a deadlock's victim runs again, and both transactions commit", async () => {
   const { owner } = await systems.empty();
-  const [first, second] = [latch(), latch()];
+  const first = latch();
+  const second = latch();
   let runs = 0;
   const lockBoth = (own, other, mine, theirs) =>
     owner.transaction(async (query) => {

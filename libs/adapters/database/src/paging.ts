@@ -22,7 +22,8 @@ export function newestFirst<Row extends Position>(
   query: SelectQueryBuilder<Row>,
   { limit, after }: PageRequest,
 ): Promise<Page<Row>> {
-  const [createdAt, id] = [`${query.alias}.createdAt`, `${query.alias}.id`];
+  const createdAt = `${query.alias}.createdAt`;
+  const id = `${query.alias}.id`;
   if (after) {
     query.andWhere(
       `${createdAt} <= :afterTime AND (${createdAt} < :afterTime OR ${id} < :afterId)`,

@@ -46,7 +46,8 @@ async function readFolder(folder: string, type: Script['type']): Promise<Script[
 // A routine may call one that does not exist yet, but a view must exist before it is named.
 function viewsBeforeTheirUsers(routines: Script[]): Script[] {
   const views = routines.filter((script) => VIEW.test(script.sql));
-  const [seen, ordered] = [new Set<Script>(), [] as Script[]];
+  const seen = new Set<Script>();
+  const ordered = [] as Script[];
   const visit = (script: Script): void => {
     if (seen.has(script)) return;
     seen.add(script);

@@ -35,7 +35,8 @@ async function live(app: string, start: (context: ProcessContext) => Promise<Sto
   // Secrets are looked for every few seconds, and `process.env` is slow to read and to list.
   const settings = new Settings({ ...process.env });
   const log = createLog(app, settings);
-  const [health, metrics] = [new Health(log), new Metrics()];
+  const health = new Health(log);
+  const metrics = new Metrics();
   metrics.includeProcessMetrics(app, health);
   const tracer = await startTracing(app, settings, log);
 

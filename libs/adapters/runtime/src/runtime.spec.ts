@@ -101,7 +101,9 @@ test("stack frames leave out the message, which may quote a user's file", () => 
 
 test('a ring that comes while the loop is busy ends its next wait, and only that one', async () => {
   jest.useFakeTimers();
-  const [wakeSignal, { signal }, woken] = [new WakeSignal(), new AbortController(), jest.fn()];
+  const wakeSignal = new WakeSignal();
+  const { signal } = new AbortController();
+  const woken = jest.fn();
   wakeSignal.ring();
 
   await wakeSignal.wait(1000, signal);
@@ -116,7 +118,8 @@ test('a ring that comes while the loop is busy ends its next wait, and only that
 
 test('after a ring a loop looks again soon, and then ever less often', async () => {
   jest.useFakeTimers();
-  const [wakeSignal, { signal }] = [new WakeSignal(20, 40), new AbortController()];
+  const wakeSignal = new WakeSignal(20, 40);
+  const { signal } = new AbortController();
   const waited = async () => {
     const start = performance.now();
     await Promise.all([wakeSignal.wait(1000, signal), jest.runAllTimersAsync()]);
@@ -133,7 +136,9 @@ test('after a ring a loop looks again soon, and then ever less often', async () 
 
 test('the first ring is answered at once, and those that follow it closely share one round', async () => {
   jest.useFakeTimers();
-  const [wakeSignal, { signal }, woken] = [new WakeSignal(20), new AbortController(), jest.fn()];
+  const wakeSignal = new WakeSignal(20);
+  const { signal } = new AbortController();
+  const woken = jest.fn();
   wakeSignal.ring();
   await wakeSignal.wait(1000, signal);
 
@@ -152,7 +157,8 @@ test('the first ring is answered at once, and those that follow it closely share
 });
 
 test('a stop ends any wait of a loop, which listens for it only once', async () => {
-  const [wakeSignal, stopping] = [new WakeSignal(), new AbortController()];
+  const wakeSignal = new WakeSignal();
+  const stopping = new AbortController();
   await wakeSignal.wait(1, stopping.signal);
   const waiting = wakeSignal.wait(3_600_000, stopping.signal);
   expect(getEventListeners(stopping.signal, 'abort')).toHaveLength(1);

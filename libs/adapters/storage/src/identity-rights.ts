@@ -34,7 +34,8 @@ export async function identityMismatch(
   const attempts = (scope.type === 'container' ? onContainer : onQueue)(account, scope, identity);
   const flaws = await Promise.all(
     Object.entries(attempts).map(async ([right, attempt]) => {
-      const [allowed, needed] = [await isAllowed(attempt), scope.rights.some((r) => r === right)];
+      const allowed = await isAllowed(attempt);
+      const needed = scope.rights.some((r) => r === right);
       if (allowed === undefined || allowed === needed) return [];
       return allowed
         ? `lets the identity ${right}, which it must not`

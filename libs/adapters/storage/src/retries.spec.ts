@@ -29,7 +29,8 @@ async function gate(system, url, refusal) {
       request.pipe(onward);
       return;
     }
-    const [code, quoted] = [CODES[status], path.replaceAll('&', '&amp;')];
+    const code = CODES[status];
+    const quoted = path.replaceAll('&', '&amp;');
     request.resume().on('end', () => {
       response.writeHead(status, { 'x-ms-error-code': code, 'content-type': 'application/xml' });
       response.end(`<Error><Code>${code}</Code><Message>${quoted}</Message></Error>`);
@@ -49,7 +50,9 @@ test.each([
 ])('a blob of %i bytes, written in %i calls, outlasts throttling', async (size, calls) => {
   const system = await systems.install();
   const { url, arrivals } = await gate(system, system.credentials.api.BLOB_UPLOADS_URL, twiceEach);
-  const [container, name, bytes] = [new BlobContainer(url), randomUUID(), randomBytes(size)];
+  const container = new BlobContainer(url);
+  const name = randomUUID();
+  const bytes = randomBytes(size);
 
   const etag = await container.write(name, content(bytes));
   expect(arrivals).toHaveLength(3 * calls);

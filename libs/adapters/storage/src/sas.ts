@@ -18,7 +18,8 @@ export function sasMismatch(url: string, scope: StorageScope): string | undefine
   ) {
     return `is not for the ${scope.type} ${scope.name}`;
   }
-  const [given, needed] = [field('sp') ?? '', sasPermissions(scope)];
+  const given = field('sp') ?? '';
+  const needed = sasPermissions(scope);
   if (sortedLetters(given) !== sortedLetters(needed)) {
     return `has the permissions "${given}", and must have exactly "${needed}"`;
   }

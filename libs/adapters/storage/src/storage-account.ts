@@ -112,7 +112,8 @@ export class StorageAccount {
 function endpoint(connectionString: string, service: Service): string {
   const field = (name: string): string | undefined =>
     new RegExp(`(?:^|;)\\s*${name}=([^;]+)`).exec(connectionString)?.[1]?.trim();
-  const [given, account] = [field(`${service}Endpoint`), field('AccountName')];
+  const given = field(`${service}Endpoint`);
+  const account = field('AccountName');
   if (given !== undefined) return given;
   if (account === undefined) throw new Error('no account');
   return `https://${account}.${service.toLowerCase()}.${field('EndpointSuffix') ?? 'core.windows.net'}`;

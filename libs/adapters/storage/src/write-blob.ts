@@ -67,7 +67,8 @@ async function* blocksOf(
   for await (const chunk of content) {
     if (size >= BLOCK_BYTES && chunk.length > 0) {
       const bytes = Buffer.concat(chunks, size);
-      [chunks, size] = [[], 0];
+      chunks = [];
+      size = 0;
       yield { bytes, last: false };
     }
     chunks.push(chunk);

@@ -9,8 +9,14 @@ async function plan(
   { tags = [], fields = {}, text = null, fact = 'clean', limits, ...more } = {},
 ) {
   const subject = JSON.stringify({
-    ...{ name: 'a.png', contentType: 'image/png', classification: 'Internal', scannedAt: null },
-    ...{ tags: JSON.stringify(tags), fields: JSON.stringify(fields), text, destinations: null },
+    name: 'a.png',
+    contentType: 'image/png',
+    classification: 'Internal',
+    scannedAt: null,
+    tags: JSON.stringify(tags),
+    fields: JSON.stringify(fields),
+    text,
+    destinations: null,
     ...more,
     rules: rules.map((rule, id) => ({
       id,

@@ -27,7 +27,8 @@ export class SecretBox {
 
   /** Bound to its owner's id, so that a copy in another row cannot be read. */
   seal(secret: string, ownerId: string): string {
-    const [key, nonce] = [this.newestKey(), randomBytes(NONCE_BYTES)];
+    const key = this.newestKey();
+    const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv(CIPHER, cipherKey(key), nonce).setAAD(Buffer.from(ownerId));
     const parts = [nonce, cipher.update(secret), cipher.final(), cipher.getAuthTag()];
     return `${keyId(key)}.${Buffer.concat(parts).toString('base64url')}`;

@@ -49,7 +49,10 @@ export async function passGate(
   return {
     outcome: 'open',
     name: downloadName(document.name, version),
-    ...{ version, size, sha256, contentType },
+    version,
+    size,
+    sha256,
+    contentType,
     read: (storage, options) =>
       storage
         .container(UPLOADS_CONTAINER)

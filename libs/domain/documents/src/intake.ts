@@ -54,7 +54,11 @@ export async function acceptUpload(
   const stored = await storeUpload(database, storage, reservations, upload);
   if (stored === undefined) return { outcome: 'deleted' };
   const row = await database.callOne(documentRoutines.acceptUpload, {
-    ...{ workspaceId, documentId, name, keyHash, correlationId },
+    workspaceId,
+    documentId,
+    name,
+    keyHash,
+    correlationId,
     ...stored,
     words: wordsOf(name ?? ''),
     externalId: upload.externalId ?? null,
@@ -72,7 +76,8 @@ export async function findEarlierUpload(
   database: Database,
   upload: UploadTarget,
 ): Promise<RowOf<typeof documentRoutines.findEarlierRequest.columns> | undefined> {
-  const [{ workspaceId }, keyHash] = [upload, uploadKeyHash(upload)];
+  const { workspaceId } = upload;
+  const keyHash = uploadKeyHash(upload);
   if (keyHash === null) return undefined;
   return (await database.call(documentRoutines.findEarlierRequest, { workspaceId, keyHash }))[0];
 }

@@ -89,7 +89,9 @@ function fileOf(row: OutputRow, gate: OpenContent, kind: string | null): Downloa
   const name = blobName(gate.version.workspaceId, blobId);
   return {
     name: outputName(gate.name, kind, contentType),
-    ...{ size, sha256, contentType },
+    size,
+    sha256,
+    contentType,
     read: (storage, options) => storage.container(container).read(name, { ...options, etag }),
   };
 }

@@ -13,8 +13,17 @@ export function versionJson(version: VersionDetails & { id: string }): VersionJs
   const { id, number, origin, size, sha256, contentType, jobId } = version;
   const { securityStatus, reason, signature, scannedAt, engineName, signatureVersion } = version;
   return {
-    ...{ id, number, origin, size, sha256, contentType, jobId },
-    ...{ securityStatus, reason, signature, scannedAt },
+    id,
+    number,
+    origin,
+    size,
+    sha256,
+    contentType,
+    jobId,
+    securityStatus,
+    reason,
+    signature,
+    scannedAt,
     engine:
       engineName === null
         ? null

@@ -16,13 +16,22 @@ export type Question = 'pages' | number;
 
 const OPEN_XML_TYPES = [
   ...[
-    ...['wordprocessingml.document', 'wordprocessingml.template'],
-    ...['spreadsheetml.sheet', 'spreadsheetml.template'],
-    ...['presentationml.presentation', 'presentationml.template', 'presentationml.slideshow'],
+    'wordprocessingml.document',
+    'wordprocessingml.template',
+    'spreadsheetml.sheet',
+    'spreadsheetml.template',
+    'presentationml.presentation',
+    'presentationml.template',
+    'presentationml.slideshow',
   ].map((kind) => `application/vnd.openxmlformats-officedocument.${kind}`),
   ...[
-    ...['word.document', 'word.template', 'excel.sheet', 'excel.template'],
-    ...['powerpoint.presentation', 'powerpoint.template', 'powerpoint.slideshow'],
+    'word.document',
+    'word.template',
+    'excel.sheet',
+    'excel.template',
+    'powerpoint.presentation',
+    'powerpoint.template',
+    'powerpoint.slideshow',
   ].map((kind) => `application/vnd.ms-${kind}.macroenabled.12`),
 ];
 const OPEN_DOCUMENT_TYPES = ['text', 'spreadsheet', 'presentation', 'graphics']

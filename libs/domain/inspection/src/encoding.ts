@@ -6,10 +6,21 @@ const WIDE = ['utf-16', 'utf-16-le', 'utf-16-be', 'utf-32', 'utf-32-le', 'utf-32
 // What files are still saved in. Each rarer one would win some short texts from a common one.
 const ENCODINGS = [
   ...WIDE,
-  ...['ascii', 'utf-8', 'utf-8-sig', 'koi8-r', 'koi8-u', 'cp874'],
-  ...['cp932', 'euc-jp', 'iso-2022-jp', 'gb18030', 'big5', 'cp949'],
+  'ascii',
+  'utf-8',
+  'utf-8-sig',
+  'koi8-r',
+  'koi8-u',
+  'cp874',
+  'cp932',
+  'euc-jp',
+  'iso-2022-jp',
+  'gb18030',
+  'big5',
+  'cp949',
   ...[0, 1, 2, 3, 4, 5, 6, 7, 8].map((last) => `cp125${last}`),
-  ...['iso-8859-1', 'iso-8859-2'],
+  'iso-8859-1',
+  'iso-8859-2',
 ];
 const DOS_ENCODINGS = ['cp437', 'cp850', 'cp866', 'cp932', 'gb18030', 'big5', 'cp949'];
 const BLOCK_BYTES = 48;

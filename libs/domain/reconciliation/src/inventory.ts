@@ -108,7 +108,8 @@ class Inventory {
 
   private async deleteOrphan({ name, etag }: ListedBlob): Promise<boolean> {
     const { database, storage, capabilities, signal } = this.context;
-    const [container, ids] = [this.container, idsOf(name)];
+    const container = this.container;
+    const ids = idsOf(name);
     if (!capabilities.includes('orphan-deletion') || ids === undefined) return false;
     const { confirmed } = await database.callOne(routines.confirmOrphan, { container, ...ids });
     try {

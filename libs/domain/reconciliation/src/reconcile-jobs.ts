@@ -69,7 +69,8 @@ async function checkQueues(
   const kinds = await database.call(routines.measureKinds, {});
   return Promise.all(
     kinds.map(async ({ kind, state, backlog, running, alerts }) => {
-      const [queue, poison] = [queueName(kind), poisonQueueName(queueName(kind))];
+      const queue = queueName(kind);
+      const poison = poisonQueueName(queueName(kind));
       const [depth, poisonDepth] = await Promise.all([depthOf(queue), depthOf(poison)]);
       // An alert is already reported as its job, and stays on the queue after that is resolved.
       const strays = (poisonDepth ?? 0) - alerts;

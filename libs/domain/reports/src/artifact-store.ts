@@ -38,7 +38,8 @@ export class ArtifactStore {
 
   async inspect(id: string, sha256: string | null, signal: AbortSignal): Promise<BlobState> {
     try {
-      const [{ etag, chunks }, hash] = [await this.read(id, { signal }), createHash('sha256')];
+      const { etag, chunks } = await this.read(id, { signal });
+      const hash = createHash('sha256');
       for await (const chunk of chunks) hash.update(chunk);
       const intact = hash.digest('hex') === sha256;
       return intact ? { found: 'intact', etag } : { found: 'different', etag: null };

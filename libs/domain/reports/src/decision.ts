@@ -44,8 +44,15 @@ export function decide(
   const policy = policyOf(context);
   const reasonCode = reasonFor(context, policy);
   return {
-    ...{ id: randomUUID(), outcome: OUTCOME_OF[reasonCode], reasonCode, actor, correlationId },
-    ...{ resourceId, destinationId, intentDigest, intentVersion },
+    id: randomUUID(),
+    outcome: OUTCOME_OF[reasonCode],
+    reasonCode,
+    actor,
+    correlationId,
+    resourceId,
+    destinationId,
+    intentDigest,
+    intentVersion,
     resourceRevision: context.resourceRevision,
     destinationRevision: context.destinationRevision,
     policyRevision: context.revision,

@@ -68,7 +68,10 @@ export async function changePolicy(
 
   const isNewRule = compatibility !== null && compatibility !== kept;
   const { saved } = await database.callOne(requestRoutines.savePolicy, {
-    ...{ workspaceId, rules, compatibility, changedBy },
+    workspaceId,
+    rules,
+    compatibility,
+    changedBy,
     revision: stored.revision + 1,
     version: stored.version + Number(rules !== stored.rules),
     compatibilityVersion: stored.compatibilityVersion + Number(isNewRule),

@@ -47,19 +47,33 @@ export class ReportRequests {
       return { decision, jobId: null };
     }
 
-    const [grantId, jobId, decisionId] = [randomUUID(), randomUUID(), decision.id];
+    const grantId = randomUUID();
+    const jobId = randomUUID();
+    const decisionId = decision.id;
     const expiresAt = new Date(context.readAt.getTime() + this.lifetimeMs);
     const { policyVersion: version, policyFingerprint: fingerprint } = decision;
     const policy = { id: POLICY_ID, version, fingerprint };
     const signed = await this.signer.sign({
-      ...{ id: grantId, issuer: GRANT_ISSUER, audience: AUDIENCE, operation: OPERATION },
-      ...{ workspaceId, jobId, actor, decisionId, correlationId },
+      id: grantId,
+      issuer: GRANT_ISSUER,
+      audience: AUDIENCE,
+      operation: OPERATION,
+      workspaceId,
+      jobId,
+      actor,
+      decisionId,
+      correlationId,
       expiresAt: expiresAt.toISOString(),
       scope: { ...intent, resourceRevision, destinationRevision, policy },
     } satisfies ReportGrant);
 
     const { accepted } = await this.database.callOne(requestRoutines.accept, {
-      ...{ ...asked, jobId, decisionId, grantId, signed, expiresAt },
+      ...asked,
+      jobId,
+      decisionId,
+      grantId,
+      signed,
+      expiresAt,
       decision: [decision],
     });
     // The document has just been deleted, which a second decision will say.

@@ -91,7 +91,8 @@ describe('scanning with the development engine', () => {
   });
 
   test('an abort ends a scan whose content has stalled', async () => {
-    const [controller, reason] = [new AbortController(), new Error('the lease is lost')];
+    const controller = new AbortController();
+    const reason = new Error('the lease is lost');
     const scanning = create().scan(new PassThrough(), controller.signal);
     controller.abort(reason);
     await expect(scanning).rejects.toBe(reason);

@@ -78,7 +78,8 @@ export async function certifyUrl(
   scope: StorageScope,
   identity: Identity | undefined,
 ): Promise<void> {
-  const [setting, remedy] = [settingName(scope), identity ? IDENTITY_REMEDY : REMEDY];
+  const setting = settingName(scope);
+  const remedy = identity ? IDENTITY_REMEDY : REMEDY;
   try {
     const mismatch = identity
       ? await identityMismatch(url, scope, identity)

@@ -11,7 +11,9 @@ const DAY_MS = 86_400_000;
 async function start(app) {
   const system = await systems.install();
   const environment = { ...system.credentials[app] };
-  const [settings, log, metrics] = [new Settings(environment), new RecordedLog(), new Metrics()];
+  const settings = new Settings(environment);
+  const log = new RecordedLog();
+  const metrics = new Metrics();
   const kinds = system.manifests.flatMap((manifest) => manifest.kinds.map(({ kind }) => kind));
   const certified = await certifyStorage(system.manifest(app), kinds, settings, log);
   const report = new RotationReport(log, metrics);

@@ -90,7 +90,12 @@ export function claimedJob(
   const { leaseToken: token, attempt, lane } = row;
   if (token === null || attempt === null) throw new Error('A claim came without a lease.');
   return {
-    ...{ kind, workspaceId, jobId, eventType, correlationId, attempt },
+    kind,
+    workspaceId,
+    jobId,
+    eventType,
+    correlationId,
+    attempt,
     lease: new Lease(database, { workspaceId, jobId, token }, leaseSeconds, askedAt),
     lane: lane === null || lane === NO_LANE ? workspaceId : lane,
     lowPriority: row.lowPriority === true,

@@ -107,7 +107,9 @@ test('a dispatcher that is cut off after a send costs a duplicate, not a job', a
 
 test('one failed send in a batch delays that row alone, and records no credential', async () => {
   const system = await systems.install();
-  const [, unlucky] = [await system.upload(), await system.upload(), await system.upload()];
+  await system.upload();
+  const unlucky = await system.upload();
+  await system.upload();
   const { proxy, dispatcher } = await dispatcherBehindProxy(system);
   proxy.intercept((chunk, from) =>
     from === 'client' && chunk.includes(unlucky.jobId) ? 'cut' : 'pass',
@@ -167,7 +169,8 @@ test('a poison queue outage cannot undo the decision, and the alert follows it',
 
 test('a kind whose queue it has no credential for does not stop the others', async () => {
   const system = await systems.install({ workers: [WORD_COUNT_WORKER] });
-  const [{ jobId }] = [await system.upload(), await system.upload()];
+  const { jobId } = await system.upload();
+  await system.upload();
   await system.tables.update('job', { kind: 'word-count' }, { id: jobId });
 
   await (await dispatcherOf(system, { QUEUE_WORD_COUNT_URL: '' })).dispatchDue();

@@ -90,7 +90,8 @@ it('runs the job of a dead worker alone', async () => {
   const rig = await WordCountRig.on(systems);
   const [suspect, before] = await publishMany(rig, 2);
   (await rig.claim(suspect)).lease.release();
-  const [events, finish] = [[], latch()];
+  const events = [];
+  const finish = latch();
   const worker = await rig.start({
     async run({ id }) {
       events.push(['start', id]);

@@ -71,7 +71,8 @@ export async function draftText(
 
 function requireAtMost(limit: number, count: number, unit: string): void {
   if (count <= limit) return;
-  const [has, most] = [count.toLocaleString('en'), limit.toLocaleString('en')];
+  const has = count.toLocaleString('en');
+  const most = limit.toLocaleString('en');
   throw new SkipJob('text_too_large', `The text has ${has} ${unit}, and the limit is ${most}.`);
 }
 

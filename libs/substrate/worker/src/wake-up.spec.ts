@@ -65,13 +65,12 @@ describe('after a crash', () => {
 
   it('the job runs alone: after those in hand, and before those that follow', async () => {
     const rig = await rigOn();
-    const [before, suspect, after] = [
-      await rig.enqueue(),
-      await rig.publish(),
-      await rig.publish(),
-    ];
+    const before = await rig.enqueue();
+    const suspect = await rig.publish();
+    const after = await rig.publish();
     await crash(rig, suspect);
-    const [events, finish] = [[], latch()];
+    const events = [];
+    const finish = latch();
     const worker = await rig.start({
       async run({ id }) {
         events.push(['start', id]);

@@ -7,7 +7,8 @@ const never = () => new Promise(() => undefined);
 
 it('claims nothing after an outage until a probe passes', async () => {
   const rig = await WordCountRig.on(systems);
-  let [down, failedProbes] = [false, 0];
+  let down = false;
+  let failedProbes = 0;
   const use = async () => {
     if (down) throw new DependencyUnavailable('dictionary', 'refused');
   };

@@ -88,7 +88,8 @@ export const loginAccepted = (): Buffer =>
 
 /** Asks for an access token to a resource. */
 export function tokenWanted(resource: string): Buffer {
-  const [authority, name] = [utf16('https://login.invalid/tenant'), utf16(resource)];
+  const authority = utf16('https://login.invalid/tenant');
+  const name = utf16(resource);
   const start = 4 + 2 * 9;
   const body = join(
     integer(2, 4),

@@ -26,7 +26,8 @@ export function peer(queue?: QueueName): Contender {
     const postgres =
       queue && (await own(startPostgres({ directory: join(directory, 'postgres'), signal })));
     const azurite = await own(startAzurite({ directory: join(directory, 'azurite'), signal }));
-    const [port, key] = [await freePort(), randomUUID()];
+    const port = await freePort();
+    const key = randomUUID();
     const env = {
       ...(await storageUrls(azurite.connectionString)),
       NODE_ENV: 'production',

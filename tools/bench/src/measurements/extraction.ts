@@ -60,7 +60,9 @@ export async function measureExtraction(
     const of = (figure: Exclude<keyof ExtractionSpeed, 'reading'>): number[] =>
       runs.filter((run) => run.reading === reading).map((run) => run[figure]);
     return {
-      ...{ reading, pages, cores },
+      reading,
+      pages,
+      cores,
       seconds: median(of('seconds')),
       processorSeconds: median(of('processorSeconds')),
       wrongCharacters: Math.max(...of('wrongCharacters')),
@@ -93,7 +95,10 @@ async function prepare(pages: number, signal: AbortSignal): Promise<Trial[]> {
   const accents = await sampleScan({ size: LETTER, lines: SIX_LANGUAGES }, folder);
   const cores = availableParallelism();
   const command: Trial = {
-    ...{ reading: 'tesseract', lines: ENGLISH, pages, cores: 1 },
+    reading: 'tesseract',
+    lines: ENGLISH,
+    pages,
+    cores: 1,
     read: async () => ({ texts: await readWithTesseract(scan, pages, signal), peakMb: NaN }),
   };
   return [
@@ -110,7 +115,8 @@ async function prepare(pages: number, signal: AbortSignal): Promise<Trial[]> {
 
 async function time(trial: Trial): Promise<ExtractionSpeed> {
   const { reading, lines, pages, cores } = trial;
-  const [start, spent] = [performance.now(), processorMs(process.pid)];
+  const start = performance.now();
+  const spent = processorMs(process.pid);
   const { texts, peakMb } = await trial.read();
   const seconds = (performance.now() - start) / 1000;
   const processorSeconds = (processorMs(process.pid) - spent) / 1000;

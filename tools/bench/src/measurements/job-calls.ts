@@ -32,8 +32,14 @@ const enqueueJob = batched(defineRoutine('enqueue_bare_job', { workspaceId: 'uui
 const finishJob = batched(defineRoutine('finish_bare_job', LEASE_KEY, { held: 'boolean' }));
 
 const TAKE: RowOf<typeof takeJobs.parameters> = {
-  ...{ kind: 'scan', count: 1, leaseSeconds: 30, lowPriority: 'last', skipped: [] },
-  ...{ afterWorkspaceId: NO_LANE, afterLane: NO_LANE, afterLowPriority: NO_LANE },
+  kind: 'scan',
+  count: 1,
+  leaseSeconds: 30,
+  lowPriority: 'last',
+  skipped: [],
+  afterWorkspaceId: NO_LANE,
+  afterLane: NO_LANE,
+  afterLowPriority: NO_LANE,
 };
 
 function leaseOf(row: RowOf<typeof takeJobs.columns> | undefined): LeaseKey | undefined {

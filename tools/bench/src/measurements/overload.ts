@@ -21,7 +21,8 @@ export function measureOverload(plan: Plan, arena: Arena, note: Note): Promise<v
     await underLoad(client, samples(), plan.clients);
     const rate = TIMES * (await underLoad(client, samples(), plan.clients)).documentsPerSecond;
 
-    const [files, offers] = [samples(), [] as Promise<Offer>[]];
+    const files = samples();
+    const offers = [] as Promise<Offer>[];
     const start = performance.now();
     const elapsed = (): number => (performance.now() - start) / 1000;
     for (const [half, series] of (['earlyMemory', 'lateMemory'] as const).entries()) {

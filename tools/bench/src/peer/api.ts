@@ -23,7 +23,8 @@ export async function startApi(
   app.post('/v1/documents', async (request, response) => {
     if (request.get('Authorization') !== authorization) return void response.sendStatus(401);
     const { name, wait } = request.query as { name: string; wait: string };
-    const [id, size] = [randomUUID(), Number(request.get('Content-Length'))];
+    const id = randomUUID();
+    const size = Number(request.get('Content-Length'));
 
     const hash = createHash('sha256');
     async function* hashed(): AsyncIterable<Buffer> {

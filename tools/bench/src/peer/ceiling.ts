@@ -10,7 +10,8 @@ const HIDE_SECONDS = 600;
 /** Mailroom's queue and scan calls with no database. It shares the API's process, so needs no hints. */
 export function startCeiling(queue: Queue, { concurrency, scan }: Scanner): Intake {
   const verdicts = new EventEmitter().setMaxListeners(0);
-  const [arrival, vacancy] = [new WakeSignal(HINT_GAP_MS), new WakeSignal()];
+  const arrival = new WakeSignal(HINT_GAP_MS);
+  const vacancy = new WakeSignal();
   const { signal } = new AbortController();
   let free = concurrency;
 

@@ -27,7 +27,8 @@ export async function runPeer([role, name]: string[]): Promise<void> {
     throw new ConfigurationError('A peer needs the name of its job queue.');
   } else if (role === 'api') {
     const pool = openPool(settings.secret('DATABASE_URL'));
-    const [enqueue, verdicts] = [await queue.producer(pool), await listenForVerdicts(pool)];
+    const enqueue = await queue.producer(pool);
+    const verdicts = await listenForVerdicts(pool);
     await startApi(settings, uploads, { enqueue, verdicts });
   } else {
     const pool = openPool(settings.secret('DATABASE_URL'));

@@ -43,7 +43,12 @@ async function run(database: Database, kind: string, options: BackfillOptions): 
 
   const correlationId = randomUUID();
   const { started, revision, busy, failed } = await backfill(database, {
-    ...{ kind, workspaceId, outdated, firesRules, dryRun, correlationId },
+    kind,
+    workspaceId,
+    outdated,
+    firesRules,
+    dryRun,
+    correlationId,
     all: options.all ?? false,
     batchSize: BATCH_SIZE,
   });

@@ -30,7 +30,8 @@ it('a member learns of the development engine before any verdict', async () => {
 it('paused jobs are explained, cancelled and retried in bulk, and finish on resuming', async () => {
   await json('pause', 'scan');
   const upload = () => api('/v1/documents?name=a.txt', { method: 'POST', body: 'text' });
-  const [{ id }] = [await upload(), await upload()];
+  const { id } = await upload();
+  await upload();
   expect((await sandbox.run(['explain', id])).stdout).toMatch(
     /\[paused\]\nNext step: Run `mailroom resume scan`.*\n$/,
   );

@@ -39,7 +39,8 @@ async function list({ limit = 50, ...options }: FilterOptions): Promise<void> {
     const search = { ...(await searchOf(database, options)), limit: limit + 1 };
     for await (const job of searchJobs(database, search)) found.push(job);
   });
-  const [items, more] = [found.slice(0, limit), found.length > limit];
+  const items = found.slice(0, limit);
+  const more = found.length > limit;
   report(options, { items, more }, items.length > 0 ? jobTable(items) : []);
   if (options.json) return;
   if (items.length === 0) say('No job matches.');

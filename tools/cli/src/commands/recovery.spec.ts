@@ -38,7 +38,8 @@ function startApps(system, credentials, names: string[]): AppProcess[] {
 
 it('an older database on a copied container serves its documents and finishes its work', async () => {
   const old = await systems.install();
-  const [kept, waiting] = [await old.upload('kept'), await old.upload('waiting')];
+  const kept = await old.upload('kept');
+  const waiting = await old.upload('waiting');
   const { etag } = await (await old.blobOf(kept)).getProperties();
   await old.tables.update('blob', { scanned_etag: etag }, { document_id: kept.documentId });
   for (const security_status of ['scanning', 'clean']) {
@@ -50,7 +51,8 @@ it('an older database on a copied container serves its documents and finishes it
   await old.tables.update('job', lease, { id: waiting.jobId });
 
   // As docs/reference/backup.md says to.
-  const [programs, dump] = [findPostgres().folder, sandbox.path('mailroom.dump')];
+  const programs = findPostgres().folder;
+  const dump = sandbox.path('mailroom.dump');
   execFileSync(
     join(programs, 'pg_dump'),
     ['-Fc', '--enable-row-security', '-f', dump, old.ownerUrl],
@@ -73,7 +75,11 @@ it('an older database on a copied container serves its documents and finishes it
   }
 
   expect(await json(['restored'], env)).toMatchObject({
-    ...{ code: 0, checked: 2, renewed: 1, missing: [], different: [] },
+    code: 0,
+    checked: 2,
+    renewed: 1,
+    missing: [],
+    different: [],
     shielded: [{ name: newer.name }],
     settled: { leases_ended: 1 },
   });

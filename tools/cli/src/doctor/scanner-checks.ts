@@ -4,7 +4,8 @@ import { SILENT, needs, ok, type Check, type Examiner, type CheckResult } from '
 
 const HOUR_MS = 60 * 60 * 1000;
 /** ClamAV publishes every day. */
-const [WARN_HOURS, FAIL_HOURS] = [48, 7 * 24];
+const WARN_HOURS = 48;
+const FAIL_HOURS = 7 * 24;
 const UPDATE = "Check that freshclam runs beside clamd, and can reach ClamAV's mirrors.";
 const NO_ANTIVIRUS = new Map([
   ['builtin', 'The built-in engine clears only inert documents, and blocks all else.'],

@@ -28,7 +28,8 @@ async function watch(app: App, limitMs: number, signal: AbortSignal): Promise<vo
     if (signal.aborted) return;
     if (readiness?.status === 'ready') {
       if (said !== undefined) say(`${app.name} is ready again.`);
-      [troubledSince, said] = [undefined, undefined];
+      troubledSince = undefined;
+      said = undefined;
     } else {
       const trouble = describeTrouble(app, readiness);
       troubledSince ??= performance.now();

@@ -28,8 +28,17 @@ export async function startContainer(): Promise<Container> {
     .start();
 
   const { exitCode, output } = await container.exec([
-    ...['/opt/mssql-tools18/bin/sqlcmd', '-C', '-b', '-l', '60', '-U', 'sa', '-P', password],
-    ...['-Q', ALLOW_CONTAINED_USERS],
+    '/opt/mssql-tools18/bin/sqlcmd',
+    '-C',
+    '-b',
+    '-l',
+    '60',
+    '-U',
+    'sa',
+    '-P',
+    password,
+    '-Q',
+    ALLOW_CONTAINED_USERS,
   ]);
   if (exitCode !== 0) {
     await container.stop();

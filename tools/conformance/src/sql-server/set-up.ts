@@ -14,7 +14,8 @@ interface JestConfig {
 
 /** Finds one SQL Server for the whole run, and names it to the tests in MSSQL_TEST_URL. */
 export default async function setUp({ rootDir, testPathPatterns }: JestConfig): Promise<void> {
-  const [suite, chosen] = [join(__dirname, '..'), testPathPatterns.toExecutor({ rootDir })];
+  const suite = join(__dirname, '..');
+  const chosen = testPathPatterns.toExecutor({ rootDir });
   const runsSuite = readdirSync(suite).some((name) => chosen.isMatch(join(suite, name)));
   if (!runsSuite || process.env.MSSQL_TEST_URL) return;
 

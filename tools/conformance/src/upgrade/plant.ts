@@ -18,8 +18,13 @@ export async function plantOldStates(system: TestSystem): Promise<Map<string, Up
     workspace: { id: workspaceId, name: 'Old' },
     api_key: { id: randomUUID(), workspace_id: workspaceId, role: 'admin', key_hash: SHA256 },
     job_kind: {
-      ...{ kind: 'scan', queue: QUEUE, role_name: 'mailroom_runs_scan_worker', state: 'enabled' },
-      ...{ max_attempts: MAX_ATTEMPTS, dispatch_window: 64, on_abandon: 'abandon_scan' },
+      kind: 'scan',
+      queue: QUEUE,
+      role_name: 'mailroom_runs_scan_worker',
+      state: 'enabled',
+      max_attempts: MAX_ATTEMPTS,
+      dispatch_window: 64,
+      on_abandon: 'abandon_scan',
     },
     dispatch_turn: { kind: 'scan', last_served: workspaceId },
   });
@@ -38,7 +43,9 @@ export async function plantOldStates(system: TestSystem): Promise<Map<string, Up
 }
 
 function rowsOf(scan: Uploaded, state: OldState): Record<string, Row> {
-  const [blobId, versionId, eventId] = [randomUUID(), randomUUID(), randomUUID()];
+  const blobId = randomUUID();
+  const versionId = randomUUID();
+  const eventId = randomUUID();
   const inWorkspace = { workspace_id: scan.workspaceId };
   const ofDocument = { ...inWorkspace, document_id: scan.documentId };
   const event = { kind: 'scan', event_type: 'document_version.scan_requested', due_at: LONG_AGO };
@@ -48,24 +55,37 @@ function rowsOf(scan: Uploaded, state: OldState): Record<string, Row> {
     name_word: { ...ofDocument, word: 'old' },
     blob: {
       ...ofDocument,
-      ...{ id: blobId, size: CONTENT.length, sha256: SHA256, content_type: 'text/plain' },
+      id: blobId,
+      size: CONTENT.length,
+      sha256: SHA256,
+      content_type: 'text/plain',
     },
     document_version: {
       ...ofDocument,
-      ...{ id: versionId, number: 1, origin: 'upload', blob_id: blobId, job_id: scan.jobId },
+      id: versionId,
+      number: 1,
+      origin: 'upload',
+      blob_id: blobId,
+      job_id: scan.jobId,
       ...state.version,
     },
     job: {
       ...ofDocument,
       ...event,
-      ...{ id: scan.jobId, version_id: versionId, event_id: eventId },
-      ...{ correlation_id: randomUUID(), max_attempts: MAX_ATTEMPTS },
+      id: scan.jobId,
+      version_id: versionId,
+      event_id: eventId,
+      correlation_id: randomUUID(),
+      max_attempts: MAX_ATTEMPTS,
       ...state.job,
     },
     outbox: {
       ...inWorkspace,
       ...event,
-      ...{ id: eventId, job_id: scan.jobId, purpose: 'wake_up', status: 'waiting' },
+      id: eventId,
+      job_id: scan.jobId,
+      purpose: 'wake_up',
+      status: 'waiting',
       ...state.outbox,
     },
   };

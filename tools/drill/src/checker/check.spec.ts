@@ -5,8 +5,18 @@ import { check } from './check';
 const SCANNER = 'scan-worker#1';
 const ids = { workspaceId: 'w', eventId: 'e', eventType: 't' };
 const change = (at, from, to, more = {}) => ({
-  ...{ ...ids, jobId: 'j', kind: 'scan', documentId: 'd', by: SCANNER },
-  ...{ from, to, isStart: to === 'running', leaseUntil: null, askedAt: at, at, ...more },
+  ...ids,
+  jobId: 'j',
+  kind: 'scan',
+  documentId: 'd',
+  by: SCANNER,
+  from,
+  to,
+  isStart: to === 'running',
+  leaseUntil: null,
+  askedAt: at,
+  at,
+  ...more,
 });
 
 /** One upload: made at 10, started at 20, passed at 25, clean at 30, and served at 50. */
@@ -24,8 +34,14 @@ const healthy = () => ({
   ],
   verdicts: [
     {
-      ...{ versionId: 'v', jobId: 'j', documentId: 'd', blobId: 'b' },
-      ...{ number: 1, status: 'clean', at: 30, by: SCANNER },
+      versionId: 'v',
+      jobId: 'j',
+      documentId: 'd',
+      blobId: 'b',
+      number: 1,
+      status: 'clean',
+      at: 30,
+      by: SCANNER,
     },
   ],
   scans: [{ file: 'f', passedAt: 25 }],

@@ -28,7 +28,8 @@ export function* oneOutcome(history: History): Iterable<Breach> {
 }
 
 function* brokenRules(changes: JobChange[], maxAttempts: number): Iterable<string> {
-  let [starts, ended] = [0, false];
+  let starts = 0;
+  let ended = false;
   let holder: string | undefined;
 
   for (const { to, isStart, leaseUntil, askedAt, at, by } of changes) {

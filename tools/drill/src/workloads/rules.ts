@@ -2,7 +2,8 @@ import { indexBy, type Breach, type Upload } from '../checker/history';
 import type { Scene } from '../scene';
 import type { Workload } from './workload';
 
-const [CLEAN, TEXT] = ['document_version.clean', 'document_version.text_extracted'];
+const CLEAN = 'document_version.clean';
+const TEXT = 'document_version.text_extracted';
 const RULES = [
   { name: 'Drill: tag', trigger: CLEAN, steps: [{ type: 'add_tag', tag: 'cleared' }] },
   {

@@ -184,7 +184,8 @@ export function testSignIn(site: ConsoleStack): void {
     for (const path of ['/main.js', '/..%2fmain.js', '/assets', '/%00', '/%']) {
       const { status, headers } = await fetch(site.url + path);
       expect([path, status < 500, headers.get('content-type')]).toEqual([
-        ...[path, true],
+        path,
+        true,
         expect.stringContaining('application/problem+json'),
       ]);
     }

@@ -29,17 +29,23 @@ export function baseImage({ node }: Programs, paths: string[]): string[] {
   return [
     ...['/usr/lib', '/usr/lib64', ...paths].flatMap((path) => ['--ro-bind-try', path, path]),
     ...['bin', 'lib', 'lib64'].flatMap((name) => ['--symlink', `usr/${name}`, `/${name}`]),
-    ...['--ro-bind', node, '/usr/local', '--proc', '/proc', '--dev', '/dev'],
-    ...[
-      '--clearenv',
-      '--setenv',
-      'PATH',
-      '/usr/local/bin:/usr/bin',
-      '--setenv',
-      'HOME',
-      '/home/node',
-    ],
-    ...['--unshare-user', '--unshare-pid', '--die-with-parent'],
+    '--ro-bind',
+    node,
+    '/usr/local',
+    '--proc',
+    '/proc',
+    '--dev',
+    '/dev',
+    '--clearenv',
+    '--setenv',
+    'PATH',
+    '/usr/local/bin:/usr/bin',
+    '--setenv',
+    'HOME',
+    '/home/node',
+    '--unshare-user',
+    '--unshare-pid',
+    '--die-with-parent',
   ];
 }
 
@@ -130,10 +136,24 @@ export class ImageBuilder {
   private async run(image: Image, script: string): Promise<void> {
     // A folder that the script makes at the top must outlast it, so the stage itself is the root.
     await promisify(execFile)(this.programs.bwrap, [
-      ...['--bind', image.root, '/', ...baseImage(this.programs, ['/usr/bin'])],
-      ...['--tmpfs', '/tmp', ...image.packages, '--chdir', image.workdir, '--unshare-net'],
+      '--bind',
+      image.root,
+      '/',
+      ...baseImage(this.programs, ['/usr/bin']),
+      '--tmpfs',
+      '/tmp',
+      ...image.packages,
+      '--chdir',
+      image.workdir,
+      '--unshare-net',
       // The namespace has one user, and this is the one that the Dockerfile gives folders to.
-      ...['--uid', '1000', '--gid', '1000', 'sh', '-c', script],
+      '--uid',
+      '1000',
+      '--gid',
+      '1000',
+      'sh',
+      '-c',
+      script,
     ]);
     await promisify(execFile)('rm', ['-r', ...BASE_FOLDERS], { cwd: image.root });
   }

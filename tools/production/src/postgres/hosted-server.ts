@@ -81,8 +81,14 @@ export class HostedServer {
     await this.initialize();
     await this.run('pg_upgrade', [
       ...old,
-      ...['--new-bindir', programs, '--new-datadir', this.data],
-      ...['--username', 'postgres', '--link', '--no-sync'],
+      '--new-bindir',
+      programs,
+      '--new-datadir',
+      this.data,
+      '--username',
+      'postgres',
+      '--link',
+      '--no-sync',
     ]);
     await this.start();
   }
@@ -91,8 +97,14 @@ export class HostedServer {
   async startStandby(port: number): Promise<HostedServer> {
     const standby = new HostedServer(this.programs, await freePort(), this.certificate);
     await standby.run('pg_basebackup', [
-      ...['--dbname', this.url(SUPERUSER, 'postgres', port), '--pgdata', standby.data],
-      ...['--write-recovery-conf', '--checkpoint', 'fast', '--no-sync'],
+      '--dbname',
+      this.url(SUPERUSER, 'postgres', port),
+      '--pgdata',
+      standby.data,
+      '--write-recovery-conf',
+      '--checkpoint',
+      'fast',
+      '--no-sync',
     ]);
     await standby.start();
     return standby;
@@ -117,9 +129,20 @@ export class HostedServer {
     const passwordFile = join(this.folder, 'password');
     writeFileSync(passwordFile, SUPERUSER.replace('postgres:', ''), { mode: 0o644 });
     await this.run('initdb', [
-      ...['--pgdata', this.data, '--username', 'postgres', '--pwfile', passwordFile],
-      ...['--auth', 'scram-sha-256', '--encoding', 'UTF8', '--locale', 'C'],
-      ...['--data-checksums', '--no-sync'],
+      '--pgdata',
+      this.data,
+      '--username',
+      'postgres',
+      '--pwfile',
+      passwordFile,
+      '--auth',
+      'scram-sha-256',
+      '--encoding',
+      'UTF8',
+      '--locale',
+      'C',
+      '--data-checksums',
+      '--no-sync',
     ]);
     writeFileSync(join(this.data, 'pg_hba.conf'), ACCESS);
   }

@@ -35,7 +35,8 @@ export function compareFiles(sources: Source[]): string[] {
 }
 
 export function compareDialects(wholeMssql: Side, wholePostgres: Side): string[] {
-  const [mssql, postgres] = [only(wholeMssql, COMPARED), only(wholePostgres, COMPARED)];
+  const mssql = only(wholeMssql, COMPARED);
+  const postgres = only(wholePostgres, COMPARED);
   // SQL Server may have a further unique key, to cluster a table on.
   const shared = only(mssql, /^(?!unique key)/);
   return [...missing(shared, postgres), ...missing(postgres, mssql), ...differing(mssql, postgres)];
@@ -47,7 +48,8 @@ export function compareCallers(
   routines: Routine[],
   views: EntitySchema[],
 ): string[] {
-  const [calls, reads] = [routineTraits(routines), viewTraits(views)];
+  const calls = routineTraits(routines);
+  const reads = viewTraits(views);
   return [
     ...missing(calls, dialect),
     ...missing(only(dialect, /^parameter /), calls),

@@ -49,7 +49,8 @@ function relationTraits(relation: Relation): Trait[] {
 }
 
 function routineTraits(routine: Routine): Trait[] {
-  const [name, at] = [bare(routine.name), routine.at ?? ''];
+  const name = bare(routine.name);
+  const at = routine.at ?? '';
   const partOf = `routine ${name}`;
   const parameters = routine.parameters.map(({ name: parameter, type }) => ({
     subject: `parameter ${name}.${parameter.slice(1)}`,

@@ -78,7 +78,8 @@ export async function postgresTraits(
 ): Promise<Side> {
   const traits: Trait[] = [];
   const describe = (kind: string, { name, grants }: RelationRow | RoutineRow) => {
-    const [partOf, at] = [`${kind} ${name}`, locate(name)];
+    const partOf = `${kind} ${name}`;
+    const at = locate(name);
     traits.push({ subject: partOf, at });
     traits.push({ subject: `grant on ${name}`, value: listed(grants), partOf, at });
     return (subject: string, value?: string): number => traits.push({ subject, value, partOf, at });

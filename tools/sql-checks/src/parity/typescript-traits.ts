@@ -14,7 +14,8 @@ const JAVASCRIPT_TYPES: Record<string, string | undefined> = {
 
 export function routineTraits(routines: Routine[]): Side {
   const traits = routines.flatMap(({ name, parameters, columns }): Trait[] => {
-    const [partOf, at] = [`routine ${name}`, `defineRoutine('${name}')`];
+    const partOf = `routine ${name}`;
+    const at = `defineRoutine('${name}')`;
     return [
       { subject: partOf, at },
       ...Object.entries(parameters).map(([parameter, field]) => ({
@@ -36,7 +37,8 @@ export function routineTraits(routines: Routine[]): Side {
 
 export function viewTraits(views: EntitySchema[]): Side {
   const traits = views.flatMap(({ options: { name, columns } }): Trait[] => {
-    const [partOf, at] = [`view ${name}`, `defineView('${name}')`];
+    const partOf = `view ${name}`;
+    const at = `defineView('${name}')`;
     const described = Object.values(columns).map((column) => ({
       subject: `column ${name}.${column?.name ?? ''}`,
       value: (column?.type as { name: string }).name,

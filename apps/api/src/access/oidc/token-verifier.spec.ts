@@ -148,7 +148,8 @@ describe('a token is refused', () => {
 
 describe("the issuer's keys", () => {
   test('follow a rotation: a new key works within seconds, and a withdrawn one lapses', async () => {
-    const [verifier, old] = [verifierOf(), await sign()];
+    const verifier = verifierOf();
+    const old = await sign();
     await verifier.verify(old);
     await issuer.rotate();
     skipSeconds(11);
@@ -170,7 +171,8 @@ describe("the issuer's keys", () => {
   });
 
   test('serve through an outage for ten minutes, and no longer', async () => {
-    const [verifier, token] = [verifierOf(), await sign()];
+    const verifier = verifierOf();
+    const token = await sign();
     await verifier.verify(token);
     issuer.stop();
     skipSeconds(500);

@@ -11,7 +11,11 @@ const options = (url) => mssql.connectionOptions(url, { poolSize: 2 });
 
 test('a URL is read with its escapes, and verifies the server unless told otherwise', () => {
   expect(options('mssql://app:p%40ss%2Fw%25rd@[::1]/mail%20room')).toMatchObject({
-    ...{ host: '::1', port: 1433, username: 'app', password: 'p@ss/w%rd', database: 'mail room' },
+    host: '::1',
+    port: 1433,
+    username: 'app',
+    password: 'p@ss/w%rd',
+    database: 'mail room',
   });
   // driver.spec.ts shows that an address is verified too, by a guard of ours.
   expect(options('mssql://a:b@db/m').extra.options).toMatchObject({

@@ -20,8 +20,18 @@ const PLAIN = /^(?:[a-zA-Z]+|\d+)$/;
 const UNTYPED = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u0652]|\u0640|\u00ad|\u200c|\u200d/g;
 // Letters that Unicode does not take apart.
 const TYPED_AS: Record<string, string> = {
-  ...{ ß: 'ss', æ: 'ae', œ: 'oe', þ: 'th' },
-  ...{ ł: 'l', ø: 'o', đ: 'd', ð: 'd', ħ: 'h', ŧ: 't', ı: 'i', ς: 'σ' },
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  þ: 'th',
+  ł: 'l',
+  ø: 'o',
+  đ: 'd',
+  ð: 'd',
+  ħ: 'h',
+  ŧ: 't',
+  ı: 'i',
+  ς: 'σ',
 };
 const SPECIAL = new RegExp(`[${Object.keys(TYPED_AS).join('')}]`, 'g');
 /** Stands between words that are not neighbours in the text. No query can hold it. */

@@ -27,7 +27,10 @@ export interface Table {
 }
 
 // A4, in points.
-const [LEFT, TOP, BOTTOM, FOOTER] = [48, 48, 776, 790];
+const LEFT = 48;
+const TOP = 48;
+const BOTTOM = 776;
+const FOOTER = 790;
 export const WIDTH = 499;
 const PADDING = 4;
 const GAP = 10;

@@ -75,13 +75,13 @@ async function describe<Found extends Match>(
       : [],
   ]);
 
-  const [summaryOf, hitOf, excerptOf] = [byId(summaries.rows), byId(shown), byId(excerpts)];
+  const summaryOf = byId(summaries.rows);
+  const hitOf = byId(shown);
+  const excerptOf = byId(excerpts);
   return matches.flatMap((found) => {
-    const [summary, hit, excerpt] = [
-      summaryOf.get(found.id),
-      hitOf.get(found.id),
-      excerptOf.get(found.id),
-    ];
+    const summary = summaryOf.get(found.id);
+    const hit = hitOf.get(found.id);
+    const excerpt = excerptOf.get(found.id);
     const match = hit &&
       excerpt && { page: excerpt.page, snippet: snippetOf(excerpt.text, inText(hit.term)) };
     return summary ? { ...found, ...summary, match } : [];

@@ -78,8 +78,11 @@ export class MatchFinder {
     let count = this.wanted * 4;
     for (let after: Position | undefined = start; after !== undefined; count = MAX_PROPOSALS) {
       const proposed: Position[] = await database.call(searchRoutines.propose, {
-        ...{ workspaceId: selection.workspaceId, terms, limit: count },
-        ...{ beforeTime: after.createdAt, beforeId: after.id },
+        workspaceId: selection.workspaceId,
+        terms,
+        limit: count,
+        beforeTime: after.createdAt,
+        beforeId: after.id,
       });
       after = proposed[count - 1];
       for (let limit = this.wanted; proposed.length > 0; limit *= 2) {

@@ -11,8 +11,10 @@ export function snippetOf(text: string, inText: string): string {
   const at = words[passed]?.at ?? 0;
 
   const start = Math.max(0, at - BEFORE);
-  const [isCutBefore, isCutAfter] = [start > 0, start + LENGTH < text.length];
-  let [before, rest] = [text.slice(start, at), text.slice(at, start + LENGTH)];
+  const isCutBefore = start > 0;
+  const isCutAfter = start + LENGTH < text.length;
+  let before = text.slice(start, at);
+  let rest = text.slice(at, start + LENGTH);
   // Drops a word that the cut went through, unless it is too long to be one.
   if (isCutBefore) before = before.replace(/^\S{0,20}\s/, '');
   if (isCutAfter) rest = rest.replace(/\s\S{0,20}$/, '');

@@ -66,7 +66,8 @@ export class UploadReservations {
 
   private async refill(workspaceId: string, stock: Stock): Promise<boolean> {
     clearTimeout(stock.idle);
-    const [{ leaseSeconds }, askedAt] = [this, performance.now()];
+    const { leaseSeconds } = this;
+    const askedAt = performance.now();
     const count = Math.min(Math.max(stock.taken, 1), MOST_AT_ONCE);
     try {
       const rows = await this.database.call(uploadRoutines.reserve, {

@@ -56,7 +56,8 @@ export class UploadLease {
   }
 
   private async renew(): Promise<void> {
-    const [{ workspaceId, blobId, leaseSeconds }, askedAt] = [this.reservation, performance.now()];
+    const { workspaceId, blobId, leaseSeconds } = this.reservation;
+    const askedAt = performance.now();
     this.renewAfter(askedAt);
     const answer = await this.database
       .callOne(uploadRoutines.renew, { workspaceId, blobId, leaseSeconds })

@@ -23,10 +23,8 @@ export function inkedSquares(bitmap: Bitmap, side: number): Square[] {
 }
 
 export function crop(bitmap: Bitmap, { left, top, side }: Square): Bitmap {
-  const [width, height] = [
-    Math.min(side, bitmap.width - left),
-    Math.min(side, bitmap.height - top),
-  ];
+  const width = Math.min(side, bitmap.width - left);
+  const height = Math.min(side, bitmap.height - top);
   const data = new Uint8Array(width * height);
   for (let y = 0; y < height; y++) {
     const start = (top + y) * bitmap.width + left;
@@ -36,7 +34,8 @@ export function crop(bitmap: Bitmap, { left, top, side }: Square): Bitmap {
 }
 
 function survey({ width, height, data }: Bitmap, left: number, top: number, side: number): Square {
-  const [right, bottom] = [Math.min(left + side, width - 2), Math.min(top + side, height)];
+  const right = Math.min(left + side, width - 2);
+  const bottom = Math.min(top + side, height);
   let edges = 0;
   let paper = 0;
   for (let y = top; y < bottom; y += 3) {

@@ -1,5 +1,6 @@
 const BIG_TIFF = 43;
-const [TILE_OFFSETS, TILE_LENGTHS] = [324, 325];
+const TILE_OFFSETS = 324;
+const TILE_LENGTHS = 325;
 // Of a SHORT, a LONG and a LONG8.
 const TYPE_BYTES = new Map([
   [3, 2],
@@ -21,7 +22,8 @@ export function holdsItsTiles(bytes: Uint8Array, pages: number): boolean {
 
   const values = (entry: number | undefined): number[] => {
     if (entry === undefined) return [];
-    const [size, length] = [TYPE_BYTES.get(read(entry + 2, 2)) ?? 4, read(entry + 4, word)];
+    const size = TYPE_BYTES.get(read(entry + 2, 2)) ?? 4;
+    const length = read(entry + 4, word);
     const start = size * length <= word ? entry + 4 + word : read(entry + 4 + word, word);
     return Array.from({ length }, (_, index) => read(start + index * size, size));
   };

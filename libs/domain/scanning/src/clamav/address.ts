@@ -14,6 +14,7 @@ function parse(text: string): ClamdAddress | undefined {
   if (path !== undefined) return { path };
 
   const match = /^tcp:\/\/(?:\[([\da-f:.]+)\]|([\w.-]+)):(\d+)\/?$/i.exec(text);
-  const [host, port] = [match?.[1] ?? match?.[2], Number(match?.[3])];
+  const host = match?.[1] ?? match?.[2];
+  const port = Number(match?.[3]);
   return host !== undefined && port >= 1 && port <= 65535 ? { host, port } : undefined;
 }

@@ -87,7 +87,8 @@ export class Canaries {
       if (status === 'clean') return 'within';
       return text.includes(`${LIMIT_ALERT}.MaxScanSize`) ? 'past_scan_limit' : 'other';
     };
-    let [within, past] = [0, LARGEST_FILE_BYTES];
+    let within = 0;
+    let past = LARGEST_FILE_BYTES;
     if ((await probe(past)) !== 'past_scan_limit') return false;
     while (past - within > SEARCH_PRECISION_BYTES) {
       const middle = Math.floor((within + past) / 2);

@@ -50,14 +50,16 @@ test('a scan frames its chunks, and leaves no timer or listener behind', async (
 
 test('content that fails is never terminated', async () => {
   const clamd = await standIn(passWhenTerminated);
-  const [cut, connected] = [new Error('cut'), once(server, 'connection')];
+  const cut = new Error('cut');
+  const connected = once(server, 'connection');
   const content = helloThen(() => connected.then(() => Promise.reject(cut)));
   await expect(clamd.stream(content, signal)).rejects.toBe(cut);
   expect(await conversations[0]).toBe(HELLO_ON_THE_WIRE);
 });
 
 test('content that ends quietly because of an abort is never terminated', async () => {
-  const [controller, reason] = [new AbortController(), new Error('the lease is lost')];
+  const controller = new AbortController();
+  const reason = new Error('the lease is lost');
   const clamd = await standIn(passWhenTerminated);
   const connected = once(server, 'connection');
   const content = helloThen(() => connected.then(() => controller.abort(reason)));
@@ -66,13 +68,15 @@ test('content that ends quietly because of an abort is never terminated', async 
 });
 
 test('an abort ends a scan whose content has stalled', async () => {
-  const [controller, reason] = [new AbortController(), new Error('out of time')];
+  const controller = new AbortController();
+  const reason = new Error('out of time');
   const clamd = await standIn(() => controller.abort(reason));
   await expect(clamd.stream(helloThen(never), controller.signal)).rejects.toBe(reason);
 });
 
 test('an abort before the first byte is not mistaken for empty content', async () => {
-  const [controller, reason] = [new AbortController(), new Error('out of time')];
+  const controller = new AbortController();
+  const reason = new Error('out of time');
   const clamd = await standIn(passWhenTerminated);
   async function* content() {
     controller.abort(reason);

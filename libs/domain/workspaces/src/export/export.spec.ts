@@ -24,7 +24,8 @@ test.each([
 
 test('an export indexes every document, and writes only bytes that are clean and whole', async () => {
   const system = await systems.install();
-  const [api, folder] = [await system.as('api'), mkdtempSync(join(tmpdir(), 'mailroom-export-'))];
+  const api = await system.as('api');
+  const folder = mkdtempSync(join(tmpdir(), 'mailroom-export-'));
   system.onClose(() => rmSync(folder, { recursive: true }));
   const uploads = [];
   for (const text of ['one', 'two', 'altered', 'malware', 'pending'])

@@ -61,7 +61,8 @@ export class WorkspaceExport {
 
   private async entry(document: DocumentSummary): Promise<object> {
     const { id, externalId, name, classification, createdAt, updatedAt } = document;
-    const [versions, saved] = [[] as object[], new Map<string, string>()];
+    const versions = [] as object[];
+    const saved = new Map<string, string>();
     const rows = everyRow<GatedVersion>((last) =>
       listVersions(this.database, document, { limit, after: last?.number }),
     );
@@ -71,7 +72,8 @@ export class WorkspaceExport {
         ...(await this.save(document, version.number, saved)),
       });
     }
-    const [tags, fields] = [tagsOf(document), fieldsOf(document)];
+    const tags = tagsOf(document);
+    const fields = fieldsOf(document);
     return { id, externalId, name, classification, tags, fields, createdAt, updatedAt, versions };
   }
 

@@ -8,11 +8,9 @@ import { BlobLost, type Storage } from '@mailroom/storage';
 
 /** The file gets its name only once its digest is the recorded one. Otherwise it throws BlobLost. */
 export async function saveFile(storage: Storage, download: Download, path: string): Promise<void> {
-  const [partial, digest, reading] = [
-    `${path}.partial`,
-    createHash('sha256'),
-    new AbortController(),
-  ];
+  const partial = `${path}.partial`;
+  const digest = createHash('sha256');
+  const reading = new AbortController();
   try {
     const { chunks } = await download.read(storage, { signal: reading.signal });
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });

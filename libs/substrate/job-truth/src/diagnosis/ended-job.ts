@@ -49,7 +49,8 @@ function findFailure(job: JobTrace): Condition {
   if (lastErrorCategory === 'rule_unfinished' && remainder !== null) {
     return findUnfinishedRules(remainder.split(','));
   }
-  const [name, cause] = [`The ${kind} job`, causeOf(lastErrorCategory)];
+  const name = `The ${kind} job`;
+  const cause = causeOf(lastErrorCategory);
   if (lastErrorCategory === 'outcome_unknown') {
     return { code: 'outcome_unknown', summary: `${name} may or may not have worked: ${cause}.` };
   }

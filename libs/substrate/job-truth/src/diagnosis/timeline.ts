@@ -37,7 +37,13 @@ export async function readTimeline(
 function eventOf(entry: Entry): TimelineEvent {
   const { number, occurredAt: at, type, jobId, kind, version, attempt, code, actor } = entry;
   return {
-    ...{ number, at, type, jobId, kind, version, attempt },
+    number,
+    at,
+    type,
+    jobId,
+    kind,
+    version,
+    attempt,
     errorCategory: FAILURES.includes(type) ? code : null,
     actor: type === 'started' ? null : actor,
     summary: summarize(entry),

@@ -43,7 +43,8 @@ export async function writeOpenDocument(bytes: Buffer, draft: Draft): Promise<vo
       },
     });
   }
-  const [header, body] = [draft.inset(), draft.section()];
+  const header = draft.inset();
+  const body = draft.section();
   const content = new Content(zip, { body, notes: draft.inset() });
   await zip.walk('content.xml', content);
   for (const [part, place] of content.objects) {

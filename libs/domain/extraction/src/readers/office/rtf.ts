@@ -151,7 +151,10 @@ class RtfText {
     if (word === 'f') group.font = parameter;
     if (word === 'uc') group.substitutes = Math.max(0, parameter);
     if (word === 'deleted') group.isDeleted = parameter !== 0;
-    if (word === 'plain') [group.font, group.isDeleted] = [undefined, false];
+    if (word === 'plain') {
+      group.font = undefined;
+      group.isDeleted = false;
+    }
     if (word === 'deff') this.defaultFont = parameter;
     if (word === 'mac') this.codePage = 10000;
     if (word === 'ansicpg' && canDecode(String(parameter))) this.codePage = parameter;

@@ -27,8 +27,12 @@ export function readNotes(page: PdfPage): Note[] {
     const isValue = subtype === SUBTYPE.widget;
     const text = (isValue ? valueOf(page, annotation) : contentsOf(page, annotation)).trim();
     pdfium.FPDFAnnot_GetRect(annotation, memory.out);
-    const [x0, y0, x1, y1] = [memory.float(0), memory.float(1), memory.float(2), memory.float(3)];
-    const [left, right] = [Math.min(x0, x1), Math.max(x0, x1)];
+    const x0 = memory.float(0);
+    const y0 = memory.float(1);
+    const x1 = memory.float(2);
+    const y1 = memory.float(3);
+    const left = Math.min(x0, x1);
+    const right = Math.max(x0, x1);
     const box = { left, right, bottom: Math.min(y0, y1), top: Math.max(y0, y1) };
     return text === '' ? [] : [{ text, box, isValue }];
   }).flat();

@@ -18,7 +18,8 @@ export function drawToRead(page: PdfPage, pixelLimit: number, region?: Box): Bit
   const [across, down] = sizeOf(page);
   const fitting = Math.sqrt(Math.min(MOST_PIXELS, pixelLimit) / (across * down));
   const scale = Math.min(PIXELS_PER_POINT, fitting);
-  const [pageWidth, pageHeight] = [wholePixels(across * scale), wholePixels(down * scale)];
+  const pageWidth = wholePixels(across * scale);
+  const pageHeight = wholePixels(down * scale);
 
   const pixelAt = (x: number, y: number): [number, number] => {
     const { memory } = pdfium;
@@ -38,8 +39,10 @@ export function drawToRead(page: PdfPage, pixelLimit: number, region?: Box): Bit
   };
   const [x0, y0] = region ? pixelAt(region.left, region.top) : [0, 0];
   const [x1, y1] = region ? pixelAt(region.right, region.bottom) : [pageWidth, pageHeight];
-  const [left, top] = [Math.min(x0, x1), Math.min(y0, y1)];
-  const [width, height] = [wholePixels(Math.abs(x1 - x0)), wholePixels(Math.abs(y1 - y0))];
+  const left = Math.min(x0, x1);
+  const top = Math.min(y0, y1);
+  const width = wholePixels(Math.abs(x1 - x0));
+  const height = wholePixels(Math.abs(y1 - y0));
 
   const data = paint(page, 'gray', width, height, (bitmap) =>
     pdfium.FPDF_RenderPageBitmap(bitmap, handle, -left, -top, pageWidth, pageHeight, 0, 0),
@@ -52,7 +55,8 @@ export function drawPng(page: PdfPage, longerSide: number): Buffer {
   const { pdfium, handle, form } = page;
   const [across, down] = sizeOf(page);
   const scale = longerSide / Math.max(across, down);
-  const [width, height] = [wholePixels(across * scale), wholePixels(down * scale)];
+  const width = wholePixels(across * scale);
+  const height = wholePixels(down * scale);
   const rgba = paint(page, 'rgba', width, height, (bitmap) => {
     const flags = WITH_ANNOTATIONS | RED_FIRST;
     pdfium.FPDF_RenderPageBitmap(bitmap, handle, 0, 0, width, height, 0, flags);

@@ -18,7 +18,8 @@ export function withNotes(lines: readonly Line[], notes: readonly Note[]): Line[
       continue;
     }
     const place = line.glyphs.findLastIndex(({ start }) => start < box.left) + 1;
-    const [before, after] = [line.glyphs.slice(0, place), line.glyphs.slice(place)];
+    const before = line.glyphs.slice(0, place);
+    const after = line.glyphs.slice(place);
     const spaceBeside = (glyph?: Glyph): Glyph[] =>
       glyph?.text === ' ' ? [] : [typed(' ', box.left)];
     const value = [...spaceBeside(before.at(-1)), typed(text, box.left), ...spaceBeside(after[0])];

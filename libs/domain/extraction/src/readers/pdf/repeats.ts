@@ -16,7 +16,8 @@ function redrawn(): (run: Run) => boolean {
   const seen = new Map<string, Run>();
   return (run) => {
     const near = NEAR * run.size;
-    const [column, row] = [run.start / (2 * near), run.baseline / (2 * near)];
+    const column = run.start / (2 * near);
+    const row = run.baseline / (2 * near);
     const text = textOf(run);
     // What is within half a cell lies in one of the four cells around the nearest corner.
     for (const x of [Math.round(column) - 1, Math.round(column)]) {

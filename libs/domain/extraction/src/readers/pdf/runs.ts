@@ -66,7 +66,8 @@ export function readRuns(page: PdfPage): Run[] {
     }
     let run = latest.get(object);
     const style = run ?? readStyle(page, textPage, index, object);
-    const [cos, sin] = [Math.cos(style.angle), Math.sin(style.angle)];
+    const cos = Math.cos(style.angle);
+    const sin = Math.sin(style.angle);
 
     pdfium.FPDFText_GetCharOrigin(textPage, index, memory.out, memory.out + 8);
     const start = memory.double(0) * cos + memory.double(1) * sin;
@@ -102,8 +103,10 @@ export function textOf({ glyphs }: { glyphs: readonly Glyph[] }): string {
 
 /** A point on the page that the glyph covers. */
 export function middleOf({ angle, baseline, size }: Run, glyph: Glyph): [x: number, y: number] {
-  const [along, across] = [(glyph.start + glyph.end) / 2, baseline + size / 4];
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const along = (glyph.start + glyph.end) / 2;
+  const across = baseline + size / 4;
+  const cos = Math.cos(angle);
+  const sin = Math.sin(angle);
   return [along * cos - across * sin, along * sin + across * cos];
 }
 
@@ -132,7 +135,10 @@ function readStyle(
   const { memory } = pdfium;
   const fontSize = pdfium.FPDFText_GetFontSize(textPage, index);
   pdfium.FPDFText_GetMatrix(textPage, index, memory.out);
-  const [a, b, c, d] = [memory.float(0), memory.float(1), memory.float(2), memory.float(3)];
+  const a = memory.float(0);
+  const b = memory.float(1);
+  const c = memory.float(2);
+  const d = memory.float(3);
   const sign = fontSize < 0 ? -1 : 1;
   return {
     font: pdfium.FPDFTextObj_GetFont(object),
@@ -145,12 +151,10 @@ function readStyle(
 
 /** From the box in `memory.out`, which is upright even around a slanted glyph. */
 function endOf({ pdfium: { memory } }: PdfPage, start: number, cos: number, sin: number): number {
-  const [left, top, right, bottom] = [
-    memory.float(0),
-    memory.float(1),
-    memory.float(2),
-    memory.float(3),
-  ];
+  const left = memory.float(0);
+  const top = memory.float(1);
+  const right = memory.float(2);
+  const bottom = memory.float(3);
   const middle = ((left + right) * cos + (top + bottom) * sin) / 2;
   if (Math.abs(cos * sin) > 0.02) return 2 * middle - start;
   return middle + (Math.abs((right - left) * cos) + Math.abs((top - bottom) * sin)) / 2;

@@ -55,7 +55,8 @@ function pairsOf(glyphs: readonly Glyph[]): Pair[] {
       pair.isBreak = isBreak(pair, 0);
       pairs.push(pair);
     }
-    [left, hasSpace] = [right, false];
+    left = right;
+    hasSpace = false;
   }
   return pairs;
 }

@@ -30,7 +30,8 @@ class Sectors {
 
 /** An OLE file of up to 60 KB. */
 export function compoundFileWith(top: Storage, classId = ''): Buffer {
-  const [sectors, miniSectors] = [new Sectors(SECTOR_BYTES), new Sectors(MINI_SECTOR_BYTES)];
+  const sectors = new Sectors(SECTOR_BYTES);
+  const miniSectors = new Sectors(MINI_SECTOR_BYTES);
   const entries: Buffer[] = [];
   const addEntry = (name: string, content: Buffer | Storage): Buffer => {
     const entry = Buffer.alloc(ENTRY_BYTES).fill(0xff, 68, 80);

@@ -85,7 +85,8 @@ export class Strings {
     if (length > 0 && this.at >= this.data.length) {
       const part = this.record.continued[this.nextPart++];
       if (part === undefined) throw new Refusal('corrupt');
-      [this.data, this.at] = [part, 0];
+      this.data = part;
+      this.at = 0;
     }
     return this.data.subarray(this.at, (this.at += length));
   }

@@ -83,7 +83,8 @@ function readWorkbook(stream: Buffer): Workbook {
 
 /** Gives the number of bytes that it read. */
 function writeSheet(stream: Buffer, book: Workbook, draft: Draft): number {
-  const [cells, remarks] = [draft.inset(), draft.inset()];
+  const cells = draft.inset();
+  const remarks = draft.inset();
   let row = -1;
   // A chart is a sheet inside the sheet.
   let depth = 0;

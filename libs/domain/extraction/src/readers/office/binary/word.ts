@@ -38,7 +38,8 @@ export function writeWord(file: CompoundFile, draft: Draft): void {
   const writeMargins = (kind: string): void => {
     for (let index = MARGINS.length; 4 * index + 12 <= starts.length; index++) {
       if (MARGINS[index % MARGINS.length] !== kind) continue;
-      const [from, to] = [starts.readUInt32LE(4 * index), starts.readUInt32LE(4 * index + 4)];
+      const from = starts.readUInt32LE(4 * index);
+      const to = starts.readUInt32LE(4 * index + 4);
       draft.budget.spendUnpacked(Math.max(0, to - from));
       writeStory(margins.slice(from, to), draft.margin());
     }

@@ -5,8 +5,15 @@ import { Relationships, type Relationship } from './relationships';
 
 // Settings, a second copy of a drawing, what was deleted or moved away, and reading aids.
 const UNSEEN = new Set([
-  ...['tabs', 'tabLst', 'sdtPr', 'pPrChange', 'Fallback'],
-  ...['del', 'moveFrom', 'rt', 'rPh'],
+  'tabs',
+  'tabLst',
+  'sdtPr',
+  'pPrChange',
+  'Fallback',
+  'del',
+  'moveFrom',
+  'rt',
+  'rPh',
 ]);
 // Of a chart's data, a reader sees the names and not the numbers.
 const CHART_NUMBERS = new Set(['numCache', 'numLit', 'externalData']);
