@@ -1,5 +1,5 @@
 // A product with an "attach a file" button. No file's bytes pass through this server.
-// See ../../reference/attach-a-file.md.
+// See ../../attach-a-file.md.
 import { randomUUID } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import express from 'express';
