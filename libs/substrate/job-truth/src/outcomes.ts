@@ -1,4 +1,4 @@
-import { batched, defineRoutine } from '@mailroom/database';
+import { defineRoutine } from '@mailroom/database';
 import { LEASE_KEY } from '@mailroom/lease';
 
 export const failJob = defineRoutine(
@@ -13,8 +13,8 @@ export const deferJob = defineRoutine(
   { outcome: ['deferred', 'given_up', 'lease_lost'] },
 );
 
-export const completeJob = batched(
-  defineRoutine(
+// Not batched: a document's subscribers end at the same time, so their batches would wait for each other.
+export const completeJob =   defineRoutine(
     'complete_job',
     {
       ...LEASE_KEY,
@@ -24,7 +24,6 @@ export const completeJob = batched(
       handlerRevision: 'integer',
     },
     { held: 'boolean' },
-  ),
-);
+  );
 
 export const beginEffect = defineRoutine('begin_effect', LEASE_KEY, { held: 'boolean' });

@@ -1,5 +1,6 @@
+import { takeJobs } from '@mailroom/job-truth';
 import { Dispatcher } from '@mailroom/outbox';
-import { LONG_AGO, latch, until, useSystems } from '@mailroom/testing';
+import { LONG_AGO, WORD_COUNT_WORKER, latch, until, useSystems } from '@mailroom/testing';
 import { POISON_QUEUE, QUEUE, WordCountRig } from './fixtures/word-count-rig';
 
 const systems = useSystems();
@@ -22,21 +23,20 @@ it('runs jobs with no dispatcher, and with the queue down', async () => {
   expect(worker.waitingFor()).toEqual([]);
 });
 
-it('fills its open slots in one round trip, and settles jobs that end together in another', async () => {
+it('fills its open slots in one round trip', async () => {
   const rig = await WordCountRig.on(systems);
-  const ids = await publishMany(rig, 5);
-  const [database, settings] = await rig.proxy('database');
-  const sent = [];
-  database.intercept((chunk) => {
-    sent.push(...(/take_jobs|complete_job/.exec(chunk.toString()) ?? []));
-    return 'pass';
-  });
+  await publishMany(rig, 5);
+  const finish = latch();
+  const run = jest.fn(() => finish.opened);
+  const { database } = await rig.system.context(WORD_COUNT_WORKER.app);
+  const call = jest.spyOn(database, 'call');
 
-  await rig.start({ run: async () => 1 }, settings);
+  await rig.start({ run });
+  await until(() => run.mock.calls.length === 5);
+  finish.open();
 
-  expect(await statusesOf(rig, ids)).toEqual(Array(5).fill('succeeded'));
-  expect(sent.indexOf('complete_job')).toBeLessThan(4);
-  expect(sent.filter((name) => name === 'complete_job')).toHaveLength(1);
+  const firstClaim = call.mock.calls.findIndex(([routine]) => routine === takeJobs);
+  expect(await call.mock.results[firstClaim].value).toHaveLength(5);
 });
 
 it('racing replicas run each job once', async () => {

@@ -4,7 +4,9 @@ CREATE OR REPLACE FUNCTION complete_job(
   p_body text, p_skip_reason text, p_skip_detail text, p_handler_revision integer,
   OUT held boolean
 )
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp
+-- Each new connection would otherwise plan every statement six times.
+SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
   v_job job := lock_leased_job(p_workspace_id, p_job_id, p_token);
 BEGIN

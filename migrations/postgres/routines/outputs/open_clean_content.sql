@@ -1,7 +1,9 @@
 -- Returns no row without the lease, and a null blob_id if the gate is closed.
 CREATE OR REPLACE FUNCTION open_clean_content(p_workspace_id uuid, p_job_id uuid, p_token uuid)
 RETURNS TABLE (blob_id uuid, etag varchar, content_type varchar, size bigint)
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = mailroom, pg_temp
+-- Each new connection would otherwise plan every statement six times.
+SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
   v_job job := lock_leased_job(p_workspace_id, p_job_id, p_token);
 BEGIN

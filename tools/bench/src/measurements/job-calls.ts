@@ -27,7 +27,7 @@ const BARE_ROUTINES = `
   GRANT EXECUTE ON FUNCTION mailroom.enqueue_bare_job TO mailroom_api;
   GRANT EXECUTE ON FUNCTION mailroom.finish_bare_job TO mailroom_worker`;
 
-// Batched, as accept_upload and complete_job are.
+// Batched, as accept_upload and record_verdict are.
 const enqueueJob = batched(defineRoutine('enqueue_bare_job', { workspaceId: 'uuid' }, {}));
 const finishJob = batched(defineRoutine('finish_bare_job', LEASE_KEY, { held: 'boolean' }));
 
