@@ -41,8 +41,7 @@ BEGIN
   BEGIN
     -- Jobs on other branches draw on the same limits. Locking the root's document would be out of order.
     SET @resource = CONCAT(N'children of ', @root_blob_id);
-    EXEC @locked = sys.sp_getapplock @Resource = @resource, @LockMode = 'Exclusive',
-      @LockOwner = 'Transaction', @LockTimeout = -1;
+    EXEC @locked = sys.sp_getapplock @Resource = @resource, @LockMode = 'Exclusive';
     IF @locked < 0 THROW 50000, 'The lock on the tree could not be taken.', 1;
 
     EXEC mailroom.unmade_children @document_id, @source_blob_id, @kind, @p_children, @places OUTPUT;

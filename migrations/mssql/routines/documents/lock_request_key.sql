@@ -7,7 +7,6 @@ BEGIN
   IF @p_key_hash IS NULL RETURN;
   DECLARE @resource nvarchar(255) = CONCAT(@p_key_hash, @p_workspace_id), @result int;
 
-  EXEC @result = sys.sp_getapplock @Resource = @resource, @LockMode = 'Exclusive',
-    @LockOwner = 'Transaction', @LockTimeout = -1;
+  EXEC @result = sys.sp_getapplock @Resource = @resource, @LockMode = 'Exclusive';
   IF @result < 0 THROW 50000, 'The lock on the idempotency key could not be taken.', 1;
 END;

@@ -5,12 +5,13 @@ CREATE OR ALTER PROCEDURE mailroom.note_signatures
   @p_set_name nvarchar(200) OUTPUT, @p_generation int OUTPUT
 AS
 BEGIN
-  DECLARE @number numeric(20) = TRY_CAST(@p_signature_version AS numeric(20));
+  DECLARE @number numeric(20) = TRY_CAST(@p_signature_version AS numeric(20)), @locked int;
   SET @p_set_name = CONCAT(@p_engine_name, ' ', @p_engine_version, '/' + @p_signature_version);
 
   IF NOT EXISTS (SELECT 1 FROM mailroom.signature_set WHERE name = @p_set_name)
   BEGIN
-    EXEC sys.sp_getapplock N'note_signatures', N'Exclusive';
+    EXEC @locked = sys.sp_getapplock N'note_signatures', N'Exclusive';
+    IF @locked < 0 THROW 50000, 'The lock on the signatures could not be taken.', 1;
     -- Only the last day counts, or one wrong number would hold back every later set.
     INSERT INTO mailroom.signature_set (name, number, is_advance)
     SELECT @p_set_name, @number, IIF(@p_engine_name = 'clamav' AND NOT EXISTS (
