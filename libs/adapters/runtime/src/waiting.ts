@@ -60,7 +60,7 @@ export class WakeSignal {
           this.wake = undefined;
           resolve();
         };
-        const timer = setTimeout(wake, Math.min(ms, this.longestWaitMs));
+        const timer = setTimeout(wake, Math.max(0, Math.min(ms, this.longestWaitMs)));
         this.wake = wake;
       });
     }

@@ -17,7 +17,9 @@ const QUICK_VERDICT_MS = 1000;
 
 interface Waiter {
   key: DocumentKey;
-  /** Whether it has seen its document without a verdict. */
+  /** Its version was accepted just now. */
+  isNew: boolean;
+  /** Whether it has looked for its verdict in vain. */
   isSlow: boolean;
   /** Given no document, the waiter reads for itself. */
   answer: (document?: DocumentSummary) => void;
@@ -50,7 +52,7 @@ export class VerdictWatch {
 
     // Wait first and read second, so that no verdict falls between the two.
     const endsAt = performance.now() + waitMs;
-    const waiter: Waiter = { key, isSlow: false, answer: () => undefined };
+    const waiter: Waiter = { key, isNew, isSlow: false, answer: () => undefined };
     this.waiters.add(waiter);
     try {
       const early = isNew && (await nextAnswer(waiter, Math.min(waitMs, QUICK_VERDICT_MS)));
@@ -78,11 +80,14 @@ export class VerdictWatch {
 
     const answered = nextAnswer(waiter, waitMs);
     abandoned.addEventListener('abort', () => waiter.answer());
-    const first = await read();
-    if (first === undefined || hasVerdict(first)) return first;
+    // A sender who hears of an outage sends the file again, so an accepted one waits the outage out.
+    const first = await read().catch((error: unknown) => {
+      if (waiter.isNew && error instanceof DependencyUnavailable) return null;
+      throw error;
+    });
+    if (first === undefined || (first && hasVerdict(first))) return first;
     waiter.isSlow = true;
-    // An upload that was accepted must be answered so, even if the database has gone since.
-    return (await answered) ?? (await read().catch(() => first));
+    return (await answered) ?? (await (first ? read().catch(() => first) : read()));
   }
 
   private async watch(pollMs: number): Promise<void> {
