@@ -11,7 +11,7 @@ export {
 export { Health, type Readiness } from './health';
 export { NoTunnel, endpointOf, ignoringErrors, startTls, type HttpProxy } from './http-proxy';
 export { listen } from './listen';
-export { Log, createLog } from './log';
+export { Log, createLog, logUnlessOutage } from './log';
 export type { Counter, Gauge, Histogram } from 'prom-client';
 export { Metrics } from './metrics';
 export { ProxySettings } from './proxy-settings';

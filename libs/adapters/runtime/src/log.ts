@@ -1,8 +1,9 @@
 import pino from 'pino';
-import { describeError, errorCode } from './errors';
+import { DependencyUnavailable, describeError, errorCode } from './errors';
 import type { Settings } from './settings';
 
-type LogFields = Record<string, unknown>;
+/** An error goes under `error`. As `err`, pino would copy all that a driver has attached to it. */
+type LogFields = Record<string, unknown> & { err?: never };
 
 /** JSON lines on standard output. Pass identifiers and codes, never users' text. */
 export abstract class Log {
@@ -21,6 +22,14 @@ export function createLog(app: string, settings: Settings): Log {
     formatters: { level: (level) => ({ level }) },
     serializers: { error: loggableError },
   });
+}
+
+/** For the `catch` of upkeep that comes round again. An outage is left to the heartbeat to report. */
+export function logUnlessOutage(log: Log, message: string): (error: unknown) => undefined {
+  return (error) => {
+    if (!(error instanceof DependencyUnavailable)) log.error({ error }, message);
+    return undefined;
+  };
 }
 
 // Drivers attach queries, parameters and signed URLs to their errors, so copy only known fields.

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Database, Page, PageRequest } from '@mailroom/database';
-import { DependencyUnavailable, pause, type Log } from '@mailroom/runtime';
+import { logUnlessOutage, pause, type Log } from '@mailroom/runtime';
 import { actorOf, type Actor } from './actor';
 import { auditRoutines, type TrailRow } from './routines';
 
@@ -60,13 +60,9 @@ export async function keepAdvancingTrails(
   stop: AbortSignal,
 ): Promise<void> {
   while (!stop.aborted) {
-    try {
-      await drain(() => database.callOne(auditRoutines.advanceAll, { limit: BATCH }), stop);
-    } catch (error) {
-      // The dispatcher reports an outage already.
-      if (!(error instanceof DependencyUnavailable))
-        log.error({ err: error }, 'could not advance the audit trails');
-    }
+    await drain(() => database.callOne(auditRoutines.advanceAll, { limit: BATCH }), stop).catch(
+      logUnlessOutage(log, 'could not advance the audit trails'),
+    );
     await pause(ADVANCE_EVERY_MS, stop);
   }
 }

@@ -1,5 +1,5 @@
 import { defineRoutine, type Database } from '@mailroom/database';
-import { DependencyUnavailable, pause, untilTick, type Log } from '@mailroom/runtime';
+import { logUnlessOutage, pause, untilTick, type Log } from '@mailroom/runtime';
 
 // Enough to keep many scanners busy for a round, and few enough for one short transaction.
 const MOST_OPEN = 250;
@@ -21,14 +21,9 @@ export async function keepSchedulingRescans(
   signal: AbortSignal,
 ): Promise<void> {
   for (let emptyRounds = 0; !signal.aborted;) {
-    const [round] = await database
-      .call(scheduleRescans, { most: MOST_OPEN })
-      .catch((error: unknown) => {
-        // The dispatcher reports an outage already.
-        if (!(error instanceof DependencyUnavailable))
-          log.error({ error }, 'could not schedule rescans');
-        return [];
-      });
+    const round = await database
+      .callOne(scheduleRescans, { most: MOST_OPEN })
+      .catch(logUnlessOutage(log, 'could not schedule rescans'));
     emptyRounds = round?.handled ? 0 : emptyRounds + 1;
     if (round?.handled === MOST_OPEN) continue;
     await pause(emptyRounds < QUIET_AFTER_ROUNDS ? ROUND_MS : untilTick(QUIET_ROUND_MS), signal);

@@ -1,5 +1,5 @@
 import { defineRoutine, type Database } from '@mailroom/database';
-import { DependencyUnavailable, pause, untilTick, type Log } from '@mailroom/runtime';
+import { DependencyUnavailable, logUnlessOutage, pause, untilTick, type Log } from '@mailroom/runtime';
 
 const LOOK_EVERY_MS = 5000;
 const DOCUMENTS_PER_LOOK = 200;
@@ -33,7 +33,7 @@ export async function deleteExpired(
     } catch (error) {
       if (error instanceof DependencyUnavailable) throw error;
       // It must not hold up those behind it.
-      log.error({ ...key, err: error }, 'could not delete an expired document');
+      log.error({ ...key, error }, 'could not delete an expired document');
     }
   }
   return deleted;
@@ -46,12 +46,9 @@ export async function keepDeletingExpired(
   stop: AbortSignal,
 ): Promise<void> {
   while (!stop.aborted) {
-    const deleted = await deleteExpired(database, log, stop).catch((error: unknown) => {
-      // The dispatcher reports an outage already.
-      if (!(error instanceof DependencyUnavailable))
-        log.error({ err: error }, 'could not look for expired documents');
-      return 0;
-    });
-    if (deleted === 0) await pause(untilTick(LOOK_EVERY_MS), stop);
+    const deleted = await deleteExpired(database, log, stop).catch(
+      logUnlessOutage(log, 'could not look for expired documents'),
+    );
+    if (!deleted) await pause(untilTick(LOOK_EVERY_MS), stop);
   }
 }

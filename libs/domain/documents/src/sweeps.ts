@@ -1,6 +1,6 @@
 import { defineRoutine, type Database } from '@mailroom/database';
 import { LEASE_KEY } from '@mailroom/lease';
-import { DependencyUnavailable, pause, untilTick, type Log } from '@mailroom/runtime';
+import { logUnlessOutage, pause, untilTick, type Log } from '@mailroom/runtime';
 
 /** The event of a `purge` job that deletes a workspace's discarded blobs: a sweep. */
 export const BLOBS_DISCARDED = 'blobs.discarded';
@@ -24,11 +24,7 @@ export async function keepSchedulingSweeps(
   stop: AbortSignal,
 ): Promise<void> {
   while (!stop.aborted) {
-    await database.call(sweepRoutines.schedule, {}).catch((error: unknown) => {
-      // The dispatcher reports an outage already.
-      if (error instanceof DependencyUnavailable) return;
-      log.error({ err: error }, 'could not schedule sweeps');
-    });
+    await database.call(sweepRoutines.schedule, {}).catch(logUnlessOutage(log, 'could not schedule sweeps'));
     await pause(untilTick(SCHEDULE_EVERY_MS), stop);
   }
 }
