@@ -1,9 +1,6 @@
 import { Log, Settings, describeError, pause } from '@mailroom/runtime';
-import {
-  Module,
-  type BeforeApplicationShutdown,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
+import { BackgroundTask } from '@mailroom/startup';
+import { Module } from '@nestjs/common';
 import { Gauges } from './gauges';
 import { Passes } from './passes';
 
@@ -11,11 +8,9 @@ const GAUGE_SECONDS = 5;
 
 /** Each task has a loop of its own, so a slow listing delays neither repair nor the gauges. */
 @Module({ providers: [Gauges, Passes] })
-export class ReconcilerModule implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly stopping = new AbortController();
+export class ReconcilerModule extends BackgroundTask {
   private readonly intervalSeconds: number;
   private readonly inventorySeconds: number;
-  private loops: Promise<void>[] = [];
 
   constructor(
     private readonly gauges: Gauges,
@@ -23,31 +18,25 @@ export class ReconcilerModule implements OnApplicationBootstrap, BeforeApplicati
     private readonly log: Log,
     settings: Settings,
   ) {
+    super();
     const seconds = (name: string, fallback: number): number =>
       settings.integer(name, { default: fallback, min: 1, max: 604_800 });
     this.intervalSeconds = seconds('RECONCILE_INTERVAL_SECONDS', 60);
     this.inventorySeconds = seconds('RECONCILE_INVENTORY_SECONDS', 21_600);
   }
 
-  onApplicationBootstrap(): void {
-    const { gauges, passes, intervalSeconds } = this;
-    const { signal } = this.stopping;
+  protected run(signal: AbortSignal): Promise<unknown> {
+    const { gauges, passes, intervalSeconds, inventorySeconds } = this;
     const gaugeSeconds = Math.min(GAUGE_SECONDS, intervalSeconds);
-    this.loops = [
-      this.repeat('gauges', gaugeSeconds, () => gauges.measureJobs()),
-      this.repeat('checks', intervalSeconds, () => passes.checkJobs(signal)),
-      this.repeat('retention', intervalSeconds, () => passes.prune(signal)),
-      this.repeat('inventory', this.inventorySeconds, () => passes.checkBlobs(signal)),
-    ];
+    return Promise.all([
+      this.repeat('gauges', gaugeSeconds, signal, () => gauges.measureJobs()),
+      this.repeat('checks', intervalSeconds, signal, () => passes.checkJobs(signal)),
+      this.repeat('retention', intervalSeconds, signal, () => passes.prune(signal)),
+      this.repeat('inventory', inventorySeconds, signal, () => passes.checkBlobs(signal)),
+    ]);
   }
 
-  async beforeApplicationShutdown(): Promise<void> {
-    this.stopping.abort();
-    await Promise.all(this.loops);
-  }
-
-  private async repeat(task: string, seconds: number, run: () => Promise<void>): Promise<void> {
-    const { signal } = this.stopping;
+  private async repeat(task: string, seconds: number, signal: AbortSignal, run: () => Promise<void>): Promise<void> {
     for (let failures = 0; !signal.aborted;) {
       await run().then(
         () => (failures = 0),

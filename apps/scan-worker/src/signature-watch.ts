@@ -1,11 +1,8 @@
 import { Database } from '@mailroom/database';
 import { DependencyUnavailable, Log, Settings, pause, untilTick } from '@mailroom/runtime';
 import { ScanEngine, automaticRescanRoutines, engineValues } from '@mailroom/scanning';
-import {
-  Injectable,
-  type BeforeApplicationShutdown,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
+import { BackgroundTask } from '@mailroom/startup';
+import { Injectable } from '@nestjs/common';
 
 // SQL takes signatures for withdrawn once they have gone unreported for a minute.
 const REPORT_EVERY_MS = 5000;
@@ -13,10 +10,8 @@ const DAY_SECONDS = 86_400;
 
 /** Tells SQL which signatures this scanner has, so that a change is noticed while no upload arrives. */
 @Injectable()
-export class SignatureWatch implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly stopping = new AbortController();
+export class SignatureWatch extends BackgroundTask {
   private readonly policy: { days: number; intervalSeconds: number };
-  private running: Promise<void> | undefined;
 
   constructor(
     private readonly engine: ScanEngine,
@@ -24,6 +19,7 @@ export class SignatureWatch implements OnApplicationBootstrap, BeforeApplication
     private readonly log: Log,
     settings: Settings,
   ) {
+    super();
     this.policy = {
       days: settings.integer('AUTO_RESCAN_DAYS', { default: 7, min: 0, max: 36_500 }),
       intervalSeconds: settings.integer('AUTO_RESCAN_INTERVAL_SECONDS', {
@@ -34,16 +30,7 @@ export class SignatureWatch implements OnApplicationBootstrap, BeforeApplication
     };
   }
 
-  onApplicationBootstrap(): void {
-    this.running = this.keepReporting(this.stopping.signal);
-  }
-
-  async beforeApplicationShutdown(): Promise<void> {
-    this.stopping.abort();
-    await this.running;
-  }
-
-  private async keepReporting(signal: AbortSignal): Promise<void> {
+  protected async run(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       try {
         const engine = await this.engine.identify(signal);

@@ -1,35 +1,22 @@
 import { Database } from '@mailroom/database';
 import { checkRoutines } from '@mailroom/deliveries';
 import { Log, pause } from '@mailroom/runtime';
-import {
-  Injectable,
-  type BeforeApplicationShutdown,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
+import { BackgroundTask } from '@mailroom/startup';
+import { Injectable } from '@nestjs/common';
 
 const WAKE_MS = 60_000;
 
 /** Asks once a minute whether a background check is due. SQL keeps all replicas to one between them. */
 @Injectable()
-export class CheckScheduler implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly stopping = new AbortController();
-  private running: Promise<void> | undefined;
-
+export class CheckScheduler extends BackgroundTask {
   constructor(
     private readonly database: Database,
     private readonly log: Log,
-  ) {}
-
-  onApplicationBootstrap(): void {
-    this.running = this.run(this.stopping.signal);
+  ) {
+    super();
   }
 
-  async beforeApplicationShutdown(): Promise<void> {
-    this.stopping.abort();
-    await this.running;
-  }
-
-  private async run(signal: AbortSignal): Promise<void> {
+  protected async run(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       try {
         const [due] = await this.database.call(checkRoutines.schedule, {});

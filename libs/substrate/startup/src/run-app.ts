@@ -42,7 +42,7 @@ export interface AppContext extends ProcessContext {
 interface AppOptions extends Pick<DatabaseOptions, 'views' | 'actor'> {
   /** The content of the app's manifest.json. */
   manifest: unknown;
-  start(context: AppContext): Promise<Stop>;
+  start(context: AppContext): Stop | Promise<Stop>;
 }
 
 @Module({})
