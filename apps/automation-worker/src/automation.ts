@@ -1,12 +1,10 @@
 import { automationRoutines, planRuns, type Plan } from '@mailroom/automation';
-import { LeaseLost } from '@mailroom/lease';
 import { JobFailure, JobHandler, type Handler, type Job } from '@mailroom/worker';
 
 @JobHandler('automation')
 export class Automation implements Handler<Plan> {
   async run({ lease, signal }: Job): Promise<Plan> {
-    const subject = await lease.call(automationRoutines.begin, {});
-    if (subject === undefined) throw new LeaseLost();
+    const subject = await lease.callOne(automationRoutines.begin, {});
     return planRuns(
       { ...subject, readText: (from) => lease.callForRows(automationRoutines.readText, { from }) },
       signal,

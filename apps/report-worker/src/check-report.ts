@@ -1,7 +1,6 @@
 import { ArtifactStore, executionRoutines as routines, type BlobState } from '@mailroom/reports';
 import { Storage } from '@mailroom/storage';
 import { JobHandler, type Handler, type Job } from '@mailroom/worker';
-import { answered } from './answered';
 
 /** Settles a publication that is in doubt, by holding storage against the ledger. It never publishes. */
 @JobHandler('report-check')
@@ -9,7 +8,7 @@ export class CheckReport implements Handler<BlobState> {
   constructor(private readonly storage: Storage) {}
 
   async run({ lease, workspaceId, signal }: Job): Promise<BlobState> {
-    const { stagingId, artifactId, sha256 } = answered(await lease.call(routines.openCheck, {}));
+    const { stagingId, artifactId, sha256 } = await lease.callOne(routines.openCheck, {});
     const store = new ArtifactStore(this.storage, workspaceId);
     const finding = await store.inspect(artifactId, sha256, signal);
     // Beside a partial result, the staged copy is what an operator can complete it from.

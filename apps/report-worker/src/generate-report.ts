@@ -8,7 +8,6 @@ import {
   type ReportScope,
 } from '@mailroom/reports';
 import { JobFailure, JobHandler, type Handler, type Job } from '@mailroom/worker';
-import { answered } from './answered';
 import { isGrantOfJob, scopeMismatch } from './bindings';
 import { ReportExecutor, type Execution, type Result } from './report-executor';
 
@@ -29,7 +28,7 @@ export class GenerateReport implements Handler<Result> {
     // Integrity
     // 1. Authenticate the worker: SQL answers only the reporter's login, under this job's lease.
     // 2. Resolve the stored job. The message has only named it.
-    const stored = answered(await lease.call(routines.open, {}));
+    const stored = await lease.callOne(routines.open, {});
     // 3. Parse the envelope.
     if (stored.signed === null) throw rejection('grant_missing');
     const envelope = parseEnvelope(stored.signed);
@@ -53,7 +52,7 @@ export class GenerateReport implements Handler<Result> {
     // 8. It has not expired, by the database's clock.
     if (new Date(grant.expiresAt) <= stored.readAt) return { refused: 'grant_expired' };
     // 9. Rebuild the context.
-    const context = answered(await lease.call(routines.rebuildContext, {}));
+    const context = await lease.callOne(routines.rebuildContext, {});
     // 10. Decide again, apply the freshness rule, and keep that decision whatever it says.
     const decision = decide(grant.scope, context, grant);
     const rule = policyOf(context).compatibility;
@@ -65,7 +64,7 @@ export class GenerateReport implements Handler<Result> {
 
     // Replay and revocation
     // 11. Claim the grant, in the one transition that a revocation or the clock could have won.
-    const claim = answered(await lease.call(routines.claim, { decisionId: decision.id }));
+    const claim = await lease.callOne(routines.claim, { decisionId: decision.id });
     const { executionId, stagingId, artifactId } = claim;
     if (executionId === null || stagingId === null || artifactId === null) {
       return { refused: claim.outcome };

@@ -4,7 +4,6 @@ import { ArtifactStore, executionRoutines as routines } from '@mailroom/reports'
 import { Storage } from '@mailroom/storage';
 import { JobFailure, type Job } from '@mailroom/worker';
 import { Injectable } from '@nestjs/common';
-import { answered } from './answered';
 
 /** A claimed grant's one execution. Every attempt at it has the same ids. */
 export interface Execution extends ReportDetails {
@@ -26,7 +25,7 @@ export class ReportExecutor {
     // An earlier attempt may have staged other bytes.
     await store.delete(stagingId);
 
-    const { summary } = answered(await lease.call(routines.readData, {}));
+    const { summary } = await lease.callOne(routines.readData, {});
     if (summary === null) return { refused: 'resource_stale' };
     const { bytes, contentType } = await renderCaseSummary(summary, format, execution);
     const sha256 = createHash('sha256').update(bytes).digest('hex');
@@ -42,7 +41,7 @@ export class ReportExecutor {
     await put(stagingId);
     signal.throwIfAborted();
     const staged = { size: bytes.length, sha256, contentType };
-    const { outcome } = answered(await lease.call(routines.beginPublication, staged));
+    const { outcome } = await lease.callOne(routines.beginPublication, staged);
     // From `begun` on, a failure is an unknown outcome, and nothing is written a second time.
     const result = outcome === 'begun' ? { etag: await put(artifactId) } : { refused: outcome };
     await store.delete(stagingId);

@@ -1,4 +1,3 @@
-import { LeaseLost } from '@mailroom/lease';
 import { Metrics, type Counter } from '@mailroom/runtime';
 import {
   ScanEngine,
@@ -40,8 +39,7 @@ export class AutomaticRescan {
 
   async run(job: Job): Promise<Rescanned> {
     const engine = await this.engine.identify(job.signal);
-    const stored = await job.lease.call(automaticRescanRoutines.begin, engineValues(engine));
-    if (stored === undefined) throw new LeaseLost();
+    const stored = await job.lease.callOne(automaticRescanRoutines.begin, engineValues(engine));
     if (stored.isBehind) {
       throw new DeferJob({ seconds: AWAIT_SIGNATURES_SECONDS, reason: 'older_signatures' });
     }

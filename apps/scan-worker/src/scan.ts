@@ -1,4 +1,3 @@
-import { LeaseLost } from '@mailroom/lease';
 import {
   SIGNATURES_CHANGED,
   ScanEngine,
@@ -29,8 +28,7 @@ export class Scan implements Handler<TimedScan | Rescanned> {
   async run(job: Job): Promise<TimedScan | Rescanned> {
     if (job.eventType === SIGNATURES_CHANGED) return this.rescan.run(job);
     const { lease, signal } = job;
-    const uploaded = await lease.call(beginScan, {});
-    if (uploaded === undefined) throw new LeaseLost();
+    const uploaded = await lease.callOne(beginScan, {});
     const createdAtMs = performance.now() - uploaded.ageMs;
 
     // Asked first: if signatures reload meanwhile, the verdict names the older set, not the newer.

@@ -43,7 +43,7 @@ const EVERY_WORKER = [
   'fail_job',
   'defer_job',
 ];
-const YIELDING = ['measure_room_for_children', 'reserve_child', 'complete_with_documents'];
+const YIELDING = ['measure_room_for_children', 'reserve_blob', 'complete_with_documents'];
 const DESCRIBING = ['describe_verdict', 'describe_missing_output'];
 const OUTPUT_WORKER = [...EVERY_WORKER, 'declare_revision', 'complete_job'];
 const LEDGER_WORKER = {
@@ -222,7 +222,6 @@ const MAY_CALL = {
   'word-count-worker': [
     ...OUTPUT_WORKER,
     'open_clean_content',
-    'reserve_file',
     'complete_with_file',
     ...YIELDING,
     ...DESCRIBING,
@@ -233,7 +232,6 @@ const MAY_CALL = {
     // Only for a subscriber of the text's kind, which chains.spec.ts tests.
     'open_text',
     'describe_job_document',
-    'reserve_file',
     'complete_with_file',
     ...YIELDING,
     ...DESCRIBING,
@@ -242,7 +240,6 @@ const MAY_CALL = {
   'summary-worker': [
     ...OUTPUT_WORKER,
     'open_text',
-    'reserve_file',
     'complete_with_file',
     ...YIELDING,
     ...DESCRIBING,

@@ -16,7 +16,7 @@ import {
 import { diagnosisRoutines, explain, readKindHealth } from '@mailroom/job-truth';
 import { rescanRoutines } from '@mailroom/scanning';
 import { DELIVERY_WORKER, LONG_AGO } from '@mailroom/testing';
-import { childRoutines, inputRoutines } from '@mailroom/worker';
+import { childRoutines, inputRoutines, outputRoutines } from '@mailroom/worker';
 import { limitRoutines } from '@mailroom/workspaces';
 import { eachDialect } from './each-dialect';
 import { EXTRACTOR, OutputCalls, SPLITTER } from './output-calls';
@@ -42,7 +42,7 @@ eachDialect((install) => {
       const children = [];
       for (const file of files) {
         const [name, sha256 = name] = file.split('=');
-        const { blobId } = await worker.callOne(childRoutines.reserve, key);
+        const { blobId } = await worker.callOne(outputRoutines.reserveBlob, key);
         const place = children.length + 1;
         children.push({ place, blobId, name, nameSha256: name, words: [name], sha256, size });
       }
@@ -249,7 +249,7 @@ eachDialect((install) => {
       await calls.expire(stale.jobId);
       const next = await calls.lease(stale.jobId, 'split');
       expect(await commit(stale, children)).toMatchObject({ held: false });
-      await expect(commit(next, children)).rejects.toThrow('reserve_child');
+      await expect(commit(next, children)).rejects.toThrow('reserve_blob');
       await tables.update('upload', { lease_until: LONG_AGO }, { job_id: stale.jobId });
       await sweep();
 

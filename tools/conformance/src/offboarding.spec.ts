@@ -82,7 +82,7 @@ eachDialect((install) => {
     await outputs.extract('words');
     const worker = await system.as('summary-worker');
     const lease = await outputs.lease('summary');
-    const { blobId } = await worker.callOne(outputRoutines.reserveFile, lease);
+    const { blobId } = await worker.callOne(outputRoutines.reserveBlob, lease);
     const purge = new PurgeCalls(system, workspaceId);
 
     await purge.delete();
@@ -106,7 +106,7 @@ eachDialect((install) => {
     const worker = await system.as('summary-worker');
     const writing = await outputs.lease('summary');
     await tables.update('workspace', { deleted_at: LONG_AGO }, { id: workspaceId });
-    const { blobId } = await worker.callOne(outputRoutines.reserveFile, writing);
+    const { blobId } = await worker.callOne(outputRoutines.reserveBlob, writing);
 
     const lease = await purge.lease();
     expect(await purger.call(beginPurge, { ...lease, limit: 9 })).toEqual([]);

@@ -56,7 +56,7 @@ export class OutputCalls {
   async split(): Promise<void> {
     const worker = await this.system.as(SPLITTER.app);
     const lease = await this.lease('split');
-    const { blobId } = await worker.callOne(childRoutines.reserve, lease);
+    const { blobId } = await worker.callOne(outputRoutines.reserveBlob, lease);
     const child = {
       place: 1,
       blobId,
@@ -79,7 +79,7 @@ export class OutputCalls {
   async summarize(): Promise<string> {
     const worker = await this.system.as(SUMMARY_WORKER.app);
     const lease = await this.lease('summary');
-    const blobId = String((await worker.callOne(outputRoutines.reserveFile, lease)).blobId);
+    const blobId = String((await worker.callOne(outputRoutines.reserveBlob, lease)).blobId);
     const values = { ...lease, ...FILE, blobId, handlerRevision: 1 };
     await worker.call(outputRoutines.completeWithFile, values);
     return blobId;

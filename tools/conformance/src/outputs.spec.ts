@@ -255,7 +255,7 @@ eachDialect((install) => {
     await outputs.extract('a secret');
     const worker = await system.as('summary-worker');
     const writing = await outputs.lease('summary');
-    const { blobId } = await worker.callOne(outputRoutines.reserveFile, writing);
+    const { blobId } = await worker.callOne(outputRoutines.reserveBlob, writing);
     expect(await sweep()).toEqual([]);
 
     await tables.update('job', { lease_until: LONG_AGO }, { id: writing.jobId });
@@ -317,7 +317,7 @@ eachDialect((install) => {
     await outputs.extract('a secret');
     const worker = await system.as('summary-worker');
     const writing = await outputs.lease('summary');
-    const reserve = () => worker.callOne(outputRoutines.reserveFile, writing);
+    const reserve = () => worker.callOne(outputRoutines.reserveBlob, writing);
     const { blobId } = await reserve();
     const { lease_until: leaseEnd } = await tables.row('job', { id: writing.jobId });
     const all = { after: '00000000-0000-0000-0000-000000000000', limit: 9 };

@@ -65,6 +65,16 @@ export class Lease {
     return (await this.callForRows(routine, values))[0];
   }
 
+  /** The same, for a routine that gives no row without the lease. It then throws LeaseLost. */
+  async callOne<Parameters extends Shape, Columns extends Shape>(
+    routine: Routine<Parameters, Columns>,
+    values: Omit<RowOf<Parameters>, keyof LeaseKey>,
+  ): Promise<RowOf<Columns>> {
+    const row = await this.call(routine, values);
+    if (row === undefined) throw new LeaseLost();
+    return row;
+  }
+
   /** The same, for a routine that answers with any number of rows. */
   async callForRows<Parameters extends Shape, Columns extends Shape>(
     routine: Routine<Parameters, Columns>,

@@ -1,9 +1,10 @@
 import type { Readable } from 'node:stream';
 import { defineRoutine } from '@mailroom/database';
 import { LEASE_KEY } from '@mailroom/lease';
+import { unlessAborted } from '@mailroom/runtime';
 import { UPLOADS_CONTAINER, type Storage } from '@mailroom/storage';
 import { SkipJob, type CleanContentJob, type Job } from './handler';
-import { leasedRow, openBlob } from './leased-read';
+import { openBlob } from './open-blob';
 
 export const openCleanContent = defineRoutine('open_clean_content', LEASE_KEY, {
   blobId: 'uuid?',
@@ -25,7 +26,7 @@ export async function describeContent(job: Job): ReturnType<CleanContentJob['des
 async function passGate(
   job: Job,
 ): Promise<{ blobId: string; etag: string; contentType: string; size: number }> {
-  const gate = await leasedRow(job, job.lease.call(openCleanContent, {}));
+  const gate = await unlessAborted(job.lease.callOne(openCleanContent, {}), job.signal);
   const { blobId, etag, contentType, size } = gate;
   if (blobId === null || etag === null || contentType === null || size === null) {
     throw new SkipJob('content_blocked');

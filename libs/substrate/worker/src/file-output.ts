@@ -1,10 +1,7 @@
-import { createHash } from 'node:crypto';
-import { isUint8Array } from 'node:util/types';
-import { LeaseLost } from '@mailroom/lease';
 import { unlessAborted } from '@mailroom/runtime';
 import { StorageUnavailable, blobName, containerName, type Storage } from '@mailroom/storage';
 import { JobFailure, type Job } from './handler';
-import { outputRoutines } from './routines';
+import { MeasuredOutput, reserveBlob } from './output-blob';
 
 const MAX_FILE_BYTES = 2_000_000_000;
 // It becomes a response header.
@@ -31,37 +28,24 @@ interface StoredFile {
   etag: string;
 }
 
-/** Each attempt writes under a fresh name, so none can touch bytes that another has recorded. */
 export async function storeFile(
-  { workspaceId, lease, signal }: Job,
+  job: Job,
   storage: Storage,
   kind: string,
   { content, contentType }: FileOutput,
 ): Promise<StoredFile> {
-  const blobId = (await unlessAborted(lease.call(outputRoutines.reserveFile, {}), signal))?.blobId;
-  if (!blobId) throw new LeaseLost();
-  const hash = createHash('sha256');
-  let size = 0;
-
-  async function* measured(): AsyncIterable<Buffer> {
-    for await (const chunk of isUint8Array(content) ? [content] : content) {
-      signal.throwIfAborted();
-      // A copy, since a handler may fill the same buffer again.
-      const bytes = Buffer.from(chunk);
-      size += bytes.length;
-      if (size > MAX_FILE_BYTES) throw new JobFailure('output_too_large', { permanent: true });
-      hash.update(bytes);
-      yield bytes;
-    }
-    signal.throwIfAborted();
-  }
+  const { workspaceId, signal } = job;
+  const blobId = await reserveBlob(job);
+  const measured = new MeasuredOutput(content, signal, (_, size) => {
+    if (size > MAX_FILE_BYTES) throw new JobFailure('output_too_large', { permanent: true });
+  });
 
   const container = storage.container(containerName(kind));
   const etag = await unlessAborted(
-    container.write(blobName(workspaceId, blobId), measured(), { signal }),
+    container.write(blobName(workspaceId, blobId), measured, { signal }),
     signal,
   );
   // A worker may not read its container, so it cannot ask what it has written.
   if (etag === undefined) throw new StorageUnavailable('the answer to a write was lost');
-  return { blobId, size, sha256: hash.digest('hex'), contentType, etag };
+  return { blobId, ...measured.measurements(), contentType, etag };
 }

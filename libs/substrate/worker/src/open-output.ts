@@ -1,15 +1,13 @@
+import { unlessAborted } from '@mailroom/runtime';
 import type { Storage } from '@mailroom/storage';
 import { JobFailure, SkipJob, type Job } from './handler';
 import { inputRoutines } from './input-routines';
-import { leasedRow, openBlob } from './leased-read';
+import { openBlob } from './open-blob';
 import { openText } from './open-text';
 
 /** An output that the job's kind subscribes to, through the content gate. */
 export async function openOutput(job: Job, storage: Storage, kind?: string): Promise<unknown> {
-  const row = await leasedRow(
-    job,
-    job.lease.call(inputRoutines.openOutput, { kind: kind ?? null }),
-  );
+  const row = await unlessAborted(job.lease.callOne(inputRoutines.openOutput, { kind: kind ?? null }), job.signal);
   if (!row.subscribed) {
     const detail = `The manifest does not subscribe to output.${kind ?? 'KIND'}.`;
     throw new JobFailure('not_subscribed', { permanent: true, detail });

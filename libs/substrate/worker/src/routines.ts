@@ -30,7 +30,7 @@ export const outputRoutines = {
     },
     { held: 'boolean' },
   ),
-  reserveFile: defineRoutine('reserve_file', LEASE_KEY, { blobId: 'uuid?' }),
+  reserveBlob: defineRoutine('reserve_blob', LEASE_KEY, { blobId: 'uuid?' }),
   completeWithFile: defineRoutine(
     'complete_with_file',
     {

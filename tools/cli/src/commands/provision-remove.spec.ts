@@ -67,7 +67,7 @@ test('a worker that has vanished is named, removed whole, and can come back', as
     };
   };
   const stamping = await lease('stamp');
-  const { blobId } = await stamping.worker.callOne(outputRoutines.reserveFile, stamping.key);
+  const { blobId } = await stamping.worker.callOne(outputRoutines.reserveBlob, stamping.key);
   const stamps = (credentials) =>
     new Storage(new Settings(credentials)).container('mailroom-stamp');
   await stamps(system.credentials['stamp-worker']).write(

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { isUint8Array } from 'node:util/types';
 import { wordsOf } from '@mailroom/database';
 import { LeaseLost } from '@mailroom/lease';
 import { unlessAborted } from '@mailroom/runtime';
 import { UPLOADS_CONTAINER, blobName, type Storage, type UploadLimits } from '@mailroom/storage';
 import type { ChildDocument, DocumentsOutput } from '../documents-output';
 import { JobFailure, SkipJob, type Job } from '../handler';
+import { MeasuredOutput, isWhole, reserveBlob } from '../output-blob';
 import { childName } from './child-name';
 import { Room, throwIfRefused } from './room';
 import { childRoutines } from './routines';
@@ -59,44 +59,27 @@ async function storeChildren(
 }
 
 async function storeChild(
-  { job: { workspaceId, lease, signal }, storage, limits }: Commit,
+  { job, storage, limits }: Commit,
   room: Room,
   { name: givenName, content }: ChildDocument,
 ): Promise<StoredChild> {
-  const blobId = (await lease.call(childRoutines.reserve, {}))?.blobId;
-  if (!blobId) throw new LeaseLost();
-  const hash = createHash('sha256');
-  let size = 0;
-
-  async function* measured(): AsyncIterable<Buffer> {
-    for await (const chunk of isWhole(content) ? [content] : content) {
-      signal.throwIfAborted();
-      // A copy, since a handler may fill the same buffer again.
-      const bytes = Buffer.from(chunk);
-      size += bytes.length;
-      if (size > limits.uploadBytes) {
-        const limit = limits.uploadBytes.toLocaleString('en');
-        throw new SkipJob(
-          'too_large',
-          `A document is over the limit of ${limit} bytes for an upload.`,
-        );
-      }
-      await room.take({ bytes: bytes.length });
-      hash.update(bytes);
-      yield bytes;
+  const { workspaceId, signal } = job;
+  const blobId = await reserveBlob(job);
+  const measured = new MeasuredOutput(content, signal, async (bytes, size) => {
+    if (size > limits.uploadBytes) {
+      const limit = limits.uploadBytes.toLocaleString('en');
+      throw new SkipJob('too_large', `A document is over the limit of ${limit} bytes for an upload.`);
     }
-  }
+    await room.take({ bytes });
+  });
 
   await storage
     .container(UPLOADS_CONTAINER)
-    .create(blobName(workspaceId, blobId), measured(), { signal });
+    .create(blobName(workspaceId, blobId), measured, { signal });
   const name = childName(givenName);
   const nameSha256 = createHash('sha256').update(name).digest('hex');
-  return { blobId, name, nameSha256, words: wordsOf(name), size, sha256: hash.digest('hex') };
+  return { blobId, name, nameSha256, words: wordsOf(name), ...measured.measurements() };
 }
-
-const isWhole = (content: unknown): content is string | Uint8Array =>
-  typeof content === 'string' || isUint8Array(content);
 
 function checkShape(document: unknown): void {
   const { name, content } = Object(document) as Record<string, unknown>;

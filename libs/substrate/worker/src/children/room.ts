@@ -1,5 +1,4 @@
 import type { RowOf } from '@mailroom/database';
-import { LeaseLost } from '@mailroom/lease';
 import { unlessAborted } from '@mailroom/runtime';
 import type { UploadLimits } from '@mailroom/storage';
 import { DeferJob } from '../defer-job';
@@ -28,10 +27,9 @@ export class Room {
 
     const { storedBytes, backlog } = this.limits;
     const answer = await unlessAborted(
-      this.job.lease.call(childRoutines.measureRoom, { documents, bytes, storedBytes, backlog }),
+      this.job.lease.callOne(childRoutines.measureRoom, { documents, bytes, storedBytes, backlog }),
       this.job.signal,
     );
-    if (answer === undefined) throw new LeaseLost();
     throwIfRefused(answer);
     this.free = answer;
   }

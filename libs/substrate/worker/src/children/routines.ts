@@ -10,7 +10,6 @@ export const childRoutines = {
     { ...LEASE_KEY, documents: 'integer', bytes: 'bigint', ...DEFAULT_LIMITS },
     { ...REFUSAL, freeDocuments: 'integer', freeBytes: 'bigint' },
   ),
-  reserve: defineRoutine('reserve_child', LEASE_KEY, { blobId: 'uuid?' }),
   complete: defineRoutine(
     'complete_with_documents',
     { ...LEASE_KEY, children: 'json', ...DEFAULT_LIMITS, handlerRevision: 'integer' },
