@@ -48,12 +48,7 @@ BEGIN
       LOWER(CAST(d.parent_id AS nvarchar(36))) AS parentId, d.name, d.classification, d.tags, d.fields,
       LOWER(CAST(g.id AS nvarchar(36))) AS versionId, g.number, g.origin, g.size, g.sha256,
       g.content_type AS contentType, LOWER(CAST(g.job_id AS nvarchar(36))) AS jobId,
-      -- A scan that passed bytes which another has refused is never announced as clean.
-      CASE WHEN g.security_status <> 'clean' OR g.gate = 'open' THEN g.security_status
-        WHEN g.gate_reason = 'malware_found' THEN N'malicious'
-        WHEN g.gate_reason IN ('type_not_allowed', 'active_content') THEN N'rejected'
-        ELSE N'unscannable' END AS securityStatus,
-      CASE g.security_status WHEN 'clean' THEN g.gate_reason ELSE g.reason END AS reason, g.signature,
+      g.security_status AS securityStatus, g.reason, g.signature,
       mailroom.iso_time(g.scanned_at) AS scannedAt, g.engine_name AS engineName,
       g.engine_version AS engineVersion, g.signature_version AS signatureVersion, g.gate,
       CAST(IIF(EXISTS (
@@ -89,7 +84,7 @@ BEGIN
             WHERE r.document_id = d.id AND r.version_id = g.id AND r.fact = @p_fact
               AND r.automation_id = a.id AND r.fact_id <> @p_fact_id) AS earlierRuns
         FROM @rules a ORDER BY a.is_platform DESC, a.created_at, a.id FOR JSON PATH) AS rules
-    FROM mailroom.gated_version g JOIN mailroom.document_summary d ON d.id = g.document_id
+    FROM mailroom.announced_version g JOIN mailroom.document_summary d ON d.id = g.document_id
     LEFT JOIN mailroom.job_output o ON o.blob_id = g.blob_id AND o.while_blocked = 0
       AND @p_fact = CONCAT(IIF(o.skip_reason IS NULL, 'output.', 'output_unavailable.'), o.kind)
     WHERE g.id = @p_version_id

@@ -31,16 +31,11 @@ BEGIN
       g.origin AS [data.version.origin], g.size AS [data.version.size],
       g.sha256 AS [data.version.sha256], g.content_type AS [data.version.contentType],
       LOWER(CAST(g.job_id AS nvarchar(36))) AS [data.version.jobId],
-      -- A scan that passed bytes which another has refused is never announced as clean.
-      CASE WHEN g.security_status <> 'clean' OR g.gate = 'open' THEN g.security_status
-        WHEN g.gate_reason = 'malware_found' THEN N'malicious'
-        WHEN g.gate_reason IN ('type_not_allowed', 'active_content') THEN N'rejected'
-        ELSE N'unscannable' END AS [data.version.securityStatus],
-      CASE g.security_status WHEN 'clean' THEN g.gate_reason ELSE g.reason END AS [data.version.reason],
+      g.security_status AS [data.version.securityStatus], g.reason AS [data.version.reason],
       g.signature AS [data.version.signature],
       mailroom.iso_time(g.scanned_at) AS [data.version.scannedAt],
       JSON_QUERY(@engine) AS [data.version.engine]
-    FROM mailroom.gated_version g JOIN mailroom.document_summary d ON d.id = g.document_id
+    FROM mailroom.announced_version g JOIN mailroom.document_summary d ON d.id = g.document_id
     WHERE g.id = @version_id
     FOR JSON PATH, INCLUDE_NULL_VALUES, WITHOUT_ARRAY_WRAPPER);
 

@@ -20,12 +20,7 @@ BEGIN
       d.parent_id AS "parentId", d.name, d.classification, d.tags, d.fields,
       g.id AS "versionId", g.number, g.origin, g.size, g.sha256, g.content_type AS "contentType",
       g.job_id AS "jobId",
-      -- A scan that passed bytes which another has refused is never announced as clean.
-      CASE WHEN g.security_status <> 'clean' OR g.gate = 'open' THEN g.security_status
-        WHEN g.gate_reason = 'malware_found' THEN 'malicious'
-        WHEN g.gate_reason IN ('type_not_allowed', 'active_content') THEN 'rejected'
-        ELSE 'unscannable' END AS "securityStatus",
-      CASE g.security_status WHEN 'clean' THEN g.gate_reason ELSE g.reason END AS reason, g.signature,
+      g.security_status AS "securityStatus", g.reason, g.signature,
       g.scanned_at AS "scannedAt", g.engine_name AS "engineName",
       g.engine_version AS "engineVersion", g.signature_version AS "signatureVersion", g.gate,
       EXISTS (
@@ -67,7 +62,7 @@ BEGIN
         LEFT JOIN automation_run r ON r.document_id = d.id AND r.version_id = g.id
           AND r.fact = p_fact AND r.automation_id = u.id
         GROUP BY u.id, u.revision, u.conditions, u.steps, u.is_platform, u.created_at) a) AS rules
-    FROM gated_version g JOIN document_summary d ON d.id = g.document_id
+    FROM announced_version g JOIN document_summary d ON d.id = g.document_id
     LEFT JOIN job_output o ON o.blob_id = g.blob_id AND NOT o.while_blocked
       AND p_fact = CASE WHEN o.skip_reason IS NULL THEN 'output.' ELSE 'output_unavailable.' END || o.kind
     WHERE g.id = p_version_id) subject);

@@ -13,19 +13,14 @@ BEGIN
   END IF;
 
   SELECT row_to_json(body) INTO v_body
-  FROM gated_version g JOIN document_summary d ON d.id = g.document_id
+  FROM announced_version g JOIN document_summary d ON d.id = g.document_id
   LEFT JOIN LATERAL (
     SELECT g.engine_name AS name, g.engine_version AS version,
       g.signature_version AS "signatureVersion") engine ON g.engine_name IS NOT NULL,
   LATERAL (
     SELECT g.id, g.number, g.origin, g.size, g.sha256, g.content_type AS "contentType",
       g.job_id AS "jobId",
-      -- A scan that passed bytes which another has refused is never announced as clean.
-      CASE WHEN g.security_status <> 'clean' OR g.gate = 'open' THEN g.security_status
-        WHEN g.gate_reason = 'malware_found' THEN 'malicious'
-        WHEN g.gate_reason IN ('type_not_allowed', 'active_content') THEN 'rejected'
-        ELSE 'unscannable' END AS "securityStatus",
-      CASE g.security_status WHEN 'clean' THEN g.gate_reason ELSE g.reason END AS reason, g.signature,
+      g.security_status AS "securityStatus", g.reason, g.signature,
       to_char(g.scanned_at AT TIME ZONE 'UTC', c_iso_8601) AS "scannedAt", engine) shown,
   LATERAL (
     SELECT d.workspace_id AS "workspaceId", d.id AS "documentId", d.external_id AS "externalId",
