@@ -6,7 +6,7 @@ import {
   findDocument,
   findEarlierUpload,
   requestRescan,
-  type Admission,
+  type Acceptance,
 } from '@mailroom/documents';
 import { Log } from '@mailroom/runtime';
 import { Storage } from '@mailroom/storage';
@@ -35,7 +35,7 @@ import {
 
 const FILE_BODY = fileBody({ metadata: { $ref: getSchemaPath(UploadMetadata) } });
 
-function ApiAdmission(requestBody?: typeof FILE_BODY): MethodDecorator {
+function ApiAcceptance(requestBody?: typeof FILE_BODY): MethodDecorator {
   return applyDecorators(
     ApiOperation({ requestBody }),
     ApiIdempotencyKey(),
@@ -59,7 +59,7 @@ export class UploadsController {
 
   @Post()
   @OpenTo('member', 'Upload a document')
-  @ApiAdmission(FILE_BODY)
+  @ApiAcceptance(FILE_BODY)
   uploadDocument(
     @KeyHolder() caller: Caller,
     @Query() query: UploadQuery,
@@ -70,7 +70,7 @@ export class UploadsController {
 
   @Post(':id/versions')
   @OpenTo('member', 'Upload a new version')
-  @ApiAdmission(FILE_BODY)
+  @ApiAcceptance(FILE_BODY)
   async uploadVersion(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) id: string,
@@ -85,7 +85,7 @@ export class UploadsController {
 
   @Post(':id/rescan')
   @OpenTo('admin', 'Scan the same bytes again, as a new version')
-  @ApiAdmission()
+  @ApiAcceptance()
   async rescanDocument(
     @KeyHolder() caller: Caller,
     @Param('id', IdPipe) id: string,
@@ -122,23 +122,23 @@ export class UploadsController {
 
   private async answer(
     { workspaceId }: Caller,
-    admission: Admission,
+    acceptance: Acceptance,
     query: WaitQuery,
     response: Response,
   ): Promise<void> {
-    switch (admission.outcome) {
+    switch (acceptance.outcome) {
       case 'not_found':
         throw notFound('document');
       case 'suspended':
       case 'deleted':
-        throw workspaceInactive(admission.outcome);
+        throw workspaceInactive(acceptance.outcome);
       case 'found_malicious':
         throw contentBlocked('malware_found');
       case 'key_reused':
         throw keyReused();
       case 'accepted':
       case 'replayed': {
-        const { outcome, documentId: id, jobId } = admission;
+        const { outcome, documentId: id, jobId } = acceptance;
         const correlationId = correlationIdOf(response);
         this.log.info({ correlationId, workspaceId, documentId: id, jobId }, `version ${outcome}`);
         const document = await this.verdicts.read(

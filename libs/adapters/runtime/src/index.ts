@@ -19,11 +19,6 @@ export { EXIT_MISCONFIGURED, runProcess, type ProcessContext, type Stop } from '
 export { SECRET_REREAD_MS, Settings, type Environment } from './settings';
 export { Tracer } from './tracer';
 export { normalized } from './unicode';
-export {
-  WakeSignal,
-  HINT_GAP_MS,
-  HINT_RECHECK_MS,
-  pause,
-  unlessAborted,
-  untilTick,
-} from './waiting';
+export { uuidOf } from './uuid';
+export { pause, unlessAborted, untilTick } from './waiting';
+export { HINT_GAP_MS, HINT_RECHECK_MS, WakeSignal } from './wake-signal';

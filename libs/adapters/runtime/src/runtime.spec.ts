@@ -6,7 +6,8 @@ import fc from 'fast-check';
 import { backoffMs } from './backoff';
 import { describeError, stackFrames } from './errors';
 import { Settings } from './settings';
-import { WakeSignal, untilTick } from './waiting';
+import { untilTick } from './waiting';
+import { WakeSignal } from './wake-signal';
 
 describe('settings', () => {
   const RULE = { default: 5, min: 1, max: 10 };

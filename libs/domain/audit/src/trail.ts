@@ -1,6 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Database, Page, PageRequest } from '@mailroom/database';
-import { logUnlessOutage, pause, type Log } from '@mailroom/runtime';
+import { logUnlessOutage, pause, uuidOf, type Log } from '@mailroom/runtime';
 import { actorOf, type Actor } from './actor';
 import { auditRoutines, type TrailRow } from './routines';
 
@@ -81,10 +80,7 @@ function eventOf(workspaceId: string, row: TrailRow): AuditEvent {
   return {
     place,
     // The table's own ids would tell how busy other workspaces are, and a restore draws them again.
-    id: createHash('sha256')
-      .update(`${workspaceId} ${at.getTime()} ${row.eventId}`)
-      .digest('hex')
-      .replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5'),
+    id: uuidOf(`${workspaceId} ${at.getTime()} ${row.eventId}`),
     at,
     action,
     documentId,

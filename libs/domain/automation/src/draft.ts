@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import {
   MAX_FIELDS_BYTES,
@@ -9,6 +8,7 @@ import {
   nameValidator,
   type Fields,
 } from '@mailroom/documents';
+import { uuidOf } from '@mailroom/runtime';
 import { dependsOnEdit, unmetConditions } from './conditions';
 import { deliveryBody, type RuleEvent } from './delivery-body';
 import type { DueRule, Subject, Labels } from './subject';
@@ -209,9 +209,3 @@ export class Draft {
 
 const isTooLarge = (fields: Fields): boolean =>
   Buffer.byteLength(JSON.stringify(fields)) > MAX_FIELDS_BYTES;
-
-/** A UUID of version 8, which RFC 9562 leaves for such uses. */
-function uuidOf(name: string): string {
-  const hex = createHash('sha256').update(name).digest('hex');
-  return hex.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
-}

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { mergePatch } from './edit';
+import { mergePatch } from './fields';
 
 it.each([
   [{ a: 'b' }, { b: 'c' }, { a: 'b', b: 'c' }],

@@ -1,4 +1,5 @@
 import { wordsOf, type Database } from '@mailroom/database';
+import { MAX_FIELDS_BYTES, mergePatch } from './fields';
 import { findDocument } from './reads';
 import { documentRoutines } from './routines';
 import {
@@ -10,7 +11,6 @@ import {
   type Fields,
 } from './rows';
 
-export const MAX_FIELDS_BYTES = 32 * 1024;
 export const MAX_TAGS = 100;
 // Each lost race means that another edit was stored, so this many in a row is a flood.
 const MAX_RACES = 100;
@@ -88,19 +88,4 @@ export async function editDocument(
     return { outcome: 'done', document: edited };
   }
   return { outcome: 'contended' };
-}
-
-export function mergePatch(target: unknown, patch: unknown): unknown {
-  if (!isObject(patch)) return patch;
-  // A Map, so that a field named __proto__ is a field like any other.
-  const merged = new Map(isObject(target) ? Object.entries(target) : []);
-  for (const [name, value] of Object.entries(patch)) {
-    if (value === null) merged.delete(name);
-    else merged.set(name, mergePatch(merged.get(name), value));
-  }
-  return Object.fromEntries(merged);
-}
-
-export function isObject(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

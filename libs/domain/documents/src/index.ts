@@ -1,20 +1,15 @@
 export { keepSchedulingRescans, scheduleRescans } from './automatic-rescans';
 export { passGate, type Download, type GateAnswer, type OpenContent } from './content-gate';
 export { deletionRoutines } from './deletion';
-export {
-  MAX_FIELDS_BYTES,
-  MAX_TAGS,
-  editDocument,
-  isObject,
-  mergePatch,
-  type DocumentPatch,
-} from './edit';
+export type { UploadDetails } from './details';
+export { MAX_TAGS, editDocument, type DocumentPatch } from './edit';
+export { MAX_FIELDS_BYTES, isObject, mergePatch } from './fields';
 export {
   acceptUpload,
   findEarlierUpload,
   requestRescan,
   uploadKeyHash,
-  type Admission,
+  type Acceptance,
   type RequestIdentity,
   type Upload,
 } from './intake';
@@ -38,7 +33,7 @@ export { searchRoutines } from './search/routines';
 export { readText } from './text';
 export { BLOBS_DISCARDED, keepSchedulingSweeps, sweepRoutines } from './sweeps';
 export * from './upload-policy';
-export { finishResumableUpload, type ResumableDetails } from './uploads/resumable/finish';
+export { finishResumableUpload } from './uploads/resumable/finish';
 export { openResumableUpload } from './uploads/resumable/open';
 export {
   LONGEST_RESUMABLE_SECONDS,

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { wordsOf, type Database, type RowOf } from '@mailroom/database';
+import type { Database, RowOf } from '@mailroom/database';
 import type { Storage } from '@mailroom/storage';
+import { detailValues, type UploadDetails } from './details';
 import { documentRoutines } from './routines';
-import type { DocumentKey, Fields } from './rows';
+import type { DocumentKey } from './rows';
 import { MeasuredContent } from './uploads/measured-content';
 import { UploadReservations } from './uploads/reservations';
 import { storeUpload } from './uploads/store-upload';
@@ -15,20 +16,15 @@ export interface RequestIdentity {
 
 interface UploadTarget extends RequestIdentity {
   workspaceId: string;
-  /** Null for a new document, which must have a name. */
   documentId: string | null;
 }
 
-export interface Upload extends UploadTarget {
-  name: string | null;
-  externalId?: string | null;
-  tags?: string[] | null;
-  fields?: Fields | null;
+export interface Upload extends UploadTarget, UploadDetails {
   /** Must throw, rather than end, unless the whole request arrived intact. */
   content: AsyncIterable<Buffer>;
 }
 
-export type Admission =
+export type Acceptance =
   | { outcome: 'accepted' | 'replayed'; documentId: string; jobId: string | null }
   | { outcome: 'key_reused' | 'found_malicious' | 'not_found' | 'suspended' | 'deleted' };
 
@@ -38,8 +34,8 @@ export async function acceptUpload(
   storage: Storage,
   upload: Upload,
   reservations = new UploadReservations(database),
-): Promise<Admission> {
-  const { workspaceId, documentId, name, correlationId } = upload;
+): Promise<Acceptance> {
+  const { workspaceId, correlationId } = upload;
   const keyHash = uploadKeyHash(upload);
 
   const earlier = await findEarlierUpload(database, upload);
@@ -55,15 +51,10 @@ export async function acceptUpload(
   if (stored === undefined) return { outcome: 'deleted' };
   const row = await database.callOne(documentRoutines.acceptUpload, {
     workspaceId,
-    documentId,
-    name,
     keyHash,
     correlationId,
     ...stored,
-    words: wordsOf(name ?? ''),
-    externalId: upload.externalId ?? null,
-    tags: upload.tags ?? null,
-    fields: upload.fields ? JSON.stringify(upload.fields) : null,
+    ...detailValues(upload),
   });
   if (row.outcome === 'expired') throw leaseExpired();
   if (row.outcome !== 'accepted' && row.outcome !== 'replayed') return { outcome: row.outcome };
@@ -86,7 +77,7 @@ export async function requestRescan(
   database: Database,
   { workspaceId, id: documentId }: DocumentKey,
   request: RequestIdentity,
-): Promise<Admission> {
+): Promise<Acceptance> {
   const { outcome, jobId } = await database.callOne(documentRoutines.rescan, {
     workspaceId,
     documentId,

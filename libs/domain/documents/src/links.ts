@@ -44,7 +44,7 @@ interface LinkedUpload {
   content: AsyncIterable<Buffer>;
 }
 
-type LinkedAdmission =
+type LinkedAcceptance =
   | ({ outcome: 'accepted'; jobId: string | null } & Measurements)
   | { outcome: (typeof REFUSALS)[number] };
 
@@ -54,7 +54,7 @@ export async function acceptLinkedUpload(
   storage: Storage,
   upload: LinkedUpload,
   reservations = new UploadReservations(database),
-): Promise<LinkedAdmission> {
+): Promise<LinkedAcceptance> {
   const stored = await storeUpload(database, storage, reservations, upload);
   if (stored === undefined) return { outcome: 'deleted' };
   const values = { ...upload, ...stored, words: wordsOf(upload.name) };

@@ -1,4 +1,5 @@
 import { batched, defineRoutine } from '@mailroom/database';
+import { UPLOAD_DETAILS } from './details';
 import { CLASSIFICATIONS, DOCUMENT_SUMMARY } from './rows';
 
 export const documentRoutines = {
@@ -7,12 +8,7 @@ export const documentRoutines = {
       'accept_upload',
       {
         workspaceId: 'uuid',
-        documentId: 'uuid?',
-        name: 'text?',
-        words: 'json',
-        externalId: 'text?',
-        tags: 'json?',
-        fields: 'text?',
+        ...UPLOAD_DETAILS,
         blobId: 'uuid',
         size: 'bigint',
         sha256: 'text',

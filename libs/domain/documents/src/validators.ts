@@ -1,5 +1,5 @@
 import { normalized } from '@mailroom/runtime';
-import { MAX_FIELDS_BYTES, isObject } from './edit';
+import { MAX_FIELDS_BYTES, isObject } from './fields';
 
 /** Says what is wrong with a value, worded to follow its name, or nothing if it is fine. */
 type Validator = (value: unknown) => string | undefined;

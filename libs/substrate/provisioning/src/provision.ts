@@ -1,57 +1,32 @@
 import { requireSchema, type Database } from '@mailroom/database';
 import { listJobKinds } from '@mailroom/startup';
-import {
-  checkCapabilityNames,
-  grantedCapabilities,
-  storageScopesOf,
-  subscriptionsOf,
-  withCapabilities,
-  workerRole,
-  type Manifest,
-} from '@mailroom/manifest';
+import { checkCapabilityNames, grantedCapabilities, storageScopesOf, withCapabilities, type Manifest } from '@mailroom/manifest';
 import { ConfigurationError, Settings } from '@mailroom/runtime';
-import {
-  StorageAccount,
-  identityKind,
-  queueName,
-  storageIdentity,
-  type IdentityKind,
-} from '@mailroom/storage';
+import { StorageAccount, identityKind, storageIdentity, type IdentityKind } from '@mailroom/storage';
 import {
   provisionDatabaseAccess,
   settleIdentities,
   type DatabaseIdentities,
 } from './database-access';
 import { provisionKeys, type KeyOptions } from './keys';
+import { checkKinds, registerKinds, type KindOptions } from './kinds';
 import { containersInUse, declares } from './leftovers';
 import { principalsOf, requireRoleControl } from './logins';
-import { refuseOutputCycles } from './output-cycles';
-import { refuseUnreadableOutputs } from './output-readers';
-import { registerJobKind } from './register-job-kind';
 import { Signatures, unsignedScopes, type SignatureOptions } from './signatures';
-
-const USUAL_ATTEMPTS = 5;
 
 /** One app's credentials, by setting name. */
 export type Credentials = Record<string, string>;
 
-export interface ProvisionOptions extends KeyOptions, Pick<SignatureOptions, 'sasLifetimeHours'> {
+export interface ProvisionOptions extends KeyOptions, KindOptions, Pick<SignatureOptions, 'sasLifetimeHours'> {
   /** Connected as the owner, by `databaseUrl`. */
   database: Database;
   databaseUrl: string;
   storageConnectionString: string;
-  manifests: Manifest[];
   /** What an earlier run gave each app. It is kept, so that running apps are not disturbed. */
   previous?: Record<string, Credentials | undefined>;
   /** Unset, each of these keeps what is stored. */
   storageIdentity?: IdentityKind;
   databaseIdentities?: DatabaseIdentities;
-  maxAttempts?: number;
-  /** By kind. It wins over `maxAttempts`. */
-  ownMaxAttempts?: Record<string, number | undefined>;
-  dispatchWindow?: number;
-  enable?: string[];
-  disable?: string[];
   /** Optional capabilities. One that is in neither list stays as `previous` has it. */
   grant?: string[];
   revoke?: string[];
@@ -92,7 +67,7 @@ export async function provision(options: ProvisionOptions): Promise<Provisioned>
   await Promise.all(resources.map((scope) => account.ensure(scope)));
   const signatures = new Signatures(account, options);
   if (identity === 'none' && resources[0]) await signatures.tryOn(resources[0]);
-  await registerKinds(options);
+  await registerKinds(database, options);
   const kinds = await database.call(listJobKinds, {});
   const kindNames = kinds.map(({ kind }) => kind);
 
@@ -153,60 +128,4 @@ function checkCapabilities({ manifests, grant = [], revoke = [] }: ProvisionOpti
 
 function keptIdentity({ previous = {} }: ProvisionOptions): IdentityKind {
   return identityKind(new Settings(Object.values(previous).find(Boolean) ?? {})) ?? 'none';
-}
-
-function checkKinds({ manifests, enable = [], disable = [] }: ProvisionOptions): void {
-  const kinds = manifests.flatMap((manifest) => manifest.kinds.map(({ kind }) => kind));
-  const shared = kinds.find((kind, index) => kinds.indexOf(kind) !== index);
-  if (shared) throw new ConfigurationError(`Two manifests declare the job kind ${shared}.`);
-
-  const extractors = manifests.flatMap((app) =>
-    app.kinds.filter(({ output }) => output === 'text'),
-  );
-  if (extractors.length > 1) {
-    const names = extractors.map(({ kind }) => kind).join(' and ');
-    throw new ConfigurationError(`A version has one text, but ${names} each extract it.`);
-  }
-
-  refuseOutputCycles(manifests.flatMap((manifest) => manifest.kinds));
-  refuseUnreadableOutputs(manifests);
-
-  const unknown = [...enable, ...disable].find((kind) => !kinds.includes(kind));
-  if (unknown !== undefined) {
-    throw new ConfigurationError(
-      `No app runs the job kind ${JSON.stringify(unknown)}. The kinds are: ${kinds.join(', ')}.`,
-    );
-  }
-}
-
-async function registerKinds(options: ProvisionOptions): Promise<void> {
-  const { database, manifests, enable = [], disable = [] } = options;
-  const { administration, migrating } = database.dialect;
-
-  for (const manifest of manifests.filter(({ kinds }) => kinds.length > 0)) {
-    await database.transaction(async (query) => {
-      await migrating.lock(query);
-      await administration.ensureRole(query, workerRole(manifest));
-    });
-    for (const declared of manifest.kinds) {
-      const { kind, onAbandon, onRetry, onlyIf, output } = declared;
-      const { maxAttempts, schedule, maxRunning, maxDeferSeconds } = declared;
-      await database.call(registerJobKind, {
-        kind,
-        queue: queueName(kind),
-        roleName: workerRole(manifest),
-        onAbandon,
-        onRetry,
-        onlyIf,
-        output,
-        facts: subscriptionsOf(manifest, declared),
-        maxAttempts: maxAttempts ?? options.ownMaxAttempts?.[kind] ?? options.maxAttempts ?? null,
-        defaultAttempts: schedule?.attempts ?? USUAL_ATTEMPTS,
-        maxRunning,
-        maxDeferSeconds,
-        dispatchWindow: options.dispatchWindow ?? null,
-        state: disable.includes(kind) ? 'disabled' : enable.includes(kind) ? 'enabled' : null,
-      });
-    }
-  }
 }

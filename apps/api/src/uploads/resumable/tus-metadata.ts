@@ -1,5 +1,5 @@
 import { isUuid } from '@mailroom/database';
-import type { ResumableDetails } from '@mailroom/documents';
+import type { UploadDetails } from '@mailroom/documents';
 import { canonical, nameValidator } from '../../documents/validators';
 import { decodeBytes } from '../../http/client-text';
 import { validated } from '../../http/input';
@@ -12,7 +12,7 @@ const PAIR = /^([!-~]+)(?: +([A-Za-z\d+/]*)={0,2})?$/;
 const LABELS = ['externalId', 'tags', 'fields'];
 
 /** What Upload-Metadata says of the document. Other keys are ignored: upload widgets add their own. */
-export function detailsOf(header: string | null, link?: Links['upload']): ResumableDetails {
+export function detailsOf(header: string | null, link?: Links['upload']): UploadDetails {
   const given = parsePairs(header ?? '');
   if (link && [...LABELS, 'documentId'].some((key) => given.has(key))) throw metadataRefused();
 

@@ -1,4 +1,5 @@
 import { defineRoutine, type RowOf } from '@mailroom/database';
+import { UPLOAD_DETAILS } from '../../details';
 
 /** Azure discards staged blocks after a week. */
 export const LONGEST_RESUMABLE_SECONDS = 6 * 24 * 3600;
@@ -71,12 +72,7 @@ export const resumableRoutines = {
     'accept_resumable_upload',
     {
       ...KEY,
-      documentId: 'uuid?',
-      name: 'text?',
-      words: 'json',
-      externalId: 'text?',
-      tags: 'json?',
-      fields: 'text?',
+      ...UPLOAD_DETAILS,
       sha256: 'text',
       contentType: 'text',
       correlationId: 'uuid',
