@@ -11,11 +11,11 @@ import {
 import { ApiProperty, ApiPropertyOptional, ApiSchema, PickType } from '@nestjs/swagger';
 import { DeliveryProgressJson } from '../deliveries/delivery-json';
 import { DocumentJson } from '../documents/document-json';
+import { ANY_JSON, ID } from '../http/schemas';
 import { ConditionsBody } from './condition-inputs';
 import { TRIGGER_SCHEMA } from './rule-inputs';
-import { ANY_JSON, STEP_SCHEMA } from './step-inputs';
+import { STEP_SCHEMA } from './step-inputs';
 
-const ID = { format: 'uuid' };
 
 @ApiSchema({ name: 'Automation' })
 export class AutomationJson {

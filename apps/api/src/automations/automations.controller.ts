@@ -11,16 +11,10 @@ import {
   Query,
   Res,
 } from '@nestjs/common';
-import {
-  ApiBody,
-  ApiCreatedResponse,
-  ApiExtraModels,
-  ApiHeader,
-  ApiNoContentResponse,
-  ApiOkResponse,
-} from '@nestjs/swagger';
+import { ApiBody, ApiCreatedResponse, ApiExtraModels, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
+import { ApiIfMatch } from '../http/if-match';
 import { IdPipe, MergePatch } from '../http/input';
 import { ApiPageResponse, PageQuery, type PageJson } from '../http/paging';
 import { ApiIdempotencyKey } from '../idempotency/idempotency-key';
@@ -74,7 +68,7 @@ export class AutomationsController {
   @Patch(':id')
   @OpenTo('admin', 'Edit, disable or enable a rule, with a merge patch')
   @ApiBody({ type: RulePatchBody })
-  @ApiHeader({ name: 'If-Match', required: false, description: 'The ETag that was last read.' })
+  @ApiIfMatch()
   @ApiOkResponse({ type: AutomationJson, description: 'The rule after the edit.' })
   editAutomation(
     @KeyHolder() caller: Caller,

@@ -1,24 +1,11 @@
-import {
-  MAX_NESTED_GROUPS,
-  MAX_NESTING,
-  MAX_POINTERS,
-  groupsOf,
-  type Conditions,
-  type ValueTest,
-} from '@mailroom/automation';
-import { isObject } from '@mailroom/documents';
+import { MAX_POINTERS, type ValueTest } from '@mailroom/automation';
+import { fieldsValidator, isObject, textValidator, type Validator } from '@mailroom/documents';
 import { ApiExtraModels, ApiPropertyOptional, ApiSchema, getSchemaPath } from '@nestjs/swagger';
-import { IsBoolean, IsInt, IsObject, Min } from 'class-validator';
-import {
-  canonical,
-  canonicalTag,
-  fieldsValidator,
-  tagValidator,
-  textValidator,
-} from '../documents/validators';
-import { Follows, IfGiven, validated, type Validator } from '../http/input';
+import { IsBoolean, IsInt, Min } from 'class-validator';
+import { Follows, IfGiven } from '../http/input';
 import { Problem } from '../http/problem';
-import { ANY_JSON, pointerValidator, within } from './step-inputs';
+import { ANY_JSON } from '../http/schemas';
+import { pointerValidator } from './step-inputs';
 
 const MEDIA_TYPE = /^[\w.+*-]{1,63}\/[\w.+*-]{1,127}$/;
 const BOUND = { oneOf: [{ type: 'number' }, { type: 'string' }] };

@@ -13,7 +13,7 @@ import {
 import type { Database } from '@mailroom/database';
 import { mergePatch } from '@mailroom/documents';
 import type { Response } from 'express';
-import { ifMatch } from '../http/if-match';
+import { ifMatch, revisionMismatch } from '../http/if-match';
 import { validated, type MergePatch } from '../http/input';
 import { closeSignalOf } from '../http/observe-requests';
 import { BY_CREATION, pageOf, type PageJson, type PageQuery } from '../http/paging';
@@ -65,12 +65,7 @@ export class RuleBook {
 
   async edit(id: string, patch: MergePatch, response: Response): Promise<AutomationJson> {
     const stored = await this.find(id);
-    if (!ifMatch(response.req)(stored.revision)) {
-      throw new Problem(
-        'revision_mismatch',
-        'The rule has changed since that ETag. Read it again.',
-      );
-    }
+    if (!ifMatch(response.req)(stored.revision)) throw revisionMismatch('rule');
     const before = ruleOf(stored);
     const after = parseRule(
       validated(RuleBody, mergePatch(before, patch.changes) as object, 'A rule'),

@@ -6,7 +6,7 @@ import {
   type Rule,
   type Trigger,
 } from '@mailroom/automation';
-import { isObject } from '@mailroom/documents';
+import { canonical, isObject, textValidator } from '@mailroom/documents';
 import {
   ApiProperty,
   ApiPropertyOptional,
@@ -16,10 +16,9 @@ import {
   getSchemaPath,
 } from '@nestjs/swagger';
 import { IsBoolean, IsObject, IsOptional } from 'class-validator';
-import { canonical, textValidator } from '../documents/validators';
-import { Follows, IfGiven, IsId } from '../http/input';
+import { Follows, IfGiven, IsId, within } from '../http/input';
 import { ConditionsBody, parseConditions } from './condition-inputs';
-import { STEP_SCHEMA, parseStep, within } from './step-inputs';
+import { STEP_SCHEMA, parseStep } from './step-inputs';
 
 const TRIGGERS = [...VERSION_TRIGGERS, 'output.KIND', 'output_unavailable.KIND'].join(', ');
 export const TRIGGER_SCHEMA = { type: String, description: `One of ${TRIGGERS}.` };

@@ -1,28 +1,12 @@
 import { isPointer, templateFlaw, type Step } from '@mailroom/automation';
-import { CLASSIFICATIONS, isObject, type Classification } from '@mailroom/documents';
+import { CLASSIFICATIONS, canonical, fieldsValidator, isObject, textValidator, type Classification, type Validator } from '@mailroom/documents';
 import type { Type } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional, ApiSchema, getSchemaPath } from '@nestjs/swagger';
 import { Allow, IsIn } from 'class-validator';
-import {
-  canonical,
-  canonicalTag,
-  fieldsValidator,
-  tagValidator,
-  textValidator,
-} from '../documents/validators';
-import { Follows, IfGiven, IsId, validated, type Validator } from '../http/input';
+import { canonicalTag, tagValidator } from '../documents/validators';
+import { Follows, IfGiven, IsId, validated, within } from '../http/input';
 import { Problem } from '../http/problem';
-
-export const ANY_JSON = {
-  nullable: true,
-  oneOf: [
-    { type: 'string' },
-    { type: 'number' },
-    { type: 'boolean' },
-    { type: 'array', items: {} },
-    { type: 'object', additionalProperties: true },
-  ],
-};
+import { ANY_JSON } from '../http/schemas';
 
 export const pointerValidator: Validator = (value) =>
   typeof value === 'string' && value.length <= 255 && isPointer(value)
@@ -158,22 +142,4 @@ export function parseStep(given: unknown, index: number): Step {
     const types = [...STEP_TYPES.keys()].join(', ');
     throw new Problem('invalid_request', `a step is an object whose type is one of ${types}.`);
   });
-}
-
-/** Says in which part of a body the problem lies. */
-export function within<Result>(place: string, parse: () => Result): Result {
-  try {
-    return parse();
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    const inner = error.errors.map(({ field, message }) => ({
-      field: `${place}.${field}`,
-      message,
-    }));
-    const errors =
-      inner.length > 0
-        ? inner
-        : [{ field: place, message: `is not valid: ${error.detail.replace(/\.$/, '')}` }];
-    throw new Problem(error.code, `${place}: ${error.detail}`, undefined, errors);
-  }
 }

@@ -1,17 +1,16 @@
 import { Database } from '@mailroom/database';
-import { deliveryRoutines, listDeliveries } from '@mailroom/deliveries';
-import { Log } from '@mailroom/runtime';
+import { listDeliveries } from '@mailroom/deliveries';
 import { Body, Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
-import { IdPipe } from '../http/input';
-import { correlationIdOf } from '../http/observe-requests';
+import { IdFilter, IdPipe } from '../http/input';
 import { ApiPageResponse, BY_CREATION, pageOf, type PageJson } from '../http/paging';
+import { notFound, type Problem } from '../http/problem';
 import { ApiIdempotencyKey } from '../idempotency/idempotency-key';
-import { KeyedRequests } from '../idempotency/keyed-requests';
-import { DecisionBody, DeliveryQuery, IdFilter, notResolvable } from './delivery-inputs';
+import { DecisionBody, DeliveryQuery } from './delivery-inputs';
 import { DeliveryJson, deliveryJson } from './delivery-json';
+import { DeliveryResolver } from './delivery-resolver';
 import { readDelivery } from './read-delivery';
 
 class DeliveryListQuery extends DeliveryQuery {
@@ -23,8 +22,7 @@ class DeliveryListQuery extends DeliveryQuery {
 export class DeliveriesController {
   constructor(
     private readonly database: Database,
-    private readonly keyed: KeyedRequests,
-    private readonly log: Log,
+    private readonly resolver: DeliveryResolver,
   ) {}
 
   @Get()
@@ -60,17 +58,13 @@ export class DeliveriesController {
     @Body() body: DecisionBody,
     @Res({ passthrough: true }) response: Response,
   ): Promise<DeliveryJson> {
-    // The routine would resolve the platform's deliveries too. This read does not find them.
-    await readDelivery(this.database, caller, deliveryId);
-    const key = { workspaceId: caller.workspaceId, deliveryId };
-    const decided = { ...key, decision: body.outcome, correlationId: correlationIdOf(response) };
     const read = (): Promise<DeliveryJson> => readDelivery(this.database, caller, deliveryId);
-    await this.keyed.once(response, async () => {
-      const { outcome } = await this.database.callOne(deliveryRoutines.resolve, decided);
-      if (outcome !== 'resolved') throw notResolvable(outcome, (await read()).status);
-      this.log.info({ ...decided, by: caller.principal }, 'delivery resolved');
-      return key;
-    });
-    return read();
+    // The routine would resolve the platform's deliveries too. This read does not find them.
+    await read();
+    const { workspaceId, principal: by } = caller;
+    const resolution = { workspaceId, deliveryId, decision: body.outcome, by, missing };
+    return this.resolver.resolve(resolution, response, read);
   }
 }
+
+const missing = (): Problem => notFound('delivery');

@@ -4,6 +4,7 @@ import { Module } from '@nestjs/common';
 import { BodyLimits } from '../http/body-limits';
 import { ChecksController } from './checks.controller';
 import { DeliveriesController } from './deliveries.controller';
+import { DeliveryResolver } from './delivery-resolver';
 import { DestinationsController } from './destinations.controller';
 import { InboundController } from './inbound.controller';
 import { SignatureVerifier } from './signature-verifier';
@@ -11,6 +12,7 @@ import { SignatureVerifier } from './signature-verifier';
 @Module({
   controllers: [DestinationsController, DeliveriesController, ChecksController, InboundController],
   providers: [
+    DeliveryResolver,
     SignatureVerifier,
     BodyLimits,
     ...[AddressGuard, SecretBox].map((type) => ({
@@ -19,6 +21,6 @@ import { SignatureVerifier } from './signature-verifier';
       inject: [Settings],
     })),
   ],
-  exports: [BodyLimits, AddressGuard, SecretBox, SignatureVerifier],
+  exports: [BodyLimits, AddressGuard, DeliveryResolver, SecretBox, SignatureVerifier],
 })
 export class DeliveriesModule {}

@@ -8,10 +8,8 @@ import {
 } from '@mailroom/deliveries';
 import { accountOfDelivery } from '@mailroom/job-truth';
 import { ApiProperty, ApiSchema } from '@nestjs/swagger';
+import { ID, TEXT_OR_NULL, TIME_OR_NULL } from '../http/schemas';
 
-const ID = { format: 'uuid' };
-const TEXT_OR_NULL = { type: String, nullable: true };
-const TIME_OR_NULL = { type: Date, nullable: true };
 
 @ApiSchema({ name: 'BackgroundCheck' })
 class BackgroundCheckJson {

@@ -5,11 +5,11 @@ import {
   type AddressGuard,
   type Destination,
 } from '@mailroom/deliveries';
+import { canonical, textValidator, type Validator } from '@mailroom/documents';
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsBoolean, IsIn, IsOptional } from 'class-validator';
-import { canonical, textValidator } from '../documents/validators';
-import { Follows, IfGiven, type Validator } from '../http/input';
+import { Follows, IfGiven } from '../http/input';
 import { Problem, invalidField } from '../http/problem';
 
 const MAX_URL_LENGTH = 2000;

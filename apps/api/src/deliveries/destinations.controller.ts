@@ -24,15 +24,10 @@ import {
   Req,
   Res,
 } from '@nestjs/common';
-import {
-  ApiCreatedResponse,
-  ApiHeader,
-  ApiNoContentResponse,
-  ApiOkResponse,
-} from '@nestjs/swagger';
+import { ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
-import { ifMatch } from '../http/if-match';
+import { ApiIfMatch, ifMatch, revisionMismatch } from '../http/if-match';
 import { IdPipe } from '../http/input';
 import { ApiPageResponse, BY_CREATION, PageQuery, pageOf, type PageJson } from '../http/paging';
 import { Problem, notFound } from '../http/problem';
@@ -124,7 +119,7 @@ export class DestinationsController {
   @Patch(':id')
   @OpenTo('admin', 'Edit a destination, or replace its secret')
   @ApiIdempotencyKey()
-  @ApiHeader({ name: 'If-Match', required: false, description: 'The ETag that was last read.' })
+  @ApiIfMatch()
   @ApiOkResponse({ type: DestinationJson, description: 'The destination after the edit.' })
   async editDestination(
     @KeyHolder() caller: Caller,
@@ -168,12 +163,7 @@ export class DestinationsController {
   ): Promise<{ secret?: string }> {
     const before = await findDestination(this.database, caller.workspaceId, id);
     if (before === null) throw notFound('destination');
-    if (!ifMatch(request)(before.revision)) {
-      throw new Problem(
-        'revision_mismatch',
-        'The destination has changed since that ETag. Read it again.',
-      );
-    }
+    if (!ifMatch(request)(before.revision)) throw revisionMismatch('destination');
     const after = { ...before, ...applyFields(before.type, before, patch) };
     checkAddresses(this.guard, patch);
 

@@ -1,7 +1,7 @@
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { TRIGGER_SCHEMA } from '../automations/rule-inputs';
-import { ANY_JSON } from '../automations/step-inputs';
 import { VersionJson } from '../documents/document-json';
+import { ANY_JSON } from '../http/schemas';
 
 @ApiSchema({ name: 'WebhookData' })
 class WebhookDataJson {

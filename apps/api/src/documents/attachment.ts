@@ -1,14 +1,11 @@
-import { once } from 'node:events';
 import type { Download } from '@mailroom/documents';
 import type { ReadOptions, Storage } from '@mailroom/storage';
 import contentDisposition from 'content-disposition';
 import type { Response } from 'express';
 import { recordDownload } from '../audit/downloads';
 import { ifMatch } from '../http/if-match';
-import { closeSignalOf } from '../http/observe-requests';
 import { Problem } from '../http/problem';
-
-export const STALLED_CLIENT_MS = 120_000;
+import { sendChunks, whileConnected } from '../http/send-chunks';
 
 interface Disposition {
   type: 'attachment' | 'inline';
@@ -41,8 +38,7 @@ export async function sendBytes(
     throw new Problem('content_changed', 'The content is no longer that of this ETag.');
   }
   const range = requestedRange(response, size, etag);
-  const signal = closeSignalOf(response);
-  try {
+  await whileConnected(response, async (signal) => {
     const blob = await content.read(storage, { range, signal });
     await recordDownload(response, range !== undefined);
     if (range) {
@@ -50,7 +46,6 @@ export async function sendBytes(
       response.status(206).setHeader('Content-Range', `bytes ${range.offset}-${last}/${size}`);
     }
     response
-      .setTimeout(STALLED_CLIENT_MS)
       .setHeader('Content-Type', contentType)
       .setHeader('Content-Length', blob.size)
       .setHeader('Content-Disposition', dispositionHeader(type, content.name))
@@ -59,16 +54,9 @@ export async function sendBytes(
       .setHeader('ETag', etag)
       .flushHeaders();
 
-    if (response.req.method !== 'HEAD') {
-      for await (const chunk of blob.chunks) {
-        if (!response.write(chunk)) await once(response, 'drain', { signal });
-      }
-    }
-    response.end();
-  } catch (error) {
-    // A client that has left needs no answer.
-    if (!signal.aborted) throw error;
-  }
+    if (response.req.method === 'HEAD') response.end();
+    else await sendChunks(response, blob.chunks);
+  });
 }
 
 /** RFC 6266, with a plain ASCII name for clients that cannot read the full one. */

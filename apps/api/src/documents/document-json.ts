@@ -11,8 +11,8 @@ import {
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { notFound } from '../http/problem';
+import { TEXT_OR_NULL } from '../http/schemas';
 
-const TEXT_OR_NULL = { type: String, nullable: true };
 
 @ApiSchema({ name: 'Engine' })
 class EngineJson {

@@ -25,10 +25,10 @@ import {
   Req,
   Res,
 } from '@nestjs/common';
-import { ApiHeader, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
+import { ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
-import { ifMatch } from '../http/if-match';
+import { ApiIfMatch, ifMatch, revisionMismatch } from '../http/if-match';
 import { IdPipe, VersionNumberPipe } from '../http/input';
 import { SentOnlyAs } from '../http/json';
 import { closeSignalOf, correlationIdOf } from '../http/observe-requests';
@@ -91,7 +91,7 @@ export class DocumentsController {
   @Patch(':id')
   @OpenTo('member', 'Edit a document with a merge patch (RFC 7396)')
   @SentOnlyAs('application/merge-patch+json', 'application/json')
-  @ApiHeader({ name: 'If-Match', required: false, description: 'The ETag that was last read.' })
+  @ApiIfMatch()
   @ApiOkResponse({ type: DocumentJson, description: 'The document after the edit.' })
   async editDocument(
     @KeyHolder() caller: Caller,
@@ -111,10 +111,7 @@ export class DocumentsController {
       case 'not_found':
         throw notFound('document');
       case 'stale':
-        throw new Problem(
-          'revision_mismatch',
-          'The document has changed since that ETag. Read it again.',
-        );
+        throw revisionMismatch('document');
       case 'fields_too_large':
         throw new Problem(
           'invalid_request',

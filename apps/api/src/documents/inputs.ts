@@ -1,21 +1,9 @@
-import {
-  CLASSIFICATIONS,
-  type Classification,
-  type DocumentPatch,
-  type Fields,
-} from '@mailroom/documents';
+import { CLASSIFICATIONS, canonical, fieldsValidator, nameValidator, type Classification, type DocumentPatch, type Fields } from '@mailroom/documents';
 import { ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsBoolean, IsIn, IsOptional, Matches } from 'class-validator';
 import { adminRequired, type Caller } from '../access/access';
 import { Follows, IfGiven } from '../http/input';
-import {
-  canonical,
-  canonicalTags,
-  expiryValidator,
-  fieldsValidator,
-  nameValidator,
-  tagsValidator,
-} from './validators';
+import { canonicalTags, expiryValidator, tagsValidator } from './validators';
 
 const MAX_WAIT_SECONDS = 300;
 

@@ -1,7 +1,7 @@
-import { MAX_RETENTION_DAYS, type RetentionPolicy } from '@mailroom/documents';
+import { MAX_RETENTION_DAYS, type RetentionPolicy, type Validator } from '@mailroom/documents';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsOptional } from 'class-validator';
-import { Follows, type Validator } from '../http/input';
+import { Follows } from '../http/input';
 
 const PERIOD = {
   type: 'integer',

@@ -1,8 +1,5 @@
-import { MAX_RETENTION_DAYS, MAX_TAGS, canonical, textValidator } from '@mailroom/documents';
+import { MAX_RETENTION_DAYS, MAX_TAGS, canonical, textValidator, type Validator } from '@mailroom/documents';
 import { isISO8601 } from 'class-validator';
-import type { Validator } from '../http/input';
-
-export { canonical, fieldsValidator, nameValidator, textValidator } from '@mailroom/documents';
 
 export const tagValidator = textValidator(100);
 

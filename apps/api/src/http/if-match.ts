@@ -1,4 +1,12 @@
+import { ApiHeader } from '@nestjs/swagger';
 import type { Request } from 'express';
+import { Problem } from './problem';
+
+export const ApiIfMatch = (): MethodDecorator =>
+  ApiHeader({ name: 'If-Match', required: false, description: 'The ETag that was last read.' });
+
+export const revisionMismatch = (what: string): Problem =>
+  new Problem('revision_mismatch', `The ${what} has changed since that ETag. Read it again.`);
 
 /**
  * Whether the request's If-Match, if it has one, allows the value of an ETag. A weak tag counts

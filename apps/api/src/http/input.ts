@@ -1,19 +1,12 @@
 import { isUuid } from '@mailroom/database';
-import { Injectable, type ArgumentMetadata, type PipeTransform, type Type } from '@nestjs/common';
-import {
-  ValidateBy,
-  ValidateIf,
-  getMetadataStorage,
-  validateSync,
-  type ValidationError,
-} from 'class-validator';
+import type { Validator } from '@mailroom/documents';
+import { Injectable, applyDecorators, type ArgumentMetadata, type PipeTransform, type Type } from '@nestjs/common';
+import { ApiPropertyOptional } from '@nestjs/swagger';
+import { IsOptional, ValidateBy, ValidateIf, getMetadataStorage, validateSync, type ValidationError } from 'class-validator';
 import type { Request } from 'express';
 import { BodyLimits } from './body-limits';
 import { readJsonObject } from './json';
 import { Problem, invalidField, type FieldError, type ProblemCode } from './problem';
-
-/** Says what is wrong with a value, worded to follow its name, or nothing if it is fine. */
-export type Validator = (value: unknown) => string | undefined;
 
 /** A class-validator decorator whose message is the rule's own. */
 export function Follows(
@@ -37,6 +30,9 @@ export const IfGiven = (): PropertyDecorator => ValidateIf((_, value) => value !
 
 export const IsId = (code: ProblemCode = 'invalid_id'): PropertyDecorator =>
   Follows((id) => (isUuid(id) ? undefined : 'must be a UUID'), code);
+
+export const IdFilter = (): PropertyDecorator =>
+  applyDecorators(ApiPropertyOptional({ format: 'uuid' }), IsOptional(), IsId());
 
 const FIELDS = new Map<Type, string[]>();
 
@@ -99,6 +95,24 @@ function fieldError({ property: field, value, constraints = {} }: ValidationErro
   const [sentence = ''] = Object.values(constraints);
   const said = sentence.startsWith(`${field} `) ? sentence.slice(field.length + 1) : sentence;
   return { field, message: PLAIN_WORDS.get(said) ?? said.replace(' the following values:', '') };
+}
+
+/** Says in which part of a body the problem lies. */
+export function within<Result>(place: string, parse: () => Result): Result {
+  try {
+    return parse();
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    const inner = error.errors.map(({ field, message }) => ({
+      field: `${place}.${field}`,
+      message,
+    }));
+    const errors =
+      inner.length > 0
+        ? inner
+        : [{ field: place, message: `is not valid: ${error.detail.replace(/\.$/, '')}` }];
+    throw new Problem(error.code, `${place}: ${error.detail}`, undefined, errors);
+  }
 }
 
 /** A body that can be validated only once it is merged with what is stored. */

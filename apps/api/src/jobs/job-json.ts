@@ -1,8 +1,8 @@
 import { JOB_STATUSES, type JobSummary } from '@mailroom/job-truth';
 import { ApiProperty, ApiSchema } from '@nestjs/swagger';
+import { TIME_OR_NULL } from '../http/schemas';
 
 const ID_OR_NULL = { type: String, format: 'uuid', nullable: true };
-const TIME_OR_NULL = { type: Date, nullable: true };
 
 @ApiSchema({ name: 'JobError' })
 class JobErrorJson {

@@ -62,7 +62,7 @@ export class LinkHolderController {
     @Res() response: Response,
   ): Promise<void> {
     if (response.req.get('Tus-Resumable') !== undefined) return this.beginResumable(link, response);
-    const { workspaceId, documentId, maxBytes, keyId, externalId = null } = link;
+    const { workspaceId, documentId, maxBytes, externalId = null } = link;
     const ids = { correlationId: correlationIdOf(response), workspaceId, documentId };
 
     const store = async (): Promise<Stored> => {
@@ -83,14 +83,9 @@ export class LinkHolderController {
       };
     };
 
-    const { admission } = this;
-    const stored = await admission.byLink(documentId, response, async () => {
-      // Before the body, so that a dead link costs neither the client an upload nor us a blob.
-      await admission.check(workspaceId, response, () =>
-        checkLink(this.database, workspaceId, documentId, keyId),
-      );
-      return admission.admit({ workspaceId, response }, store);
-    });
+    const stored = await this.underLink(link, response, () =>
+      this.admission.admit({ workspaceId, response }, store),
+    );
     if (stored.outcome !== 'accepted') throw refusalProblem(stored.outcome);
     const { jobId, name, size, sha256, contentType } = stored;
     this.log.info({ ...ids, jobId }, 'version accepted');
@@ -127,18 +122,28 @@ export class LinkHolderController {
   }
 
   private beginResumable(link: Links['upload'], response: Response): Promise<void> {
-    const { workspaceId, documentId, keyId } = link;
     const locate = (uploadId: string): string => {
       // Like a plain upload, one that began in time may outlast its link.
       const expiresAt = Date.now() + LONGEST_RESUMABLE_SECONDS * 1000;
       const token = this.signer.sign('resume', { ...link, uploadId, expiresAt });
       return this.publicUrl.locate(`${LINKS_PATH}/resume/${token}`);
     };
+    return this.underLink(link, response, () =>
+      this.tus.create({ workspaceId: link.workspaceId, link }, response, locate),
+    );
+  }
+
+  /** Checks the link before the body, so that a dead one costs neither the client an upload nor us a blob. */
+  private underLink<Result>(
+    { workspaceId, documentId, keyId }: Links['upload'],
+    response: Response,
+    upload: () => Promise<Result>,
+  ): Promise<Result> {
     return this.admission.byLink(documentId, response, async () => {
       await this.admission.check(workspaceId, response, () =>
         checkLink(this.database, workspaceId, documentId, keyId),
       );
-      await this.tus.create({ workspaceId, link }, response, locate);
+      return upload();
     });
   }
 }

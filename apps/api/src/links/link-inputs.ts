@@ -1,7 +1,8 @@
+import { nameValidator, type Validator } from '@mailroom/documents';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsIn, IsOptional, Matches } from 'class-validator';
-import { externalIdValidator, nameValidator } from '../documents/validators';
-import { Follows, type Validator } from '../http/input';
+import { externalIdValidator } from '../documents/validators';
+import { Follows } from '../http/input';
 
 const WEEK_SECONDS = 7 * 24 * 3600;
 const LAST_VERSION = 999_999_999;

@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { auditRoutines } from '@mailroom/audit';
 import { Database } from '@mailroom/database';
-import { findDocument, findOutput, findVersion } from '@mailroom/documents';
+import { canonical, findDocument, findOutput, findVersion } from '@mailroom/documents';
 import { Body, Controller, Param, Post, Res } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOperation } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { KeyHolder, OpenTo, type Caller } from '../access/access';
 import { onBehalfOf } from '../access/on-behalf-of';
-import { canonical } from '../documents/validators';
 import { BodyLimits } from '../http/body-limits';
 import { IdPipe } from '../http/input';
 import { notFound } from '../http/problem';

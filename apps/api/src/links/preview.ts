@@ -4,7 +4,7 @@ import { SNIFFED_BYTES, sniffContentType } from '@mailroom/inspection';
 import type { Storage } from '@mailroom/storage';
 import type { Response } from 'express';
 import { sendAttachment, sendBytes } from '../documents/attachment';
-import { closeSignalOf } from '../http/observe-requests';
+import { whileConnected } from '../http/send-chunks';
 
 // A closed list. SVG is an image too, and can hold scripts.
 const RASTER_IMAGE = /^image\/(a?png|avif|bmp|gif|hei[cf]|jpeg|jxl|tiff|webp|x-icon)$/;
@@ -28,18 +28,14 @@ export async function sendOutputPreview(
   storage: Storage,
 ): Promise<void> {
   if (file.size === 0) return sendAttachment(response, file, storage);
-  const signal = closeSignalOf(response);
-  try {
+  await whileConnected(response, async (signal) => {
     const range = { offset: 0, count: Math.min(file.size, SNIFFED_BYTES) };
     const head = await file.read(storage, { range, signal });
     const contentType = await sniffContentType(await buffer(head.chunks));
     await (previewPolicy(contentType)
       ? sendPreview(response, { ...file, contentType }, storage)
       : sendAttachment(response, file, storage));
-  } catch (error) {
-    // A client that has left needs no answer.
-    if (!signal.aborted) throw error;
-  }
+  });
 }
 
 /** A browser wraps either in a page of its own, with styles, and that page gets this policy. */

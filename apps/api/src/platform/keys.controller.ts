@@ -1,18 +1,7 @@
 import { Database } from '@mailroom/database';
 import { ConfigurationError, Log } from '@mailroom/runtime';
 import { createKey, listKeys, revokeKey } from '@mailroom/workspaces';
-import {
-  Body,
-  Controller,
-  Delete,
-  Get,
-  Header,
-  HttpCode,
-  Param,
-  Post,
-  Query,
-  Res,
-} from '@nestjs/common';
+import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
 import { ApiCreatedResponse, ApiNoContentResponse, ApiProperty, ApiSchema } from '@nestjs/swagger';
 import { IsIn } from 'class-validator';
 import type { Response } from 'express';
@@ -56,7 +45,6 @@ export class KeysController {
   @Post()
   @OpenTo('platform', 'Issue a key for a workspace')
   @ApiIdempotencyKey()
-  @Header('Cache-Control', 'no-store')
   @ApiCreatedResponse({ type: IssuedKeyJson, description: 'It holds the key, this once.' })
   async createKey(
     @PlatformPrincipal() by: string,

@@ -3,12 +3,12 @@ import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsOptional } from 'class-validator';
 import { Follows } from '../http/input';
+import { BIG_COUNT } from '../http/schemas';
 
-const COUNT = { type: 'integer', format: 'int64' } as const;
 
 function Limit(name: keyof Limits, description: string): PropertyDecorator {
   return applyDecorators(
-    ApiPropertyOptional({ ...COUNT, minimum: 1, nullable: true, description }),
+    ApiPropertyOptional({ ...BIG_COUNT, minimum: 1, nullable: true, description }),
     IsOptional(),
     Follows((value) => limitFlaw(name, value)),
   );
@@ -34,6 +34,6 @@ export class LimitsJson {
 
 @ApiSchema({ name: 'LimitsInUse' })
 export class LimitsInUseJson extends LimitsJson {
-  @ApiProperty(COUNT) usedBytes!: number;
-  @ApiProperty(COUNT) usedBacklog!: number;
+  @ApiProperty(BIG_COUNT) usedBytes!: number;
+  @ApiProperty(BIG_COUNT) usedBacklog!: number;
 }

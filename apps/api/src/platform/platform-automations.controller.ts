@@ -12,18 +12,13 @@ import {
   Query,
   Res,
 } from '@nestjs/common';
-import {
-  ApiBody,
-  ApiCreatedResponse,
-  ApiHeader,
-  ApiNoContentResponse,
-  ApiOkResponse,
-} from '@nestjs/swagger';
+import { ApiBody, ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { OpenTo, PlatformPrincipal } from '../access/access';
 import { AutomationJson } from '../automations/automation-json';
 import { RuleBook } from '../automations/rule-book';
 import { RuleBody, RulePatchBody } from '../automations/rule-inputs';
+import { ApiIfMatch } from '../http/if-match';
 import { IdPipe, MergePatch } from '../http/input';
 import { ApiPageResponse, PageQuery, type PageJson } from '../http/paging';
 import { ApiIdempotencyKey } from '../idempotency/idempotency-key';
@@ -76,7 +71,7 @@ export class PlatformAutomationsController {
   @Patch(':id')
   @OpenTo('platform', "Edit, disable or enable one of the platform's rules, with a merge patch")
   @ApiBody({ type: RulePatchBody })
-  @ApiHeader({ name: 'If-Match', required: false, description: 'The ETag that was last read.' })
+  @ApiIfMatch()
   @ApiOkResponse({ type: AutomationJson, description: 'The rule after the edit.' })
   async editPlatformAutomation(
     @PlatformPrincipal() by: string,

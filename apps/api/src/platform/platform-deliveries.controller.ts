@@ -1,22 +1,15 @@
 import { Database } from '@mailroom/database';
-import { deliveryRoutines, listPlatformDeliveries } from '@mailroom/deliveries';
-import { Log } from '@mailroom/runtime';
+import { listPlatformDeliveries } from '@mailroom/deliveries';
 import { Body, Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { OpenTo, PlatformPrincipal } from '../access/access';
-import {
-  DecisionBody,
-  DeliveryQuery,
-  IdFilter,
-  notResolvable,
-} from '../deliveries/delivery-inputs';
-import { IdPipe } from '../http/input';
-import { correlationIdOf } from '../http/observe-requests';
+import { DecisionBody, DeliveryQuery } from '../deliveries/delivery-inputs';
+import { DeliveryResolver } from '../deliveries/delivery-resolver';
+import { IdFilter, IdPipe } from '../http/input';
 import { ApiPageResponse, BY_CREATION, pageOf, type PageJson } from '../http/paging';
 import { Problem } from '../http/problem';
 import { ApiIdempotencyKey } from '../idempotency/idempotency-key';
-import { KeyedRequests } from '../idempotency/keyed-requests';
 import { PlatformDeliveryJson, platformDeliveryJson } from './platform-delivery-json';
 
 class PlatformDeliveryQuery extends DeliveryQuery {
@@ -27,8 +20,7 @@ class PlatformDeliveryQuery extends DeliveryQuery {
 export class PlatformDeliveriesController {
   constructor(
     private readonly database: Database,
-    private readonly keyed: KeyedRequests,
-    private readonly log: Log,
+    private readonly resolver: DeliveryResolver,
   ) {}
 
   @Get()
@@ -50,7 +42,7 @@ export class PlatformDeliveriesController {
   @ApiOkResponse({ type: PlatformDeliveryJson, description: 'The delivery.' })
   async getPlatformDelivery(@Param('id', IdPipe) id: string): Promise<PlatformDeliveryJson> {
     const [delivery] = (await listPlatformDeliveries(this.database, { id }, { limit: 1 })).rows;
-    if (delivery === undefined) throw noSuchDelivery();
+    if (delivery === undefined) throw missing();
     return platformDeliveryJson(delivery);
   }
 
@@ -65,22 +57,11 @@ export class PlatformDeliveriesController {
     @Body() body: DecisionBody,
     @Res({ passthrough: true }) response: Response,
   ): Promise<PlatformDeliveryJson> {
-    const key = {
-      workspaceId: (await this.getPlatformDelivery(deliveryId)).workspaceId,
-      deliveryId,
-    };
-    const decided = { ...key, decision: body.outcome, correlationId: correlationIdOf(response) };
     const read = (): Promise<PlatformDeliveryJson> => this.getPlatformDelivery(deliveryId);
-    await this.keyed.once(response, async () => {
-      const { outcome } = await this.database.callOne(deliveryRoutines.resolve, decided);
-      if (outcome === 'not_found') throw noSuchDelivery();
-      if (outcome !== 'resolved') throw notResolvable(outcome, (await read()).status);
-      this.log.info({ ...decided, by }, 'delivery resolved');
-      return key;
-    });
-    return read();
+    const { workspaceId } = await read();
+    const resolution = { workspaceId, deliveryId, decision: body.outcome, by, missing };
+    return this.resolver.resolve(resolution, response, read);
   }
 }
 
-const noSuchDelivery = (): Problem =>
-  new Problem('not_found', 'The platform has no such delivery.');
+const missing = (): Problem => new Problem('not_found', 'The platform has no such delivery.');

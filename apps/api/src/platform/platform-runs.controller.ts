@@ -5,7 +5,7 @@ import { ApiProperty, ApiSchema, OmitType } from '@nestjs/swagger';
 import { OpenTo } from '../access/access';
 import { RunJson } from '../automations/automation-json';
 import { RunListQuery } from '../automations/runs.controller';
-import { IdFilter } from '../deliveries/delivery-inputs';
+import { IdFilter } from '../http/input';
 import { ApiPageResponse, BY_CREATION, pageOf, type PageJson } from '../http/paging';
 
 class PlatformRunQuery extends RunListQuery {

@@ -7,7 +7,7 @@ import {
   withdrawDeliveries,
 } from '@mailroom/deliveries';
 import { Log } from '@mailroom/runtime';
-import { Body, Controller, Delete, Get, Header, HttpCode, Put, Res } from '@nestjs/common';
+import { Body, Controller, Delete, Get, HttpCode, Put, Res } from '@nestjs/common';
 import {
   ApiNoContentResponse,
   ApiOkResponse,
@@ -68,7 +68,6 @@ export class WebhookController {
   @Put()
   @OpenTo('platform', "Set the webhook for every workspace's verdicts")
   @ApiIdempotencyKey()
-  @Header('Cache-Control', 'no-store')
   @ApiOkResponse({ type: WebhookJson, description: 'A new one comes with its secret, this once.' })
   async setPlatformWebhook(
     @PlatformPrincipal() by: string,

@@ -1,6 +1,7 @@
+import { textValidator } from '@mailroom/documents';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsBoolean, IsOptional } from 'class-validator';
-import { externalIdValidator, textValidator } from '../documents/validators';
+import { externalIdValidator } from '../documents/validators';
 import { Follows, IfGiven } from '../http/input';
 import { PageQuery } from '../http/paging';
 

@@ -5,16 +5,15 @@ import {
   type WorkspaceState,
 } from '@mailroom/workspaces';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
+import { BIG_COUNT, TIME_OR_NULL } from '../http/schemas';
 
-const TIME_OR_NULL = { type: Date, nullable: true };
 
-const COUNT = { type: 'integer', format: 'int64' } as const;
 
 @ApiSchema({ name: 'WorkspaceRemains' })
 class RemainsJson {
-  @ApiProperty(COUNT) documents!: number;
-  @ApiProperty(COUNT) blobs!: number;
-  @ApiProperty(COUNT) jobs!: number;
+  @ApiProperty(BIG_COUNT) documents!: number;
+  @ApiProperty(BIG_COUNT) blobs!: number;
+  @ApiProperty(BIG_COUNT) jobs!: number;
   @ApiProperty({ description: 'The purge was given up. Another DELETE restarts it.' })
   stalled!: boolean;
 }

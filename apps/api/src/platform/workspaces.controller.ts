@@ -1,4 +1,5 @@
 import { Database } from '@mailroom/database';
+import { canonical } from '@mailroom/documents';
 import { Log } from '@mailroom/runtime';
 import {
   createWorkspace,
@@ -22,7 +23,6 @@ import {
 import { ApiAcceptedResponse, ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { OpenTo, PlatformPrincipal } from '../access/access';
-import { canonical } from '../documents/validators';
 import { IdPipe } from '../http/input';
 import { correlationIdOf } from '../http/observe-requests';
 import { ApiPageResponse, BY_CREATION, pageOf, type PageJson } from '../http/paging';

@@ -6,8 +6,8 @@ import {
   type DecisionSummary,
 } from '@mailroom/reports';
 import { ApiProperty, ApiSchema } from '@nestjs/swagger';
+import { ID } from '../http/schemas';
 
-const ID = { format: 'uuid' };
 const NUMBER_OR_NULL = { type: 'integer', nullable: true } as const;
 
 @ApiSchema({ name: 'ReportDecision' })

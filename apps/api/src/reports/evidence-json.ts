@@ -7,10 +7,9 @@ import {
   type ReportSummary,
 } from '@mailroom/reports';
 import { ApiProperty, ApiSchema } from '@nestjs/swagger';
+import { ID, TEXT_OR_NULL } from '../http/schemas';
 import { DecisionJson, decisionJson } from './decision-json';
 
-const ID = { format: 'uuid' };
-const TEXT_OR_NULL = { type: String, nullable: true };
 
 @ApiSchema({ name: 'Grant' })
 class GrantJson {

@@ -1,9 +1,9 @@
 import { isUuid } from '@mailroom/database';
-import { CLASSIFICATIONS, isObject } from '@mailroom/documents';
+import { CLASSIFICATIONS, isObject, type Validator } from '@mailroom/documents';
 import { POLICY_ID, policyOf, type PolicyChange, type PolicySummary } from '@mailroom/reports';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsArray, IsBoolean, IsIn, IsOptional } from 'class-validator';
-import { Follows, IfGiven, type Validator } from '../http/input';
+import { Follows, IfGiven } from '../http/input';
 
 const MAX_SNAPSHOTS = 100;
 const DENIED = { type: String, isArray: true, enum: CLASSIFICATIONS };

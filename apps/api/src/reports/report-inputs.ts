@@ -1,3 +1,4 @@
+import { textValidator } from '@mailroom/documents';
 import {
   DECISION_OUTCOMES,
   REPORT_FORMATS,
@@ -8,7 +9,6 @@ import {
 } from '@mailroom/reports';
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsIn, IsOptional } from 'class-validator';
-import { textValidator } from '../documents/validators';
 import { Follows, IsId } from '../http/input';
 import { PageQuery } from '../http/paging';
 

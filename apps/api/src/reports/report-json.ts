@@ -9,8 +9,8 @@ import {
   type ReportSummary,
 } from '@mailroom/reports';
 import { ApiProperty, ApiSchema } from '@nestjs/swagger';
+import { ID } from '../http/schemas';
 
-const ID = { format: 'uuid' };
 
 @ApiSchema({ name: 'AcceptedReport' })
 export class AcceptedReportJson {

@@ -1,9 +1,9 @@
-import type { RequestIdentity, Upload } from '@mailroom/documents';
+import { canonical, nameValidator, type RequestIdentity, type Upload } from '@mailroom/documents';
 import { ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsOptional, IsString } from 'class-validator';
 import type { Request, Response } from 'express';
 import { Labels, WaitQuery } from '../documents/inputs';
-import { canonical, externalIdValidator, nameValidator } from '../documents/validators';
+import { externalIdValidator } from '../documents/validators';
 import type { BodyLimits } from '../http/body-limits';
 import { Follows, validated } from '../http/input';
 import { parseJsonObject } from '../http/json';

@@ -45,6 +45,6 @@ export {
 export { writeResumableUpload } from './uploads/resumable/write';
 export { UploadReservations } from './uploads/reservations';
 export { uploadRoutines } from './uploads/routines';
-export { canonical, fieldsValidator, nameValidator, textValidator } from './validators';
+export * from './validators';
 export { VerdictWatch, findGoneDocuments } from './verdict-watch';
 export { versionJson } from './version-json';

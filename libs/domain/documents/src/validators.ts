@@ -2,7 +2,7 @@ import { normalized } from '@mailroom/runtime';
 import { MAX_FIELDS_BYTES, isObject } from './fields';
 
 /** Says what is wrong with a value, worded to follow its name, or nothing if it is fine. */
-type Validator = (value: unknown) => string | undefined;
+export type Validator = (value: unknown) => string | undefined;
 
 const MAX_FIELD_DEPTH = 8;
 // Besides controls: half a surrogate pair, and the overrides that make "fdp.exe" read "exe.pdf".

@@ -1,6 +1,5 @@
 import { isUuid } from '@mailroom/database';
-import type { UploadDetails } from '@mailroom/documents';
-import { canonical, nameValidator } from '../../documents/validators';
+import { canonical, nameValidator, type UploadDetails } from '@mailroom/documents';
 import { decodeBytes } from '../../http/client-text';
 import { validated } from '../../http/input';
 import { parseJsonObject } from '../../http/json';
