@@ -94,7 +94,7 @@ export class DestinationPatchBody extends SharedFields {
   @KeepOldSecret() keepOldSecretSeconds?: number;
 }
 
-export type DestinationFields = Pick<
+type DestinationFields = Pick<
   Destination,
   'name' | 'url' | 'checkUrl' | 'idempotent' | 'approved'
 >;

@@ -77,7 +77,7 @@ export class DocumentJson {
   match?: MatchJson;
 }
 
-export function documentJson(document: DocumentSummary): DocumentJson {
+function documentJson(document: DocumentSummary): DocumentJson {
   const { id, externalId, parentId, name, revision, classification, createdAt, updatedAt } =
     document;
   return {

@@ -1,1 +1,1 @@
-export { IDENTITY_KINDS, tokenSource, type IdentityKind, type TokenSource } from './token-source';
+export { IDENTITY_KINDS, tokenSource, type IdentityKind } from './token-source';

@@ -5,7 +5,7 @@ import { KeptToken } from './kept-token';
 export const IDENTITY_KINDS = ['none', 'managed', 'workload'] as const;
 
 export type IdentityKind = (typeof IDENTITY_KINDS)[number];
-export type TokenSource = (scope: string) => Promise<AccessToken>;
+type TokenSource = (scope: string) => Promise<AccessToken>;
 
 type Kind = Exclude<IdentityKind, 'none'>;
 

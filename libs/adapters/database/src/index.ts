@@ -27,9 +27,9 @@ export { REQUIRED_SCHEMA_VERSION, describeSchema, requireSchema } from './schema
 export { readScripts, type Script } from './scripts';
 export { keysOf } from './search/index-keys';
 export { reindexRoutines } from './search/reindex';
-export { STORED_PART, TextChanged, readPages, readParts } from './search/stored-text';
+export { STORED_PART, readPages, readParts } from './search/stored-text';
 export { pagesOf, partsOf, type TextPart } from './search/text-parts';
 export { isExact, placedWordsOf, spaced, wordsOf } from './search/words';
-export { isUuid, sqlName, sqlType, type RowOf, type Shape, type SqlType } from './shape';
+export { isUuid, sqlName, sqlType, type RowOf, type Shape } from './shape';
 export { defineView } from './view';
 export { findRow, listRows } from './view-reads';

@@ -3,7 +3,7 @@ import { Pool, type PoolOptions } from './pool';
 
 const RETRY_MS = 5000;
 
-export interface RotationOptions extends PoolOptions {
+interface RotationOptions extends PoolOptions {
   /** Rejects if the candidate must not be used. */
   vet(candidate: Pool): Promise<void>;
   /** Told of each switch, or of why one did not happen. */

@@ -1,5 +1,5 @@
 /** Identifiers and codes, never users' text. */
-export type SpanAttributes = Record<string, string | number | undefined>;
+type SpanAttributes = Record<string, string | number | undefined>;
 
 export interface SpanStart {
   /** A `server` span is the root of its trace, and the parent of the others. */

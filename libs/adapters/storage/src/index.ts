@@ -29,7 +29,7 @@ export {
   sasPeriod,
   type SasPeriod,
 } from './sas-period';
-export { MOST_BLOCKS, type StagedBlob } from './staged-blob';
+export { MOST_BLOCKS } from './staged-blob';
 export { Storage } from './storage';
 export { StorageAccount } from './storage-account';
 export { StorageUnavailable } from './storage-call';

@@ -3,7 +3,7 @@ import type { TrailRow } from './routines';
 export const ACTOR_TYPES = ['key', 'token', 'link', 'platform', 'operator', 'rule', 'app'] as const;
 
 /** What the API knows of a caller beyond its principal. Events store it, so a field keeps its meaning. */
-export interface ActorDetail {
+interface ActorDetail {
   via?: 'link' | 'platform';
   subject?: string;
   onBehalfOf?: string;

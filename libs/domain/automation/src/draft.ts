@@ -29,7 +29,7 @@ type AppliedRule = Omit<DueRule, 'revision' | 'when'>;
 const SUPERSEDED: StepOutcome = { outcome: 'skipped', reason: 'superseded' };
 const NO_VALUE: StepOutcome = { outcome: 'skipped', reason: 'no_value' };
 
-export interface PlannedDelivery {
+interface PlannedDelivery {
   id: string;
   destinationId: string;
   body: string;

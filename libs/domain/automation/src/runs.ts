@@ -16,7 +16,7 @@ export type StoredRun = RowOf<typeof STORED_RUN>;
 export type RunSummary = RowOf<typeof RUN_SUMMARY>;
 export const runSummaries = defineView('automation_run_summary', RUN_SUMMARY);
 
-export type RunFilter = Partial<Pick<RunSummary, 'automationId' | 'documentId' | 'status'>>;
+type RunFilter = Partial<Pick<RunSummary, 'automationId' | 'documentId' | 'status'>>;
 
 export function findRun(
   database: Database,

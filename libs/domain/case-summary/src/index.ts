@@ -1,2 +1,2 @@
-export { renderCaseSummary, type RenderedReport, type ReportFormat } from './render';
+export { renderCaseSummary, type ReportFormat } from './render';
 export type { ReportDetails } from './summary';

@@ -4,7 +4,7 @@ import type { CaseSummary, ReportDetails } from './summary';
 
 export type ReportFormat = 'pdf' | 'csv';
 
-export interface RenderedReport {
+interface RenderedReport {
   bytes: Buffer;
   contentType: string;
 }

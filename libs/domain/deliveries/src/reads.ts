@@ -75,7 +75,7 @@ export const deliveryViews = {
   deliveries: defineView('delivery_summary', DELIVERY),
 };
 
-export interface DeliveryFilter {
+interface DeliveryFilter {
   status?: DeliveryStatus;
   documentId?: string;
   destinationId?: string;

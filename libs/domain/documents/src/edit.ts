@@ -25,7 +25,7 @@ export interface DocumentPatch {
   legalHold?: boolean;
 }
 
-export type EditOutcome =
+type EditOutcome =
   | { outcome: 'done'; document: DocumentSummary }
   | { outcome: 'not_found' | 'stale' | 'fields_too_large' | 'contended' };
 

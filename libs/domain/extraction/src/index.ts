@@ -1,3 +1,3 @@
-export { Extractor, type Extraction, type SourceFile } from './extractor';
+export { Extractor, type Extraction } from './extractor';
 export type { Page } from './page';
 export { Previewer, type Preview } from './preview/previewer';

@@ -29,7 +29,7 @@ export interface SamplePage {
   entries?: string;
 }
 
-export interface SampleExtras {
+interface SampleExtras {
   /** More entries for the catalog. */
   catalog?: string;
   /** More objects, numbered from 3. A pair is a stream's entries and its data. */

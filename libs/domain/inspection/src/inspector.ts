@@ -21,7 +21,7 @@ const LIMITS: Limits = {
 const MEDIA_TYPE = /^(?=.{3,128}$)[\w.+-]+\/[\w.+-]+$/;
 
 /** `out_of_time` depends on load, so it says nothing about the file. */
-export type InspectionOutcome = Inspection | 'too_large' | 'out_of_time';
+type InspectionOutcome = Inspection | 'too_large' | 'out_of_time';
 
 /** Has a file parsed and unpacked by the program in `@mailroom/inspection/sandboxed`. */
 export class Inspector {

@@ -1,4 +1,4 @@
-export { BLOB_CHECKS, CHECKS, QUEUE_CHECKS, SQL_CHECKS, type CheckCode } from './checks';
+export { BLOB_CHECKS, QUEUE_CHECKS, SQL_CHECKS, type CheckCode } from './checks';
 export { Findings, type Finding } from './findings';
 export { reconcileBlobs } from './inventory';
 export { readPolicy, type Policy, type Reconciliation } from './policy';

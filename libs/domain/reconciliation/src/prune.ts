@@ -3,7 +3,7 @@ import { routines } from './routines';
 
 const BATCH = 200;
 
-export interface Pruned {
+interface Pruned {
   jobs: number;
   events: number;
 }

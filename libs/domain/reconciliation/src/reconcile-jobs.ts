@@ -6,7 +6,7 @@ import { routines } from './routines';
 
 const REPAIR_LIMIT = 1000;
 
-export interface KindTotals {
+interface KindTotals {
   kind: string;
   state: string;
   backlog: number;

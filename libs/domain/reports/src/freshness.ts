@@ -2,7 +2,7 @@ import type { Decision } from './decision';
 import type { Policy } from './policy';
 import type { ReportScope } from './report-grant';
 
-export type Staleness =
+type Staleness =
   'resource_stale' | 'policy_altered' | 'policy_stale' | 'destination_stale' | 'no_longer_allowed';
 
 interface Freshness {

@@ -1,11 +1,11 @@
 export { ArtifactStore, REPORTS_CONTAINER, type BlobState } from './artifact-store';
 export { DECISION_OUTCOMES, REASON_CODES, continuationOf, decide, type Decision } from './decision';
-export { judgeFreshness, type Staleness } from './freshness';
-export { REPORT_FORMATS, REPORT_TYPES, bindIntent, type Intent } from './intent';
+export { judgeFreshness } from './freshness';
+export { REPORT_FORMATS, REPORT_TYPES, type Intent } from './intent';
 export { POLICY_ID, changePolicy, policyOf, type Policy, type PolicyChange } from './policy';
 export * from './reads';
 export { AUDIENCE, OPERATION, type ReportGrant, type ReportScope } from './report-grant';
-export { ReportRequests, type ReportRequest } from './report-requests';
+export { ReportRequests } from './report-requests';
 export * from './routines';
 export { settleReport, type Settlement } from './settle';
 export * from './status';

@@ -104,13 +104,13 @@ const events = defineView('grant_event_summary', EVENT);
 const policies = defineView('current_report_policy', POLICY);
 export const reportViews = [reports, decisions, events, policies];
 
-export interface ReportFilter {
+interface ReportFilter {
   requestedBy?: string;
   resourceId?: string;
   status?: ReportSummary['status'];
 }
 
-export interface DecisionFilter {
+interface DecisionFilter {
   resourceId?: string;
   outcome?: string;
 }

@@ -8,7 +8,7 @@ import { POLICY_ID } from './policy';
 import { AUDIENCE, OPERATION, type ReportGrant } from './report-grant';
 import { requestRoutines } from './routines';
 
-export interface ReportRequest {
+interface ReportRequest {
   workspaceId: string;
   actor: string;
   correlationId: string;

@@ -17,7 +17,7 @@ export const WITHDRAWALS = {
   document_expired: 'Its document has expired, and the report with it.',
   content_blocked: 'It quotes a version of its document that has been blocked since.',
 };
-export type Withdrawal = keyof typeof WITHDRAWALS;
+type Withdrawal = keyof typeof WITHDRAWALS;
 
 /** Why a report that was completed can no longer be downloaded. */
 export function withdrawalOf({ status, etag, documentFate }: ReportSummary): Withdrawal | null {

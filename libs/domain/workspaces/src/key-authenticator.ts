@@ -9,7 +9,7 @@ const authenticateFamiliar = batched(keyRoutines.authenticate);
 
 type StoredKey = RowOf<typeof keyRoutines.authenticate.columns>;
 
-export type Authentication =
+type Authentication =
   | { outcome: 'accepted'; keyId: string; scope: KeyScope }
   | { outcome: 'unknown' | 'revoked' | Exclude<WorkspaceState, 'active'> };
 

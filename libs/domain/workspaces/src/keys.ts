@@ -16,7 +16,7 @@ const ROLES = ['admin', 'member', 'platform'] as const;
 export type KeyScope = { role: 'admin' | 'member'; workspaceId: string } | { role: 'platform' };
 
 const KEY = { id: 'uuid', role: ROLES, createdAt: 'timestamp', revokedAt: 'timestamp?' } as const;
-export type KeySummary = RowOf<typeof KEY>;
+type KeySummary = RowOf<typeof KEY>;
 
 export interface IssuedKey extends KeySummary {
   /** Shown once. Only its hash is stored. */

@@ -7,12 +7,12 @@ import { keyIdOf, publicKeyOf } from './grant-keys';
 const SETTING = 'GRANT_VERIFYING_KEYS';
 
 /** A signed grant of which nothing is believed yet. */
-export interface Envelope {
+interface Envelope {
   signed: string;
   keyId: string;
 }
 
-export type Proof<Scope> =
+type Proof<Scope> =
   | { outcome: 'verified'; grant: Grant<Scope> }
   | { outcome: 'key_unknown' | 'proof_invalid' | 'issuer_not_trusted' };
 

@@ -30,7 +30,7 @@ export const backfillRoutines = {
   ),
 };
 
-export interface BackfillRequest {
+interface BackfillRequest {
   kind: string;
   workspaceId: string | null;
   /** Also replace the outputs of an earlier revision of the handler. */
@@ -45,7 +45,7 @@ export interface BackfillRequest {
 }
 
 /** Counts of versions. */
-export interface Backfill {
+interface Backfill {
   started: number;
   busy: number;
   failed: number;

@@ -41,7 +41,7 @@ export const JOB_SUMMARY = {
 export type JobSummary = RowOf<typeof JOB_SUMMARY>;
 export const jobSummaries = defineView('job_summary', JOB_SUMMARY);
 
-export interface JobFilter {
+interface JobFilter {
   status?: JobStatus;
   kind?: string;
   documentId?: string;

@@ -18,7 +18,7 @@ const ROWS_PER_KIND = 32;
 // Longer than one storage call can take, so a live dispatcher does not lose a claim mid-send.
 const CLAIM_SECONDS = 10;
 
-export interface DispatcherContext extends ProcessContext {
+interface DispatcherContext extends ProcessContext {
   database: Database;
   storage: Storage;
 }

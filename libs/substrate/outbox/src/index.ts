@@ -1,4 +1,4 @@
-export { Dispatcher, type DispatcherContext } from './dispatcher';
+export { Dispatcher } from './dispatcher';
 export { parseMessage, queueChannel, type Message } from './message';
 export { moveToPoison } from './poison';
 export { claimOutbox, finalizeOutbox, renewOutboxClaim, type OutboxRow } from './routines';

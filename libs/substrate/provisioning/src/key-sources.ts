@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { verifyingKeyOf } from '@mailroom/grants';
 
 /** Keys that provisioning makes, or that follow from another setting's, as public keys do. */
-export type KeySource = { generate(): string } | { from: string; derive(key: string): string };
+type KeySource = { generate(): string } | { from: string; derive(key: string): string };
 
 const RANDOM_KEY: KeySource = { generate: () => randomBytes(32).toString('base64url') };
 

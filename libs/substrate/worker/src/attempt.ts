@@ -7,7 +7,7 @@ import { HandlerStuck, runHandler } from './run-handler';
 import type { ENDINGS } from './worker-metrics';
 import type { Kind, WorkerContext } from './worker-context';
 
-export type Ending = (typeof ENDINGS)[number];
+type Ending = (typeof ENDINGS)[number];
 
 interface Attempt {
   kind: Kind;

@@ -1,6 +1,6 @@
 import type { ClaimedJob } from '@mailroom/job-truth';
 
-export type RunningJob = Pick<ClaimedJob, 'kind' | 'workspaceId' | 'lane' | 'lowPriority'>;
+type RunningJob = Pick<ClaimedJob, 'kind' | 'workspaceId' | 'lane' | 'lowPriority'>;
 
 /** Whose jobs may not have the next slot. */
 export interface Restriction {

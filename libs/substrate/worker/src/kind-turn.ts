@@ -3,7 +3,7 @@ import { NO_LANE, type takeJobs } from '@mailroom/job-truth';
 import type { Restriction } from './fair-share';
 import type { Kind } from './worker-context';
 
-export type TakeRequest = RowOf<typeof takeJobs.parameters>;
+type TakeRequest = RowOf<typeof takeJobs.parameters>;
 export type TakeAnswer = RowOf<typeof takeJobs.columns>;
 
 /** Work of low priority gets one claim in this many, so that it never starves. */

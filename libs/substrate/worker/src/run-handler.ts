@@ -8,7 +8,7 @@ import { withInputs } from './job-inputs';
 const HANDLER_STOP_MS = 10_000;
 const ATTEMPT_OVER = new Error('The attempt is over.');
 
-export interface HandlerRun extends Omit<Job, 'signal' | 'beginEffect'> {
+interface HandlerRun extends Omit<Job, 'signal' | 'beginEffect'> {
   kind: CommittingKind;
   storage: Storage;
   timeLimitSeconds: number;

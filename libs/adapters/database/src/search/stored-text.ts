@@ -13,7 +13,7 @@ export const STORED_PART = {
 type StoredPart = RowOf<typeof STORED_PART>;
 type ReadFrom = (from: number) => Promise<StoredPart[]>;
 
-export class TextChanged extends Error {
+class TextChanged extends Error {
   override readonly name = 'TextChanged';
 
   constructor() {

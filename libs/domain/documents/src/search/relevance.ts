@@ -17,7 +17,7 @@ export interface RankPosition extends Position {
   group: Position;
 }
 
-export type RankedMatch = Match & RankPosition;
+type RankedMatch = Match & RankPosition;
 
 const LAST_ID = 'ffffffff-ffff-ffff-ffff-ffffffffffff';
 

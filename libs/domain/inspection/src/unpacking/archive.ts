@@ -1,6 +1,6 @@
 import { runSevenZip, type Sink, type Slice } from './seven-zip';
 
-export type Unpacked =
+type Unpacked =
   | { status: 'not_archive' | 'damaged' | 'encrypted' }
   | {
       status: 'whole';

@@ -7,7 +7,7 @@ import { Splitter, type MimeNode, type SplitterChunk } from '@zone-eu/mailsplit'
 const MAX_PARTS = 10_000;
 const ignore = (): void => undefined;
 
-export interface MimePart {
+interface MimePart {
   node: MimeNode;
   /** Decoded. It must be read to its end, or not at all. */
   content: () => AsyncIterable<Buffer>;

@@ -1,7 +1,7 @@
 import { causeOf } from './condition';
 import type { JobTrace } from './routines';
 
-export interface DeliveryState {
+interface DeliveryState {
   status: string;
   settledBy: string | null;
   /** Of its newest job. */

@@ -95,7 +95,7 @@ export const resumableRoutines = {
   terminate: defineRoutine('terminate_resumable_upload', KEY, {}),
 };
 
-export interface ResumableKey {
+interface ResumableKey {
   workspaceId: string;
   /** Its blob's too. */
   id: string;

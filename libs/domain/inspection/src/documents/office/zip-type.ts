@@ -4,7 +4,7 @@ import { APK, JAR, OPEN_DOCUMENT, OPEN_XML, XPI, ZIP } from '../media-types';
 import { attributeOf, walkXml } from '../xml';
 import { ZipPackage, type Member } from './zip-package';
 
-export const CONTENT_TYPES = '[content_types].xml';
+const CONTENT_TYPES = '[content_types].xml';
 
 const MAX_CONTENT_TYPES_BYTES = 20_000_000;
 const DOCX = `${OPEN_XML}.wordprocessingml.document`;

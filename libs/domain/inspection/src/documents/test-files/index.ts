@@ -1,5 +1,5 @@
 export { emailWith } from './email';
 export { compoundFileWith } from './compound-file';
-export { docxWith, packageOf, type DocxOptions } from './office';
-export { pdfWith, type PdfOptions } from './pdf';
+export { docxWith, packageOf } from './office';
+export { pdfWith } from './pdf';
 export { SAVED_TYPES, savedFile } from './saved';

@@ -6,7 +6,7 @@ const SCHEMAS = 'http://schemas.openxmlformats.org';
 
 export type Members = Readonly<Record<string, Buffer | string>>;
 
-export interface DocxOptions {
+interface DocxOptions {
   /** Without markup. */
   text?: string;
   /** Adds a VBA project, and leaves the type that of a plain DOCX. */

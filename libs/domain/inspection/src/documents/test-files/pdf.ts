@@ -2,12 +2,12 @@ import { createCipheriv } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
 import { PASSWORD_PADDING, checkValue, objectKey, stretch } from '../pdf/encryption';
 
-export interface PdfStream {
+interface PdfStream {
   entries: string;
   data: Buffer;
 }
 
-export interface PdfOptions {
+interface PdfOptions {
   /** ASCII, without brackets or backslashes. */
   text?: string;
   attachment?: Buffer;
