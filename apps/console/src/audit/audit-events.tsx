@@ -4,7 +4,7 @@ import { useDestinations } from '../automations/destinations/use-destinations';
 import { RuleLink } from '../automations/rules/rule-link';
 import { DocumentLink } from '../documents/document-link';
 import { whyBlocked } from '../documents/verdict';
-import { kindName } from '../jobs/diagnosis';
+import { kindName } from '../jobs/job';
 import { Name } from '../ui/name';
 import { PagedList } from '../ui/paged-list';
 import { Time } from '../ui/time';

@@ -82,7 +82,7 @@ function AuditPage(): ReactNode {
       <Card title="Events">
         <search className="columns audit-filters">
           <Field label="What was done">
-            <Select<string>
+            <Select
               options={{ '': 'Anything', ...ACTIONS }}
               value={choices.action}
               onChange={(action) => choose({ action })}

@@ -1,4 +1,5 @@
 import { QueryClient } from '@tanstack/react-query';
+import { soon } from './soon';
 
 export const queries = new QueryClient({
   defaultOptions: {
@@ -16,6 +17,9 @@ export const queries = new QueryClient({
 export function refresh(): void {
   void queries.invalidateQueries(undefined, { cancelRefetch: false });
 }
+
+/** For work that changes many things in a row. */
+export const refreshSoon = soon(1000, refresh);
 
 /** After a change. A read that is under way may be from before it, and so starts over. */
 export const readAfresh = (): Promise<void> => queries.invalidateQueries();

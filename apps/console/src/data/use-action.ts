@@ -14,7 +14,7 @@ export interface Intent {
 
 export type Work = (intent: Intent) => Promise<unknown>;
 
-export interface ActionOptions {
+interface ActionOptions {
   /** Begins the message of a failure that no form is there to show: "Save rule". */
   name?: string;
   /** Changes with the same subject, such as `rule ID`, are sent one after another. */

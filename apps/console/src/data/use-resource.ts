@@ -13,7 +13,7 @@ export interface Resource<Data> {
 }
 
 /** How long until the next read. `Infinity` reads again only after an action. */
-export type Pace<Data> = number | ((data: Data) => number);
+type Pace<Data> = number | ((data: Data) => number);
 
 export const LIVE_MS = 1000;
 export const IDLE_MS = 5000;

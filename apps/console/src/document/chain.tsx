@@ -1,7 +1,7 @@
 import type { ChainLink } from '@mailroom/client';
 import { useState, type ReactNode } from 'react';
 import { DocumentLink } from '../documents/document-link';
-import { kindName } from '../jobs/diagnosis';
+import { kindName } from '../jobs/job';
 import { Badge, type Tone } from '../ui/badge';
 import { formatNumber } from '../ui/format';
 import { Card } from '../ui/layout';

@@ -6,7 +6,8 @@ import { refresh } from '../data/queries';
 import { IDLE_MS, LIVE_MS, useResource } from '../data/use-resource';
 import { DocumentLink } from '../documents/document-link';
 import { VERDICTS, VerdictBadge, whyBlocked } from '../documents/verdict';
-import { Cause, isOpen, isStuck } from '../jobs/diagnosis';
+import { Cause, isStuck } from '../jobs/cause';
+import { isOpen } from '../jobs/job';
 import { href } from '../shell/address';
 import { useSession } from '../shell/session';
 import { formatBytes } from '../ui/format';
@@ -51,7 +52,7 @@ export function DocumentPage({ id }: { id: string }): ReactNode {
   if (resource.data === undefined) {
     return (
       <Page title="Document" back={BACK}>
-        <Loaded resource={resource}>{() => null}</Loaded>
+        <Loaded resource={resource} />
       </Page>
     );
   }

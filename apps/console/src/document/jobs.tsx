@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { JobBadge, isOpen, kindName } from '../jobs/diagnosis';
+import { JobBadge, isOpen, kindName } from '../jobs/job';
 import { Card } from '../ui/layout';
 import { PagedList } from '../ui/paged-list';
 import { Table } from '../ui/table';

@@ -1,7 +1,9 @@
 import type { DiagnosedJob, Explanation, TimelineEvent, Version } from '@mailroom/client';
 import type { ReactNode } from 'react';
 import { VERDICTS } from '../documents/verdict';
-import { Cause, JobActions, isStuck, jobTone, kindName } from '../jobs/diagnosis';
+import { Cause, isStuck } from '../jobs/cause';
+import { jobTone, kindName } from '../jobs/job';
+import { JobActions } from '../jobs/job-actions';
 import type { Tone } from '../ui/badge';
 import { formatDuration } from '../ui/format';
 import { Icon, type IconName } from '../ui/icon';
@@ -16,6 +18,8 @@ const ICONS: Record<string, IconName> = {
   delivery: 'send',
   report: 'report',
 };
+
+const VERDICT_ICONS: Partial<Record<Tone, IconName>> = { plain: 'info', good: 'check' };
 
 /** The timeline, with each job's own events gathered under the moment that it was queued. */
 export function Journey({ story, current }: { story: Explanation; current: Version }): ReactNode {
@@ -34,7 +38,7 @@ export function Journey({ story, current }: { story: Explanation; current: Versi
     if (type !== 'verdict') return null;
     // Only the current version's verdict is known here by more than its words.
     const tone = jobId === current.jobId ? VERDICTS[current.securityStatus].tone : 'plain';
-    const icon = tone === 'plain' ? 'info' : tone === 'good' ? 'check' : 'blocked';
+    const icon = VERDICT_ICONS[tone] ?? 'blocked';
     return <Stop key={key} icon={icon} tone={tone} title={summary} at={at} />;
   };
   return <ol className="journey">{timeline.map(stop)}</ol>;
@@ -62,10 +66,9 @@ function JobStop({ queued, job, events, version }: JobStopProps): ReactNode {
     resolved: 'Alert resolved',
   };
   const title = kindName(kind) + (version === null ? '' : ` · version ${version}`);
-  const tone = job === undefined ? 'plain' : isStuck(job.diagnosis) ? 'warn' : jobTone(job);
 
   return (
-    <Stop icon={ICONS[kind] ?? 'clock'} tone={tone} title={title} at={createdAt}>
+    <Stop icon={ICONS[kind] ?? 'clock'} tone={toneOf(job)} title={title} at={createdAt}>
       <ol className="steps">
         {events
           .filter(({ type }) => type in names)
@@ -85,6 +88,11 @@ function JobStop({ queued, job, events, version }: JobStopProps): ReactNode {
       {job && <JobActions job={job} />}
     </Stop>
   );
+}
+
+function toneOf(job: DiagnosedJob | undefined): Tone {
+  if (job === undefined) return 'plain';
+  return isStuck(job.diagnosis) ? 'warn' : jobTone(job);
 }
 
 interface StopProps {

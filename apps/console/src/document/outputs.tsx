@@ -4,7 +4,7 @@ import { hasCode } from '../data/errors';
 import { saveFile } from '../data/save-file';
 import { useRead, type Resource } from '../data/use-resource';
 import { saveByLink } from '../documents/download-button';
-import { isOpen, kindName } from '../jobs/diagnosis';
+import { isOpen, kindName } from '../jobs/job';
 import { useSession } from '../shell/session';
 import { Badge } from '../ui/badge';
 import { ActionButton } from '../ui/controls';

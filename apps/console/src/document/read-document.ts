@@ -1,4 +1,5 @@
 import type { Document, Explanation, Job, Mailroom, Version } from '@mailroom/client';
+import { UNDECIDED } from '../documents/verdict';
 import { readStory } from './read-story';
 
 export interface DocumentState {
@@ -13,8 +14,6 @@ export interface DocumentState {
 
 /** A document whose bytes are open. */
 export type OpenDocument = DocumentState & { served: Version };
-
-const NO_VERDICT: Version['securityStatus'][] = ['pending', 'scanning', 'failed', 'timed_out'];
 
 export async function readDocument(
   client: Mailroom,
@@ -39,7 +38,7 @@ async function findServed(
 ): Promise<Version | undefined> {
   if (number === current.number) return current;
   if (number === null || current.origin !== 'rescan') return undefined;
-  if (!NO_VERDICT.includes(current.securityStatus)) return undefined;
+  if (!UNDECIDED.includes(current.securityStatus)) return undefined;
   const input = { path: { id, number }, signal };
   const clean = await client.call('GET /v1/documents/{id}/versions/{number}', input);
   return clean.sha256 === current.sha256 ? clean : undefined;

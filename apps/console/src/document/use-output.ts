@@ -2,7 +2,7 @@ import { MailroomError, type TextPage } from '@mailroom/client';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { isLasting } from '../data/errors';
 import { IDLE_MS, type Resource } from '../data/use-resource';
-import { isOpen } from '../jobs/diagnosis';
+import { isOpen } from '../jobs/job';
 import { useSession } from '../shell/session';
 import type { OpenDocument } from './read-document';
 

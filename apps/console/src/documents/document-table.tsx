@@ -2,7 +2,7 @@ import { hasVerdict, type Document } from '@mailroom/client';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useRead } from '../data/use-resource';
-import { Cause, isStuck } from '../jobs/diagnosis';
+import { Cause, isStuck } from '../jobs/cause';
 import { href } from '../shell/address';
 import { useSession } from '../shell/session';
 import { Badge } from '../ui/badge';

@@ -63,7 +63,8 @@ export function findMatches(
   if (patterns.length === 0) return [];
   const matches: [number, number][] = [];
   for (const { 0: match, index } of fold(text).matchAll(new RegExp(patterns.join('|'), 'gu'))) {
-    if (matches.push([index, index + match.length]) === most) break;
+    matches.push([index, index + match.length]);
+    if (matches.length === most) break;
   }
   return matches;
 }

@@ -1,7 +1,9 @@
 import type { DiagnosedJob, Overview } from '@mailroom/client';
 import { useState, type ReactNode } from 'react';
 import { DocumentLink } from '../documents/document-link';
-import { Cause, JobActions, kindName } from '../jobs/diagnosis';
+import { Cause } from '../jobs/cause';
+import { kindName } from '../jobs/job';
+import { JobActions } from '../jobs/job-actions';
 import { Badge } from '../ui/badge';
 import { formatNumber, plural } from '../ui/format';
 import { Card } from '../ui/layout';

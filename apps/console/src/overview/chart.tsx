@@ -4,7 +4,7 @@ import { Card } from '../ui/layout';
 
 const HEIGHT = 100;
 
-export interface Series {
+interface Series {
   name: string;
   tone: Tone;
   /** Null where nothing was measured. */
@@ -133,8 +133,12 @@ function roundUp(value: number): number {
 
 function timeLabel(times: string[], index: number): string {
   const hours = (Date.parse(times.at(-1) ?? '') - Date.parse(times[0] ?? '')) / 3_600_000;
-  const day: Intl.DateTimeFormatOptions =
-    hours > 24 ? { month: 'short', day: 'numeric' } : hours > 1 ? { weekday: 'short' } : {};
-  const options = { ...day, hour: 'numeric', minute: '2-digit' } as const;
+  const options: Intl.DateTimeFormatOptions = { hour: 'numeric', minute: '2-digit' };
+  if (hours > 24) {
+    options.month = 'short';
+    options.day = 'numeric';
+  } else if (hours > 1) {
+    options.weekday = 'short';
+  }
   return new Date(times[index] ?? '').toLocaleString(undefined, options);
 }

@@ -2,9 +2,8 @@ import type { Activity, Overview } from '@mailroom/client';
 import type { ReactNode } from 'react';
 import type { RouteObject } from 'react-router';
 import { useRead } from '../data/use-resource';
-import { kindName } from '../jobs/diagnosis';
-import { useChoice } from '../shell/address';
-import { Select } from '../ui/choices';
+import { kindName } from '../jobs/job';
+import { useChoice } from '../ui/choices';
 import { formatDuration, formatNumber } from '../ui/format';
 import { Card, Page } from '../ui/layout';
 import { Loaded } from '../ui/states';
@@ -20,13 +19,10 @@ const RANGES = { '1h': 'Last hour', '24h': 'Last 24 hours', '7d': 'Last 7 days' 
 export const OVERVIEW_ROUTES: RouteObject[] = [{ index: true, element: <OverviewPage /> }];
 
 function OverviewPage(): ReactNode {
-  const [range, setRange] = useChoice('range', RANGES);
+  const [range, choice] = useChoice('range', 'Period', RANGES);
   const resource = useRead('GET /v1/overview', { query: { range } });
-  const ranges = (
-    <Select<typeof range> aria-label="Period" options={RANGES} value={range} onChange={setRange} />
-  );
   return (
-    <Page title="Overview" lead="How this workspace's work is moving." actions={ranges}>
+    <Page title="Overview" lead="How this workspace's work is moving." actions={choice}>
       <Loaded resource={resource}>
         {(overview) => (
           <>

@@ -1,9 +1,8 @@
 import type { ReportDecision } from '@mailroom/client';
 import type { ReactNode } from 'react';
 import { DocumentLink } from '../documents/document-link';
-import { useChoice } from '../shell/address';
 import { Badge } from '../ui/badge';
-import { Select } from '../ui/choices';
+import { useChoice } from '../ui/choices';
 import { Card } from '../ui/layout';
 import { PagedList } from '../ui/paged-list';
 import { Empty } from '../ui/states';
@@ -26,18 +25,11 @@ const COLUMNS: Record<string, (decision: ReportDecision) => ReactNode> = {
 };
 
 export function DecisionList(): ReactNode {
-  const [outcome, setOutcome] = useChoice('outcome', FILTERS);
+  const [outcome, choice] = useChoice('outcome', 'Show', FILTERS);
   return (
     <Card
       title="Decisions"
-      actions={
-        <Select<typeof outcome>
-          aria-label="Show"
-          options={FILTERS}
-          value={outcome}
-          onChange={setOutcome}
-        />
-      }
+      actions={choice}
     >
       <PagedList
         route="GET /v1/report-decisions"

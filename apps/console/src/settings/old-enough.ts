@@ -1,11 +1,10 @@
 import type { Document, Mailroom, RetentionPolicy, Version } from '@mailroom/client';
+import { UNDECIDED } from '../documents/verdict';
 
 const DAY_MS = 24 * 3_600_000;
 const MOST_READ = 1000;
 
 const REFUSED: Version['securityStatus'][] = ['malicious', 'unscannable', 'rejected'];
-/** A blocked document whose rescan has one of these is still blocked. */
-const UNDECIDED: Version['securityStatus'][] = ['pending', 'scanning', 'failed', 'timed_out'];
 
 export interface OldEnough {
   documents: Document[];
@@ -45,12 +44,11 @@ export async function findOldEnough(
     return { documents, isComplete: nextCursor === null };
   }
 
-  const parts = await Promise.all([
-    ...(days === null ? [] : [olderThan(days)]),
-    ...(blockedDays === null
-      ? []
-      : [...REFUSED, ...UNDECIDED].map((status) => olderThan(blockedDays, status))),
-  ]);
+  const reads = days === null ? [] : [olderThan(days)];
+  if (blockedDays !== null) {
+    for (const status of [...REFUSED, ...UNDECIDED]) reads.push(olderThan(blockedDays, status));
+  }
+  const parts = await Promise.all(reads);
   const byId = new Map(parts.flatMap(({ documents }) => documents).map((one) => [one.id, one]));
   return { documents: [...byId.values()], isComplete: parts.every(({ isComplete }) => isComplete) };
 }

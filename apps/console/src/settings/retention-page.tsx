@@ -1,15 +1,13 @@
 import type { RetentionPolicy } from '@mailroom/client';
 import { useState, type ReactNode } from 'react';
-import { useAction } from '../data/use-action';
 import { useRead } from '../data/use-resource';
 import { useSession } from '../shell/session';
-import { ChangedElsewhere } from '../ui/changed-elsewhere';
 import { Field } from '../ui/controls';
 import { Card } from '../ui/layout';
-import { ErrorMessage, Loaded } from '../ui/states';
+import { Loaded } from '../ui/states';
 import { ExpiryWarning } from './expiry-warning';
 import { shortened } from './old-enough';
-import { usePolicyEditor } from './use-policy-editor';
+import { PolicyForm, usePolicyEditor } from './policy-form';
 
 const MAX_DAYS = 36_500;
 
@@ -42,33 +40,23 @@ export function RetentionPage(): ReactNode {
 function RetentionForm({ saved }: { saved: RetentionPolicy }): ReactNode {
   const { client } = useSession();
   const editor = usePolicyEditor({
+    name: 'retention policy',
+    submit: 'Save retention',
+    labels: LABELS,
     saved,
     valuesOf,
     policyOf,
     read: () => client.call('GET /v1/retention-policy'),
     write: (body) => client.call('PATCH /v1/retention-policy', { body }),
   });
-  const { run, busy, error } = useAction({
-    name: 'Save retention',
-    subject: 'retention policy',
-    labels: LABELS,
-  });
-  const save = (): void => void run(editor.savePolicy, 'The retention policy is saved.');
   const [asking, setAsking] = useState(false);
   // A save stops at any change made elsewhere, so it can shorten no time but these.
   const shorter = shortened(editor.base, policyOf(editor.values));
+  const isShorter = shorter.days !== null || shorter.blockedDays !== null;
 
   return (
     <>
-      <form
-        className="stack policy"
-        aria-label="Retention"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (shorter.days === null && shorter.blockedDays === null) save();
-          else setAsking(true);
-        }}
-      >
+      <PolicyForm label="Retention" editor={editor} note="Before a shorter time is saved, you are shown what it would delete." onSubmit={isShorter ? () => setAsking(true) : editor.savePolicy}>
         <Card title="How long documents are kept">
           <div className="columns">
             {(['days', 'blockedDays'] as const).map((name) => (
@@ -89,20 +77,9 @@ function RetentionForm({ saved }: { saved: RetentionPolicy }): ReactNode {
             follows that date.
           </p>
         </Card>
-        <ChangedElsewhere editor={editor} labels={LABELS} />
-        <ErrorMessage error={error} labels={LABELS} />
-        <div className="row spread">
-          <small>
-            {editor.dirty && <strong>Not saved yet. </strong>}
-            Before a shorter time is saved, you are shown what it would delete.
-          </small>
-          <button className="primary" aria-disabled={busy}>
-            Save retention
-          </button>
-        </div>
-      </form>
+      </PolicyForm>
       {asking && (
-        <ExpiryWarning shorter={shorter} onConfirm={save} onClose={() => setAsking(false)} />
+        <ExpiryWarning shorter={shorter} onConfirm={editor.savePolicy} onClose={() => setAsking(false)} />
       )}
     </>
   );

@@ -1,14 +1,12 @@
 import type { UploadPolicy } from '@mailroom/client';
 import type { ReactNode } from 'react';
-import { useAction } from '../data/use-action';
 import { useRead } from '../data/use-resource';
 import { useSession } from '../shell/session';
-import { ChangedElsewhere } from '../ui/changed-elsewhere';
 import { Option } from '../ui/choices';
 import { Field, Switch } from '../ui/controls';
 import { Card } from '../ui/layout';
-import { ErrorMessage, Loaded } from '../ui/states';
-import { usePolicyEditor } from './use-policy-editor';
+import { Loaded } from '../ui/states';
+import { PolicyForm, usePolicyEditor } from './policy-form';
 
 const OFFICE = 'application/vnd.openxmlformats-officedocument';
 
@@ -58,6 +56,9 @@ export function UploadPolicyPage(): ReactNode {
 function UploadPolicyForm({ saved }: { saved: UploadPolicy }): ReactNode {
   const { client } = useSession();
   const editor = usePolicyEditor({
+    name: 'upload policy',
+    submit: 'Save policy',
+    labels: LABELS,
     saved,
     valuesOf,
     policyOf,
@@ -65,21 +66,9 @@ function UploadPolicyForm({ saved }: { saved: UploadPolicy }): ReactNode {
     write: (body) => client.call('PATCH /v1/upload-policy', { body }),
   });
   const { values, edit } = editor;
-  const { run, busy, error } = useAction({
-    name: 'Save policy',
-    subject: 'upload policy',
-    labels: LABELS,
-  });
 
   return (
-    <form
-      className="stack policy"
-      aria-label="Upload policy"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void run(editor.savePolicy, 'The upload policy is saved.');
-      }}
-    >
+    <PolicyForm label="Upload policy" editor={editor} note="It applies to new scans. Stored files keep their verdicts until they are rescanned." onSubmit={editor.savePolicy}>
       <Card title="File types">
         <div className="stack">
           <Switch
@@ -111,28 +100,16 @@ function UploadPolicyForm({ saved }: { saved: UploadPolicy }): ReactNode {
           them stays blocked.
         </p>
       </Card>
-      <ChangedElsewhere editor={editor} labels={LABELS} />
-      <ErrorMessage error={error} labels={LABELS} />
-      <div className="row spread">
-        <small>
-          {editor.dirty && <strong>Not saved yet. </strong>}
-          It applies to new scans. Stored files keep their verdicts until they are rescanned.
-        </small>
-        <button className="primary" aria-disabled={busy}>
-          Save policy
-        </button>
-      </div>
-    </form>
+    </PolicyForm>
   );
 }
 
-function TypeList({
-  text,
-  onChange,
-}: {
+interface TypeListProps {
   text: string;
   onChange: (text: string) => void;
-}): ReactNode {
+}
+
+function TypeList({ text, onChange }: TypeListProps): ReactNode {
   const listed = typesIn(text);
   return (
     <>

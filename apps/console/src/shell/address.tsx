@@ -1,5 +1,5 @@
 import type { ComponentType, ReactNode } from 'react';
-import { useNavigate, useParams, useSearchParams } from 'react-router';
+import { useNavigate, useParams } from 'react-router';
 import { useIsMounted } from '../data/use-is-mounted';
 
 /** What a move tells the frame, in the history entry's state. */
@@ -23,23 +23,6 @@ export function href(path: string, query: Record<string, string | undefined> = {
 export function ById({ Page }: { Page: ComponentType<{ id: string }> }): ReactNode {
   const { id = '' } = useParams();
   return <Page key={id} id={id} />;
-}
-
-/**
- * A filter that is kept in the address: one of the keys of `options`, by default the first.
- * Changing it takes the page's lists back to their first page.
- */
-export function useChoice<Value extends string>(
-  name: string,
-  options: Record<Value, unknown>,
-): [Value, (value: Value) => void] {
-  const [query, setQuery] = useSearchParams();
-  const values = Object.keys(options) as [Value, ...Value[]];
-  const choose = (value: Value): void => {
-    const kept = [...query].filter(([key]) => key !== name && !key.endsWith(CURSORS));
-    setQuery(value === values[0] ? kept : [...kept, [name, value]], { replace: true });
-  };
-  return [values.find((value) => value === query.get(name)) ?? values[0], choose];
 }
 
 /** Moves on after a save or a delete, with no prompt. A user who has already left is not moved. */

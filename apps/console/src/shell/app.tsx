@@ -47,7 +47,7 @@ function SignedIn({ secret }: { secret: string }): ReactNode {
   if (caller.data === undefined) {
     return (
       <main className="entrance">
-        <Loaded resource={caller}>{() => null}</Loaded>
+        <Loaded resource={caller} />
       </main>
     );
   }

@@ -1,10 +1,10 @@
 import type { RouteObject } from 'react-router';
 import { AUDIT_ROUTES } from '../audit/audit-page';
-import { AUTOMATION_ROUTES } from '../automations/automations-page';
+import { AUTOMATION_ROUTES } from '../automations/routes';
 import { DOCUMENT_ROUTES } from '../documents/documents-page';
 import { OVERVIEW_ROUTES } from '../overview/overview-page';
 import { REPORT_ROUTES } from '../reports/reports-page';
-import { SETTINGS_ROUTES } from '../settings/settings-page';
+import { SETTINGS_ROUTES } from '../settings/routes';
 import type { IconName } from '../ui/icon';
 
 interface Area {

@@ -1,7 +1,7 @@
 import { Mailroom, MailroomError, type Caller } from '@mailroom/client';
 import { createContext, use } from 'react';
 
-export interface Session {
+interface Session {
   client: Mailroom;
   workspace: Caller['workspace'];
   isAdmin: boolean;

@@ -1,16 +1,19 @@
 import type { ComponentProps, ReactNode } from 'react';
+import { useSearchParams } from 'react-router';
 import { useAction } from '../data/use-action';
+import { CURSORS } from '../shell/address';
 import { Switch } from './controls';
 import { visible } from './name';
 
-interface SelectProps<Value> extends Omit<ComponentProps<'select'>, 'value' | 'onChange'> {
+interface SelectProps<Value extends string> extends Omit<ComponentProps<'select'>, 'value' | 'onChange'> {
   /** The label of each value. */
-  options: Record<Value & string, string>;
-  value: Value & string;
-  onChange: (value: Value) => void;
+  options: Record<NoInfer<Value>, string>;
+  value: Value;
+  onChange: (value: NoInfer<Value>) => void;
 }
 
-export function Select<Value>({ options, onChange, ...select }: SelectProps<Value>): ReactNode {
+export function Select<Value extends string>(props: SelectProps<Value>): ReactNode {
+  const { options, onChange, ...select } = props;
   return (
     <select {...select} onChange={({ target }) => onChange(target.value as Value)}>
       {Object.entries<string>(options).map(([value, label]) => (
@@ -20,6 +23,26 @@ export function Select<Value>({ options, onChange, ...select }: SelectProps<Valu
       ))}
     </select>
   );
+}
+
+/**
+ * A filter that is kept in the address, and the control that changes it. Its value is one of the
+ * keys of `options`, by default the first. A change takes the page's lists back to their first page.
+ */
+export function useChoice<Value extends string>(
+  name: string,
+  label: string,
+  options: Record<Value, string>,
+): [value: Value, control: ReactNode] {
+  const [query, setQuery] = useSearchParams();
+  const values = Object.keys(options) as [Value, ...Value[]];
+  const value = values.find((one) => one === query.get(name)) ?? values[0];
+  const choose = (chosen: Value): void => {
+    const kept = [...query].filter(([key]) => key !== name && !key.endsWith(CURSORS));
+    setQuery(chosen === values[0] ? kept : [...kept, [name, chosen]], { replace: true });
+  };
+  const control = <Select aria-label={label} options={options} value={value} onChange={choose} />;
+  return [value, control];
 }
 
 interface SavedSwitchProps {

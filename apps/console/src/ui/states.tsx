@@ -7,10 +7,6 @@ import { Icon, type IconName } from './icon';
 import { visible } from './name';
 import { Time } from './time';
 
-export function Loading(): ReactNode {
-  return <p className="loading">Loading…</p>;
-}
-
 interface EmptyProps {
   title: string;
   icon?: IconName;
@@ -65,7 +61,8 @@ export function ErrorMessage(props: {
 
 interface LoadedProps<Data> {
   resource: Resource<Data>;
-  children: (data: Data) => ReactNode;
+  /** Without it, only the wait or the failure is drawn. */
+  children?: (data: Data) => ReactNode;
 }
 
 /** The data once it is here. If the last read failed, it says so, and how old the data is. */
@@ -88,7 +85,8 @@ export function Loaded<Data>({ resource, children }: LoadedProps<Data>): ReactNo
           </Notice>
         </div>
       )}
-      {data === undefined ? error === undefined && <Loading /> : children(data)}
+      {data === undefined && error === undefined && <p className="loading">Loading…</p>}
+      {data !== undefined && children?.(data)}
     </>
   );
 }

@@ -21,7 +21,8 @@ export function announce(text: string, { failed = false } = {}): void {
   const shown = latest.get();
   if (shown?.failed) covered.push(shown);
   covered = covered.filter((message) => message.text !== text);
-  latest.set({ id: (count += 1), text, failed });
+  count += 1;
+  latest.set({ id: count, text, failed });
 }
 
 const dismiss = (): void => latest.set(covered.pop());

@@ -1,5 +1,4 @@
-import { hasCode } from '../data/errors';
-import { refresh } from '../data/queries';
+import { refresh, refreshSoon } from '../data/queries';
 import { randomId } from '../data/random-id';
 import { soon } from '../data/soon';
 import { Store } from '../data/store';
@@ -7,30 +6,24 @@ import { holdWork } from '../data/unsaved-work';
 import { connect } from '../shell/session';
 import { sessionNumber, storedKey } from '../shell/stored-key';
 import { announce } from '../ui/status-messages';
+import { followVerdicts } from './follow-verdicts';
 import { isNearlySent, send } from './send';
-import { accountOf, awaitsVerdict, isOpen, isUnfinished, lossOf, type Upload } from './upload';
+import { accountOf, isOpen, isUnfinished, lossOf, type Upload } from './upload';
 
 // Browsers open six connections to a host, and the page needs some for its reads.
 const AT_ONCE = 3;
 const RETRY_FOR_MS = 10_000;
 const LAST_ANSWER_MS = 3000;
 const REDRAW_MS = 100;
-const REFRESH_MS = 1000;
-/** Files are scanned in order, so past this many with no verdict the rest need not be asked. */
-const MOST_UNJUDGED_ASKED = 5;
 
 /** The files being sent. It goes on while the user moves between pages. */
 export const uploads = new Store<Upload[]>([]);
 
 const sending = new Map<Upload, AbortController>();
 const redraw = soon(REDRAW_MS, () => uploads.set([...uploads.get()]));
-const refreshSoon = soon(REFRESH_MS, refresh);
 
 export function enqueue(files: File[], documentId?: string): void {
-  const added = files.map((file): Upload => {
-    const id = randomId();
-    return { id, file, documentId, state: 'waiting', sentBytes: 0 };
-  });
+  const added = files.map((file): Upload => ({ id: randomId(), file, documentId, state: 'waiting', sentBytes: 0 }));
   const earlier = uploads.get();
   const kept = earlier.some(isOpen) ? earlier : retriable(earlier);
   uploads.set([...kept, ...added]);
@@ -82,40 +75,9 @@ async function start(key: string, upload: Upload): Promise<void> {
   await send(connect(key, RETRY_FOR_MS), upload, stop.signal, redraw);
   sending.delete(upload);
   sendNext();
-  void followVerdicts();
+  void followVerdicts(uploads, redraw);
   if (uploads.get().some(isOpen)) refreshSoon();
   else refresh();
-}
-
-let following = false;
-
-async function followVerdicts(): Promise<void> {
-  if (following) return;
-  following = true;
-  while (uploads.get().some(awaitsVerdict)) {
-    await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
-    let unjudged = 0;
-    for (const upload of uploads.get().filter(awaitsVerdict)) {
-      if (document.hidden || unjudged === MOST_UNJUDGED_ASKED) break;
-      await readVerdict(upload);
-      if (awaitsVerdict(upload)) unjudged += 1;
-      else redraw();
-    }
-  }
-  following = false;
-}
-
-async function readVerdict({ stored }: Upload): Promise<void> {
-  const key = storedKey.get();
-  if (!key || !stored) return;
-  try {
-    const path = { id: stored.documentId };
-    const { items } = await connect(key).call('GET /v1/documents/{id}/versions', { path });
-    stored.version = items.find(({ id }) => id === stored.version?.id);
-  } catch (error) {
-    // After any other failure, the next round asks again.
-    if (hasCode(error, 'not_found')) stored.version = undefined;
-  }
 }
 
 // Files that were meant for one workspace must never go to the next.

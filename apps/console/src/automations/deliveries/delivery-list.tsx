@@ -1,8 +1,7 @@
 import type { Delivery } from '@mailroom/client';
 import type { ReactNode } from 'react';
 import { DocumentLink } from '../../documents/document-link';
-import { useChoice } from '../../shell/address';
-import { Select } from '../../ui/choices';
+import { useChoice } from '../../ui/choices';
 import { Card } from '../../ui/layout';
 import { Name } from '../../ui/name';
 import { PagedList } from '../../ui/paged-list';
@@ -22,7 +21,7 @@ const FILTERS = {
 
 export function DeliveryList(): ReactNode {
   const { nameOf } = useDestinations();
-  const [status, setStatus] = useChoice('status', FILTERS);
+  const [status, choice] = useChoice('status', 'Show', FILTERS);
   const columns: Record<string, (delivery: Delivery) => ReactNode> = {
     Delivery: (delivery) => (
       <>
@@ -38,14 +37,7 @@ export function DeliveryList(): ReactNode {
   return (
     <Card
       title="Deliveries"
-      actions={
-        <Select<typeof status>
-          aria-label="Show"
-          options={FILTERS}
-          value={status}
-          onChange={setStatus}
-        />
-      }
+      actions={choice}
     >
       <PagedList
         route="GET /v1/deliveries"

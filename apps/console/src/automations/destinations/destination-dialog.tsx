@@ -75,7 +75,7 @@ export function DestinationDialog(props: DestinationDialogProps): ReactNode {
       </Field>
       {!editing && !onlyWebhook && (
         <Field label="Type" hint={TYPE_HINTS[type]}>
-          <Select<typeof type> options={DESTINATION_TYPES} value={type} onChange={setType} />
+          <Select options={DESTINATION_TYPES} value={type} onChange={setType} />
         </Field>
       )}
       {type === 'webhook' && (

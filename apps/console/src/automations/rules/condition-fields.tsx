@@ -2,12 +2,7 @@ import type { ReactNode } from 'react';
 import { Select } from '../../ui/choices';
 import { Field } from '../../ui/controls';
 import { formatBytes } from '../../ui/format';
-import {
-  CONDITION_LABELS,
-  type Comparison,
-  type Condition,
-  type ValueCondition,
-} from './draft-conditions';
+import { CONDITION_LABELS, type Condition, type ValueCondition } from './draft-conditions';
 import { LiteralFields, TextField } from './form-parts';
 import { BLANK_LITERAL } from './literal';
 import { COMPARISONS, TESTS } from './wording';
@@ -40,7 +35,7 @@ export function ConditionFields({
       return (
         <>
           <Field label="Test">
-            <Select<Comparison>
+            <Select
               options={COMPARISONS}
               value={row.test}
               onChange={(test) => onChange({ ...row, test })}
@@ -93,7 +88,7 @@ function ValueFields({ row, onChange }: Props<ValueCondition>): ReactNode {
         onChange={(pointer) => onChange({ ...row, pointer })}
       />
       <Field label="Test">
-        <Select<ValueCondition['test']> options={TESTS} value={row.test} onChange={chooseTest} />
+        <Select options={TESTS} value={row.test} onChange={chooseTest} />
       </Field>
       {row.test in COMPARISONS && (
         <LiteralFields

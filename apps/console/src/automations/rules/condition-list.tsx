@@ -72,24 +72,7 @@ export function ConditionList({ group, depth = 0, onChange }: ConditionListProps
                   onChange={(kind) => edit(blankCondition(kind as Condition['kind']))}
                 />
               </Field>
-              {row.kind === 'any' ? (
-                <Alternatives
-                  choices={row.choices}
-                  depth={depth + 1}
-                  onChange={(choices) => edit({ ...row, choices })}
-                />
-              ) : row.kind === 'not' ? (
-                <fieldset className="nested">
-                  <legend>These must not all hold</legend>
-                  <ConditionList
-                    group={row.group}
-                    depth={depth + 1}
-                    onChange={(inner) => edit({ ...row, group: inner })}
-                  />
-                </fieldset>
-              ) : (
-                <ConditionFields row={row} onChange={edit} />
-              )}
+              <RowFields row={row} depth={depth} onChange={edit} />
             </div>
           </fieldset>
         );
@@ -102,6 +85,30 @@ export function ConditionList({ group, depth = 0, onChange }: ConditionListProps
       </div>
     </div>
   );
+}
+
+interface RowFieldsProps {
+  row: Condition;
+  depth: number;
+  onChange: (row: Condition) => void;
+}
+
+function RowFields({ row, depth, onChange }: RowFieldsProps): ReactNode {
+  switch (row.kind) {
+    case 'any':
+      return (
+        <Alternatives choices={row.choices} depth={depth + 1} onChange={(choices) => onChange({ ...row, choices })} />
+      );
+    case 'not':
+      return (
+        <fieldset className="nested">
+          <legend>These must not all hold</legend>
+          <ConditionList group={row.group} depth={depth + 1} onChange={(group) => onChange({ ...row, group })} />
+        </fieldset>
+      );
+    default:
+      return <ConditionFields row={row} onChange={onChange} />;
+  }
 }
 
 interface AlternativesProps {

@@ -50,7 +50,7 @@ export function LiteralFields({ literal, ordered, onChange }: LiteralFieldsProps
       </Field>
       {type === 'flag' ? (
         <Field label="Value">
-          <Select<string>
+          <Select
             options={{ true: 'True', false: 'False' }}
             value={text}
             onChange={setText}

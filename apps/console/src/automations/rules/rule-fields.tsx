@@ -45,7 +45,7 @@ export function RuleFields({ draft, edit }: RuleFieldsProps): ReactNode {
               <Select
                 options={Object.fromEntries(triggers.map((one) => [one, describeTrigger(one)]))}
                 value={draft.trigger}
-                onChange={(trigger: Draft['trigger']) => edit({ trigger })}
+                onChange={(trigger) => edit({ trigger })}
               />
             </Field>
           </div>

@@ -14,6 +14,11 @@ import './rules.css';
 import { useRules } from './use-rules';
 import { describeConditions, describeStep, describeTrigger } from './wording';
 
+function ifClause(when: Automation['when']): string {
+  const conditions = describeConditions(groupOf(when));
+  return conditions && `If ${conditions}`;
+}
+
 export function RuleList(): ReactNode {
   const { client } = useSession();
   const { nameOf } = useDestinations();
@@ -33,7 +38,7 @@ export function RuleList(): ReactNode {
       <>
         {describeTrigger(trigger)}
         <small className="detail">
-          <Name>{describeConditions(groupOf(when)).replace(/^./, 'If $&')}</Name>
+          <Name>{ifClause(when)}</Name>
         </small>
       </>
     ),

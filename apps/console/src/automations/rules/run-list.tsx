@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import { DocumentLink } from '../../documents/document-link';
-import { useChoice } from '../../shell/address';
 import { Badge } from '../../ui/badge';
-import { Select } from '../../ui/choices';
+import { useChoice } from '../../ui/choices';
 import { Card } from '../../ui/layout';
 import { Name } from '../../ui/name';
 import { PagedList } from '../../ui/paged-list';
@@ -15,20 +14,13 @@ const FILTERS = { '': 'All runs', succeeded: 'No step failed', failed: 'A step f
 
 export function RunList({ automationId }: { automationId?: string }): ReactNode {
   const { nameOf } = useDestinations();
-  const [status, setStatus] = useChoice('status', FILTERS);
+  const [status, choice] = useChoice('status', 'Show', FILTERS);
   const filter = { automationId, status: status || undefined };
 
   return (
     <Card
       title="Runs"
-      actions={
-        <Select<typeof status>
-          aria-label="Show"
-          options={FILTERS}
-          value={status}
-          onChange={setStatus}
-        />
-      }
+      actions={choice}
     >
       <PagedList
         route="GET /v1/automation-runs"

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { CLASSIFICATIONS } from '../../documents/classifications';
-import { kindName } from '../../jobs/diagnosis';
+import { kindName } from '../../jobs/job';
 import { Select } from '../../ui/choices';
 import { Field } from '../../ui/controls';
 import { WebhookChoice } from '../destinations/webhook-choice';
@@ -49,7 +49,7 @@ export function StepFields({ step, onChange }: StepFieldsProps): ReactNode {
           <Select
             options={CLASSIFICATIONS}
             value={step.classification}
-            onChange={(classification: typeof step.classification) =>
+            onChange={(classification) =>
               onChange({ ...step, classification })
             }
           />
@@ -122,7 +122,7 @@ function WorkerChoice(props: { kind: string; onChange: (kind: string) => void })
   for (const { kind, requestable } of kinds ?? []) if (requestable) options[kind] = kindName(kind);
   return (
     <Field label={RULE_LABELS.kind} hint="It does not read the same file twice.">
-      <Select<string> required options={options} value={props.kind} onChange={props.onChange} />
+      <Select required options={options} value={props.kind} onChange={props.onChange} />
     </Field>
   );
 }

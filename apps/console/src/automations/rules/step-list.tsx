@@ -73,7 +73,7 @@ export function StepList({ steps, onChange }: StepListProps): ReactNode {
                   autoFocus={entry.key === added}
                   options={KIND_LABELS}
                   value={kindOf(entry.item)}
-                  onChange={(chosen: StepKind) => edit(changeKind(entry.item, chosen))}
+                  onChange={(chosen) => edit(changeKind(entry.item, chosen))}
                 />
               </Field>
               <StepFields step={entry.item} onChange={edit} />

@@ -5,6 +5,7 @@ import { Badge } from '../../ui/badge';
 import { sentence } from '../../ui/format';
 import { Name } from '../../ui/name';
 import { DeliveryAccount, DeliveryBadge } from '../deliveries/delivery-account';
+import './rules.css';
 import { STEP_REASONS, describeStep, showValue } from './wording';
 
 const TONES = { applied: 'good', unchanged: 'plain', skipped: 'warn', failed: 'bad' } as const;

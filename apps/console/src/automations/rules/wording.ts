@@ -1,5 +1,5 @@
 import type { StepOutcome, Trial } from '@mailroom/client';
-import { kindName } from '../../jobs/diagnosis';
+import { kindName } from '../../jobs/job';
 import { formatNumber } from '../../ui/format';
 import { BLOCKED_TRIGGER, CLEAN_TRIGGER, TEXT_TRIGGER } from './draft';
 import type { Condition, Group } from './draft-conditions';

@@ -45,7 +45,8 @@ export function PageControl({ page, pages, onTurn }: PageControlProps): ReactNod
         // Not a `key`, which would drop the focus at each turn.
         ref={(input) => {
           if (input === null || input.dataset.page === String(page)) return;
-          input.value = input.dataset.page = String(page);
+          input.dataset.page = String(page);
+          input.value = String(page);
         }}
         name="page"
         type="number"

@@ -51,7 +51,7 @@ export function Reader({ open }: { open: OpenDocument }): ReactNode {
         {!picture && <h2>Text</h2>}
         {pages > 1 && <PageControl page={page} pages={pages} onTurn={go} />}
         {picture && (
-          <Select<keyof typeof ZOOMS>
+          <Select
             aria-label="Zoom"
             options={ZOOMS}
             value={zoom}

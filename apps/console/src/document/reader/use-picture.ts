@@ -1,7 +1,7 @@
 import type { Version } from '@mailroom/client';
 import { useEffect, useEffectEvent, useState } from 'react';
 import { hasCode } from '../../data/errors';
-import { isOpen } from '../../jobs/diagnosis';
+import { isOpen } from '../../jobs/job';
 import { useSession } from '../../shell/session';
 import type { OpenDocument } from '../read-document';
 import { Undrawable, openInSandbox, type OpenFile } from '../sandbox/open-in-sandbox';

@@ -1,6 +1,6 @@
 import { MailroomError, type Mailroom } from '@mailroom/client';
 import { describeError, isKeyRefused, isLasting } from '../../data/errors';
-import { readAfresh, refresh } from '../../data/queries';
+import { readAfresh, refreshSoon } from '../../data/queries';
 import { randomId } from '../../data/random-id';
 import { soon } from '../../data/soon';
 import { Store } from '../../data/store';
@@ -25,7 +25,7 @@ export interface Task {
   failure?: string;
 }
 
-export interface BulkRun {
+interface BulkRun {
   /** Part of each task's idempotency key, and the same when they are tried again. */
   id: string;
   operation: Operation;
@@ -38,7 +38,6 @@ export const bulkRun = new Store<{ run?: BulkRun }>({});
 
 const redraw = (): void => bulkRun.set({ ...bulkRun.get() });
 const redrawSoon = soon(100, redraw);
-const refreshSoon = soon(1000, refresh);
 
 export function startBulk(operation: Operation, selected: Selected): void {
   const tasks = [...selected].map(([id, name]): Task => ({ id, name, state: 'untried' }));

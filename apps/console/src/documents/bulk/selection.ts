@@ -62,7 +62,8 @@ export function useSelection(query: Filter, rows: Document[]): Selection {
     for await (const { id, name } of client.documents({ ...unsorted, limit: 500 })) {
       // The user has chosen otherwise meanwhile.
       if (selection.get() !== before) return;
-      if (all.set(id, name).size > MOST_SELECTED) {
+      all.set(id, name);
+      if (all.size > MOST_SELECTED) {
         throw new Error(
           `More than ${formatNumber(MOST_SELECTED)} documents match, which is the most that can be selected. Narrow the search.`,
         );
