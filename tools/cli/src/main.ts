@@ -33,7 +33,7 @@ const program = new Command('mailroom')
   .showHelpAfterError('(add --help for usage)')
   .exitOverride();
 
-for (const add of [
+const COMMANDS = [
   addUp,
   addUpload,
   addMigrate,
@@ -53,8 +53,8 @@ for (const add of [
   addPause,
   addAuditRetention,
   addPoison,
-])
-  add(program);
+];
+for (const add of COMMANDS) add(program);
 
 // A closed pipe or terminal must not end the process before it has stopped its children.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);

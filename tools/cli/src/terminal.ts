@@ -17,10 +17,17 @@ export function print(line: string): void {
   process.stdout.write(`${printable(line)}\n`);
 }
 
+/** A line that is `false` is left out. */
+export type Lines = (string | false)[];
+
 /** A result for a program with --json, and for a person otherwise. */
-export function report(options: { json?: boolean }, value: object, lines: string[]): void {
-  for (const line of options.json ? [JSON.stringify(value)] : lines) print(line);
+export function report(options: { json?: boolean }, value: object, lines: Lines): void {
+  if (options.json) print(JSON.stringify(value));
+  else for (const line of lines) if (line !== false) print(line);
 }
+
+/** `plural(2, 'job')` is "2 jobs". */
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Anything that is not a result goes to standard error. */
 export function say(message: string): void {

@@ -1,7 +1,7 @@
 import { auditRoutines } from '@mailroom/audit';
 import { ConfigurationError } from '@mailroom/runtime';
 import type { Command } from 'commander';
-import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
+import { operatorCommand, withOwnerDatabase, type OperatorOptions } from '../operator/owner';
 import { report } from '../terminal';
 
 export function addAuditRetention(program: Command): void {
@@ -9,7 +9,7 @@ export function addAuditRetention(program: Command): void {
     .description('show or set how long the audit trail is kept; no app can shorten it')
     .action(async (given: string | undefined, options: OperatorOptions) => {
       const asked = { days: given === undefined ? null : parseDays(given) };
-      const { days } = await withDatabase(findOwner(options).databaseUrl, (database) =>
+      const { days } = await withOwnerDatabase(options, (database) =>
         database.callOne(auditRoutines.setRetention, asked),
       );
       report(options, { days }, [`The audit trail is kept for at least ${days} days.`]);

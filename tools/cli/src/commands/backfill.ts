@@ -1,12 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { requireSchema, type Database } from '@mailroom/database';
 import { backfill } from '@mailroom/job-truth';
-import { ConfigurationError } from '@mailroom/runtime';
-import { findWorkspaceId } from '@mailroom/workspaces';
 import type { Command } from 'commander';
-import { knownKinds } from '../jobs/arguments';
-import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
-import { report } from '../terminal';
+import { knownKinds, knownWorkspace } from '../jobs/arguments';
+import { operatorCommand, withOwnerDatabase, type OperatorOptions } from '../operator/owner';
+import { plural, report } from '../terminal';
 
 interface BackfillOptions extends OperatorOptions {
   workspace?: string;
@@ -28,7 +26,7 @@ export function addBackfill(program: Command): void {
     .option('--workspace <id>', 'only this workspace')
     .option('--dry-run', 'count, and change nothing')
     .action((kind: string, options: BackfillOptions) =>
-      withDatabase(findOwner(options).databaseUrl, (database) => run(database, kind, options)),
+      withOwnerDatabase(options, (database) => run(database, kind, options)),
     );
 }
 
@@ -36,10 +34,7 @@ async function run(database: Database, kind: string, options: BackfillOptions): 
   const { workspace, outdated = false, fireRules: firesRules = false, dryRun = false } = options;
   await requireSchema(database);
   await knownKinds(database, kind);
-  const workspaceId = workspace === undefined ? null : await findWorkspaceId(database, workspace);
-  if (workspaceId === undefined) {
-    throw new ConfigurationError('No workspace has that id. See `mailroom workspace list`.');
-  }
+  const workspaceId = await knownWorkspace(database, workspace);
 
   const correlationId = randomUUID();
   const { started, revision, busy, failed } = await backfill(database, {
@@ -54,11 +49,9 @@ async function run(database: Database, kind: string, options: BackfillOptions): 
   });
   const result = { kind, dryRun, revision, started, passedOver: { busy, failed } };
   report(options, { ...result, correlationId: dryRun ? null : correlationId }, [
-    ...(revision === null ? [] : [`The handler is at revision ${revision}.`]),
-    `${dryRun ? 'Would start' : 'Started'} ${started} ${kind} ${started === 1 ? 'job' : 'jobs'}.`,
-    ...(busy > 0 ? [`Passed over ${busy}: a job is queued or running.`] : []),
-    ...(failed > 0
-      ? [`Passed over ${failed}: a job needs attention. See \`mailroom jobs list\`.`]
-      : []),
+    revision !== null && `The handler is at revision ${revision}.`,
+    `${dryRun ? 'Would start' : 'Started'} ${plural(started, `${kind} job`)}.`,
+    busy > 0 && `Passed over ${busy}: a job is queued or running.`,
+    failed > 0 && `Passed over ${failed}: a job needs attention. See \`mailroom jobs list\`.`,
   ]);
 }

@@ -7,7 +7,7 @@ import { checkLeftovers } from '../doctor/leftover-checks';
 import { checkContainer, checkDatabase, checkQueues } from '../doctor/owner-checks';
 import { checkScanner } from '../doctor/scanner-checks';
 import { EXIT_BLOCKED, EXIT_OK } from '../exit-codes';
-import { columns } from '../jobs/columns';
+import { columns } from '../columns';
 import type { CredentialStore } from '../operator/credential-store';
 import { EnvFiles } from '../operator/env-files';
 import { appsFolder } from '../operator/installation';

@@ -2,7 +2,7 @@ import { ConfigurationError } from '@mailroom/runtime';
 import type { Command } from 'commander';
 import { parseId } from '../jobs/arguments';
 import { explainId, explanationLines } from '../jobs/explanation';
-import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
+import { operatorCommand, withOwnerDatabase, type OperatorOptions } from '../operator/owner';
 import { report } from '../terminal';
 
 export function addExplain(program: Command): void {
@@ -10,7 +10,7 @@ export function addExplain(program: Command): void {
     .description('say where a document is, why, and what to do')
     .argument('<id>', 'a document, version, job or correlation id', parseId)
     .action(async (id: string, options: OperatorOptions) => {
-      const found = await withDatabase(findOwner(options).databaseUrl, (database) =>
+      const found = await withOwnerDatabase(options, (database) =>
         explainId(database, id),
       );
       if (found === undefined) {

@@ -6,7 +6,7 @@ import { conclusionLines, explainId, fieldLines } from '../jobs/explanation';
 import { searchOf, withFilter, type FilterOptions } from '../jobs/filter';
 import { intervene, type InterventionOptions } from '../jobs/intervene';
 import { jobTable } from '../jobs/job-table';
-import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
+import { operatorCommand, withOwnerDatabase, type OperatorOptions } from '../operator/owner';
 import { report, say } from '../terminal';
 
 const INTERVENTIONS = [
@@ -35,7 +35,7 @@ export function addJobs(program: Command): void {
 
 async function list({ limit = 50, ...options }: FilterOptions): Promise<void> {
   const found: JobSummary[] = [];
-  await withDatabase(findOwner(options).databaseUrl, async (database) => {
+  await withOwnerDatabase(options, async (database) => {
     const search = { ...(await searchOf(database, options)), limit: limit + 1 };
     for await (const job of searchJobs(database, search)) found.push(job);
   });
@@ -48,7 +48,7 @@ async function list({ limit = 50, ...options }: FilterOptions): Promise<void> {
 }
 
 async function show(id: string, options: OperatorOptions): Promise<void> {
-  const explanation = await withDatabase(findOwner(options).databaseUrl, (database) =>
+  const explanation = await withOwnerDatabase(options, (database) =>
     explainId(database, id),
   );
   const job = explanation?.jobs[0]?.job;

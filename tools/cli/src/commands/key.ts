@@ -1,7 +1,7 @@
 import { ConfigurationError } from '@mailroom/runtime';
 import { createKey, revokeKey } from '@mailroom/workspaces';
 import { Option, type Command } from 'commander';
-import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
+import { operatorCommand, withOwnerDatabase, type OperatorOptions } from '../operator/owner';
 import { report, say } from '../terminal';
 
 interface CreateOptions extends OperatorOptions {
@@ -30,7 +30,7 @@ async function create(options: CreateOptions): Promise<void> {
   if (workspaceId === undefined && !options.platform) {
     throw new ConfigurationError('Give --workspace ID, or --platform.');
   }
-  const created = await withDatabase(findOwner(options).databaseUrl, (database) =>
+  const created = await withOwnerDatabase(options, (database) =>
     createKey(database, workspaceId === undefined ? { role: 'platform' } : { workspaceId, role }),
   );
   report(options, created, [created.key]);
@@ -38,7 +38,7 @@ async function create(options: CreateOptions): Promise<void> {
 }
 
 async function revoke(id: string, options: OperatorOptions): Promise<void> {
-  const revoked = await withDatabase(findOwner(options).databaseUrl, (database) =>
+  const revoked = await withOwnerDatabase(options, (database) =>
     revokeKey(database, id),
   );
   // The argument is not repeated: a common mistake is to give the key itself.

@@ -2,7 +2,7 @@ import { pauseJobKind } from '@mailroom/job-truth';
 import { ConfigurationError } from '@mailroom/runtime';
 import type { Command } from 'commander';
 import { knownKinds } from '../jobs/arguments';
-import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
+import { operatorCommand, withOwnerDatabase, type OperatorOptions } from '../operator/owner';
 import { report } from '../terminal';
 
 export function addPause(program: Command): void {
@@ -15,7 +15,7 @@ export function addPause(program: Command): void {
 }
 
 async function setPaused(kind: string, paused: boolean, options: OperatorOptions): Promise<void> {
-  const { state } = await withDatabase(findOwner(options).databaseUrl, async (database) => {
+  const { state } = await withOwnerDatabase(options, async (database) => {
     await knownKinds(database, kind);
     return database.callOne(pauseJobKind, { kind, paused });
   });

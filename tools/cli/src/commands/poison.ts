@@ -2,7 +2,7 @@ import { parseMessage } from '@mailroom/outbox';
 import { poisonQueueName, queueName, type StorageAccount } from '@mailroom/storage';
 import type { Command } from 'commander';
 import { knownKinds } from '../jobs/arguments';
-import { columns } from '../jobs/columns';
+import { columns } from '../columns';
 import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
 import { ownerAccount } from '../operator/owner-storage';
 import { report, say } from '../terminal';

@@ -2,10 +2,11 @@ import { readDatabaseIdentities, type Provisioned } from '@mailroom/provisioning
 import { ConfigurationError, Settings } from '@mailroom/runtime';
 import { identityKind } from '@mailroom/storage';
 import { Option, type Command } from 'commander';
+import type { CredentialStore } from '../operator/credential-store';
 import { EnvFiles } from '../operator/env-files';
 import { leaveOldKeys } from '../operator/keys';
-import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
-import { provisionApps, readJobLimits } from '../operator/provision-apps';
+import { findOwner, operatorCommand, withDatabase, type OperatorOptions, type Owner } from '../operator/owner';
+import { optionalCount, provisionApps, readJobLimits, type Request } from '../operator/provision-apps';
 import { describeRemoval, removeKinds, type Removal } from '../operator/remove-kinds';
 import { SecretFiles } from '../operator/secret-files';
 import { report, say } from '../terminal';
@@ -52,10 +53,9 @@ export function addProvision(program: Command): void {
 
 async function run(options: ProvisionOptions): Promise<void> {
   const owner = findOwner(options);
-  const asked = [
-    ...(options.secretsDir === undefined ? [] : [new SecretFiles(options.secretsDir)]),
-    ...(options.out === undefined ? [] : [new EnvFiles(options.out)]),
-  ];
+  const asked: CredentialStore[] = [];
+  if (options.secretsDir !== undefined) asked.push(new SecretFiles(options.secretsDir));
+  if (options.out !== undefined) asked.push(new EnvFiles(options.out));
   // A local stack's own files come first, so that the others get the credentials that are in use.
   const stores = owner.directory ? [new EnvFiles(owner.directory.credentials), ...asked] : asked;
   if (stores.length === 0) {
@@ -63,45 +63,13 @@ async function run(options: ProvisionOptions): Promise<void> {
       "Give --out DIR or --secrets-dir DIR, the folder that keeps the apps' credentials.",
     );
   }
-  const { enable, disable, grant, revoke, rotate, retire, rotateKeys, retireKeys } = options;
-  const request = {
-    databaseUrl: owner.databaseUrl,
-    storageConnectionString: owner.storageConnectionString(),
-    storageIdentity: owner.directory ? ('none' as const) : identityKind(new Settings()),
-    databaseIdentities: owner.directory ? undefined : readDatabaseIdentities(new Settings()),
-    sasLifetimeHours:
-      new Settings().integer('SAS_LIFETIME_HOURS', { default: 0, min: 1, max: 87_600 }) ||
-      undefined,
-    ...readJobLimits(new Settings()),
-    stores,
-    enable,
-    disable,
-    grant,
-    revoke,
-    rotate,
-    retire,
-    rotateKeys,
-  };
 
-  const {
-    environments,
-    disabledKinds,
-    capabilities,
-    removed = [],
-  } = await withDatabase(
-    owner.databaseUrl,
-    async (database): Promise<Provisioned & { removed?: Removal[] }> => {
-      if (options.remove) return removeKinds(owner, { ...request, database }, options.remove);
-      const provisioned = await provisionApps({ ...request, database });
-      if (!retireKeys) return provisioned;
-      // If any secret cannot be moved this throws, and every key stays.
-      say(
-        `Stored secrets moved to the newest key: ${await leaveOldKeys(database, provisioned.environments)}`,
-      );
-      return provisionApps({ ...request, database, retireKeys });
-    },
+  const request = readRequest(owner, stores, options);
+  const result = await withDatabase(owner.databaseUrl, (database) =>
+    carryOut(owner, { ...request, database }, options),
   );
 
+  const { environments, disabledKinds, capabilities, removed = [] } = result;
   const files = (asked.length > 0 ? asked : stores).flatMap((store) =>
     Object.keys(environments).map((app) => store.path(app)),
   );
@@ -111,6 +79,50 @@ async function run(options: ProvisionOptions): Promise<void> {
     ...capabilities.map((name) => `The capability ${name} is granted.`),
     ...removed.flatMap(describeRemoval),
   ]);
+  sayNextSteps(owner, options);
+}
+
+function readRequest(
+  owner: Owner,
+  stores: CredentialStore[],
+  options: ProvisionOptions,
+): Omit<Request, 'database'> {
+  const settings = new Settings();
+  const { enable, disable, grant, revoke, rotate, retire, rotateKeys } = options;
+  return {
+    databaseUrl: owner.databaseUrl,
+    storageConnectionString: owner.storageConnectionString(),
+    storageIdentity: owner.directory ? 'none' : identityKind(settings),
+    databaseIdentities: owner.directory ? undefined : readDatabaseIdentities(settings),
+    sasLifetimeHours: optionalCount(settings, 'SAS_LIFETIME_HOURS', 87_600),
+    ...readJobLimits(settings),
+    stores,
+    enable,
+    disable,
+    grant,
+    revoke,
+    rotate,
+    retire,
+    rotateKeys,
+  };
+}
+
+async function carryOut(
+  owner: Owner,
+  request: Request,
+  { remove, retireKeys }: ProvisionOptions,
+): Promise<Provisioned & { removed?: Removal[] }> {
+  if (remove) return removeKinds(owner, request, remove);
+  const provisioned = await provisionApps(request);
+  if (!retireKeys) return provisioned;
+  // If any secret cannot be moved this throws, and every key stays.
+  const moved = await leaveOldKeys(request.database, provisioned.environments);
+  say(`Stored secrets moved to the newest key: ${moved}`);
+  return provisionApps({ ...request, retireKeys });
+}
+
+function sayNextSteps(owner: Owner, options: ProvisionOptions): void {
+  const { enable, disable, remove, grant, revoke, rotate, retire, rotateKeys } = options;
   if (grant ?? revoke) say('Restart each app whose capabilities have changed.');
   if (rotateKeys) {
     say('Restart each app that does not read its secrets from files.');
@@ -119,7 +131,7 @@ async function run(options: ProvisionOptions): Promise<void> {
   if (rotate && !retire) {
     say('Apps that read secrets from files now move to the new ones. Restart any others.');
     say('When all have moved, run `mailroom provision --retire`.');
-  } else if (owner.directory && (enable ?? disable ?? options.remove)) {
+  } else if (owner.directory && (enable ?? disable ?? remove)) {
     say('Restart `mailroom up` to start or stop workers to match.');
   }
 }

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { EXIT_BLOCKED, EXIT_ERROR, EXIT_OK } from '../exit-codes';
 import { operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
 import { findReconcilerAccess } from '../operator/reconciler-access';
-import { report, say } from '../terminal';
+import { report, say, type Lines } from '../terminal';
 
 interface ReconcileOptions extends OperatorOptions {
   repair?: boolean;
@@ -23,11 +23,10 @@ export function addReconcile(program: Command): void {
 }
 
 async function run(options: ReconcileOptions): Promise<void> {
-  const capabilities = [
-    ...(options.repair ? ['repair'] : []),
-    ...(options.prune ? ['retention'] : []),
-    ...(options.deleteOrphanBlobs ? ['orphan-deletion'] : []),
-  ];
+  const capabilities: string[] = [];
+  if (options.repair) capabilities.push('repair');
+  if (options.prune) capabilities.push('retention');
+  if (options.deleteOrphanBlobs) capabilities.push('orphan-deletion');
   const access = await findReconcilerAccess(options, capabilities);
   const policy = readPolicy(access.settings);
 
@@ -38,14 +37,16 @@ async function run(options: ReconcileOptions): Promise<void> {
 
   report(options, result, describe(result, options));
   for (const { step, message } of result.errors) say(`mailroom: ${step} failed: ${message}`);
-  process.exitCode = result.healthy
-    ? EXIT_OK
-    : result.errors.length > 0
-      ? EXIT_ERROR
-      : EXIT_BLOCKED;
+  process.exitCode = exitCodeOf(result);
 }
 
-function describe(result: Report, options: ReconcileOptions): string[] {
+function exitCodeOf({ healthy, errors }: Report): number {
+  if (healthy) return EXIT_OK;
+  return errors.length > 0 ? EXIT_ERROR : EXIT_BLOCKED;
+}
+
+function describe(result: Report, options: ReconcileOptions): Lines {
+  const { repair = false, prune = false } = options;
   return [
     ...result.findings.flatMap(describeFinding),
     ...result.kinds.map(
@@ -58,31 +59,20 @@ function describe(result: Report, options: ReconcileOptions): string[] {
         `${container}: ${blobs} blobs, ${bytes} bytes, ${inGrace} in grace, ${shielded} shielded` +
         (options.deleteOrphanBlobs ? `, ${deleted} deleted` : ''),
     ),
-    ...(options.repair ? [`Wake-ups to be sent again: ${result.redispatched}`] : []),
-    ...(options.prune
-      ? [`Jobs removed: ${result.pruned}`, `Events removed: ${result.prunedEvents}`]
-      : []),
-    ...(result.healthy ? ['No findings.'] : []),
+    repair && `Wake-ups to be sent again: ${result.redispatched}`,
+    prune && `Jobs removed: ${result.pruned}`,
+    prune && `Events removed: ${result.prunedEvents}`,
+    result.healthy && 'No findings.',
   ];
 }
 
-function describeFinding({
-  code,
-  count,
-  oldestSeconds,
-  summary,
-  samples,
-  action,
-}: Finding): string[] {
+function describeFinding(finding: Finding): string[] {
+  const { code, count, oldestSeconds, summary, samples, action } = finding;
+  const pairs = (sample: object): string => Object.entries(sample).map((pair) => pair.join(' ')).join(', ');
   return [
     `${code}: ${count}${oldestSeconds === null ? '' : `, the oldest for ${oldestSeconds} s`}`,
     `  ${summary}`,
-    ...samples.map(
-      (sample) =>
-        `    ${Object.entries(sample)
-          .map((pair) => pair.join(' '))
-          .join(', ')}`,
-    ),
+    ...samples.map((sample) => `    ${pairs(sample)}`),
     `  Next: ${action}`,
     '',
   ];

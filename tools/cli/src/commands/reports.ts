@@ -2,7 +2,7 @@ import { isUuid } from '@mailroom/database';
 import { REPORTS_CONTAINER, reviewRoutines, settleReport } from '@mailroom/reports';
 import { ConfigurationError } from '@mailroom/runtime';
 import type { Command } from 'commander';
-import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
+import { findOwner, operatorCommand, withDatabase, withOwnerDatabase, type OperatorOptions } from '../operator/owner';
 import { ownerStorage } from '../operator/owner-storage';
 import { report } from '../terminal';
 
@@ -23,7 +23,7 @@ export function addReports(program: Command): void {
 }
 
 async function list(options: OperatorOptions): Promise<void> {
-  const items = await withDatabase(findOwner(options).databaseUrl, (database) =>
+  const items = await withOwnerDatabase(options, (database) =>
     database.call(reviewRoutines.findQuarantined, { jobId: null }),
   );
   const lines = items.map(
@@ -40,10 +40,8 @@ async function settle(
   if (options.complete === options.discard) {
     throw new ConfigurationError('Give either --complete or --discard.');
   }
-  const [owner, resolution] = [
-    findOwner(options),
-    options.complete ? 'completed' : 'discarded',
-  ] as const;
+  const owner = findOwner(options);
+  const resolution = options.complete ? 'completed' : 'discarded';
   const storage = await ownerStorage(owner, [
     { type: 'container', name: REPORTS_CONTAINER, rights: ['read', 'delete'] },
   ]);

@@ -2,11 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { requireSchema, type Database } from '@mailroom/database';
 import { ConfigurationError } from '@mailroom/runtime';
 import { rescan, type Rescan, type RescanRequest } from '@mailroom/scanning';
-import { findWorkspaceId } from '@mailroom/workspaces';
 import type { Command } from 'commander';
-import { parseSince } from '../jobs/arguments';
-import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
-import { print, report, say } from '../terminal';
+import { knownWorkspace, parseSince } from '../jobs/arguments';
+import { operatorCommand, withOwnerDatabase, type OperatorOptions } from '../operator/owner';
+import { plural, print, report, say } from '../terminal';
 
 interface RescanOptions extends OperatorOptions {
   workspace?: string;
@@ -50,7 +49,7 @@ export function addRescan(program: Command): void {
       if (options.since && options.before && options.since >= options.before) {
         throw new ConfigurationError('--since must be earlier than --before.');
       }
-      await withDatabase(findOwner(options).databaseUrl, (database) => run(database, options));
+      await withOwnerDatabase(options, (database) => run(database, options));
     });
 }
 
@@ -76,7 +75,7 @@ async function run(database: Database, options: RescanOptions): Promise<void> {
 
   const { started, ...passedOver } = counts;
   report(options, { dryRun, started, passedOver, correlationId: dryRun ? null : correlationId }, [
-    `${dryRun ? 'Would start' : 'Started'} ${started} ${started === 1 ? 'rescan' : 'rescans'}.`,
+    `${dryRun ? 'Would start' : 'Started'} ${plural(started, 'rescan')}.`,
     ...PASSED_OVER.filter(([outcome]) => counts[outcome] > 0).map(
       ([outcome, why]) => `Passed over ${counts[outcome]}: ${why}.`,
     ),
@@ -85,10 +84,7 @@ async function run(database: Database, options: RescanOptions): Promise<void> {
 
 async function readRequest(database: Database, options: RescanOptions): Promise<RescanRequest> {
   const { workspace, since = null, before = null, engine = null, signature = null } = options;
-  const workspaceId = workspace === undefined ? null : await findWorkspaceId(database, workspace);
-  if (workspaceId === undefined) {
-    throw new ConfigurationError('No workspace has that id. See `mailroom workspace list`.');
-  }
+  const workspaceId = await knownWorkspace(database, workspace);
   return {
     filter: { workspaceId, since, before, engine, signature },
     superseded: options.superseded ?? false,

@@ -22,7 +22,7 @@ import { ownerContainers, ownerStorage } from '../operator/owner-storage';
 import { DEFAULT_DATA_DIRECTORY, DataDirectory } from '../stack/data-directory';
 import { findHolder } from '../stack/directory-lock';
 import { withServices } from '../stack/with-services';
-import { report, say, showStatus } from '../terminal';
+import { report, say, showStatus, type Lines } from '../terminal';
 
 interface Restored extends BlobReport {
   settled: Record<string, number>;
@@ -77,15 +77,9 @@ async function restore(owner: Owner): Promise<Restored> {
   });
 }
 
-function describe({
-  checked,
-  renewed,
-  missing,
-  different,
-  archived,
-  shielded,
-  settled,
-}: Restored): string[] {
+function describe(result: Restored): Lines {
+  const { checked, renewed, missing, different, archived, shielded, settled } = result;
+  const isPaused = Boolean(settled.kinds_paused);
   const lines = (state: string, blobs: DamagedBlob[]): string[] =>
     blobs.map((blob) => `${state}  ${blob.container}/${blob.name}  document ${blob.documentId}`);
   const damaged = [...lines('missing  ', missing), ...lines('different', different)];
@@ -105,18 +99,10 @@ function describe({
     ...damaged,
     ...lines('archived ', archived),
     ...Object.entries(totals).map(([name, total]) => `${name.replaceAll('_', ' ')}: ${total}`),
-    ...(archived.length > 0
-      ? ['Archived blobs cannot be checked. Run this again once they are rehydrated.']
-      : []),
-    ...(shielded.length > 0
-      ? ['The database does not know the shielded blobs. They stay until `mailroom shields lift`.']
-      : []),
-    ...(settled.kinds_paused
-      ? [
-          'Deliveries are paused: open work may make again one that a receiver has acted on.',
-          'Cancel the jobs of any that it has, then run `mailroom resume delivery`.',
-        ]
-      : []),
+    archived.length > 0 && 'Archived blobs cannot be checked. Run this again once they are rehydrated.',
+    shielded.length > 0 && 'The database does not know the shielded blobs. They stay until `mailroom shields lift`.',
+    isPaused && 'Deliveries are paused: open work may make again one that a receiver has acted on.',
+    isPaused && 'Cancel the jobs of any that it has, then run `mailroom resume delivery`.',
     damaged.length > 0
       ? 'Missing and different blobs are never served. Restore them and run this again, or delete their documents.'
       : 'The apps may start.',

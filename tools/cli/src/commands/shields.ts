@@ -1,8 +1,8 @@
 import { restoreRoutines } from '@mailroom/restore';
 import { ConfigurationError } from '@mailroom/runtime';
 import type { Command } from 'commander';
-import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
-import { report } from '../terminal';
+import { operatorCommand, withOwnerDatabase, type OperatorOptions } from '../operator/owner';
+import { plural, report } from '../terminal';
 
 export function addShields(program: Command): void {
   const shields = program
@@ -16,7 +16,7 @@ export function addShields(program: Command): void {
 }
 
 async function list(options: OperatorOptions): Promise<void> {
-  const orphans = await withDatabase(findOwner(options).databaseUrl, (database) =>
+  const orphans = await withOwnerDatabase(options, (database) =>
     database.call(restoreRoutines.listProtected, {}),
   );
   const items = orphans.map(({ protectedAt, ...blob }) => ({ ...blob, shieldedAt: protectedAt }));
@@ -34,11 +34,11 @@ async function lift(
   if (options.all ? blob !== undefined : name === null) {
     throw new ConfigurationError('Give either CONTAINER/NAME, as in the list, or --all.');
   }
-  const { lifted } = await withDatabase(findOwner(options).databaseUrl, (database) =>
+  const { lifted } = await withOwnerDatabase(options, (database) =>
     database.callOne(restoreRoutines.unprotect, { container, name }),
   );
   if (lifted === 0 && !options.all) {
     throw new ConfigurationError('That blob has no shield. See `mailroom shields list`.');
   }
-  report(options, { lifted }, [`Lifted ${lifted} ${lifted === 1 ? 'shield' : 'shields'}.`]);
+  report(options, { lifted }, [`Lifted ${plural(lifted, 'shield')}.`]);
 }

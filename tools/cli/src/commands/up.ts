@@ -6,6 +6,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { EXIT_OK } from '../exit-codes';
 import { patienceMs } from '../patience';
 import { DEFAULT_DATA_DIRECTORY, DataDirectory } from '../stack/data-directory';
+import { abortOnInterruption } from '../stack/interruption';
 import { LocalStack, type RunningStack } from '../stack/local-stack';
 import { reloadOnChange } from '../stack/reload';
 import { stopRemovedApps } from '../stack/removed-apps';
@@ -46,11 +47,7 @@ async function up(paths: string[], options: UpOptions): Promise<void> {
   // Before the start, so that an edit made during it is seen.
   const sources = options.watch ? new Sources(installationRoot()) : undefined;
 
-  const ending = new AbortController();
-  // A second signal changes nothing: under npm, a single Ctrl-C arrives twice.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.on(signal, () => ending.abort(INTERRUPTED));
-  }
+  const ending = abortOnInterruption(INTERRUPTED);
   process.on('uncaughtException', (error) => ending.abort(error));
 
   const stack = new LocalStack(new DataDirectory(options.dataDir), options.port, ending.signal);

@@ -14,7 +14,7 @@ import {
 } from '@mailroom/workspaces';
 import type { Command } from 'commander';
 import { EXIT_BLOCKED } from '../exit-codes';
-import { findOwner, operatorCommand, withDatabase, type OperatorOptions } from '../operator/owner';
+import { findOwner, operatorCommand, withDatabase, withOwnerDatabase, type OperatorOptions } from '../operator/owner';
 import { ownerContainers, ownerStorage } from '../operator/owner-storage';
 import { editLimits, withLimitOptions } from '../operator/workspace-limits';
 import { awaitPurge, deleteStrays } from '../operator/workspace-purge';
@@ -39,7 +39,7 @@ export function addWorkspace(program: Command): void {
 }
 
 async function create(name: string, options: OperatorOptions): Promise<void> {
-  const workspace = await withDatabase(findOwner(options).databaseUrl, async (database) =>
+  const workspace = await withOwnerDatabase(options, async (database) =>
     known(database, (await createWorkspace(database, name)).id),
   );
   report(options, workspace, [workspace.id]);
@@ -47,7 +47,7 @@ async function create(name: string, options: OperatorOptions): Promise<void> {
 }
 
 async function list(options: OperatorOptions): Promise<void> {
-  const items = await withDatabase(findOwner(options).databaseUrl, listWorkspaces);
+  const items = await withOwnerDatabase(options, listWorkspaces);
   const lines = items.map(
     ({ id, name, state }) => `${id}  ${name}${state === 'active' ? '' : `  (${state})`}`,
   );

@@ -29,10 +29,11 @@ export async function checkDatabase(
   const schema = await examiner.check('schema', async () => {
     if (database === undefined) return needs('the database');
     await requireSchema(database);
-    const known = (kinds = await database.call(listJobKinds, {}));
+    kinds = await database.call(listJobKinds, {});
+    const known = kinds.map(({ kind }) => kind);
     const absent = manifests
       .flatMap((manifest) => manifest.kinds)
-      .find(({ kind }) => !known.some((row) => row.kind === kind));
+      .find(({ kind }) => !known.includes(kind));
     if (absent === undefined) return ok('New enough for this release, with every job kind.');
     return { status: 'failed', detail: `It lacks the job kind ${absent.kind}.`, remedy: PROVISION };
   });

@@ -1,6 +1,7 @@
 import { isUuid, type Database } from '@mailroom/database';
 import { readKindHealth } from '@mailroom/job-truth';
 import { ConfigurationError } from '@mailroom/runtime';
+import { findWorkspaceId } from '@mailroom/workspaces';
 import { InvalidArgumentError } from 'commander';
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
@@ -36,4 +37,12 @@ export async function knownKinds(database: Database, only?: string): Promise<str
   if (only === undefined) return kinds;
   if (kinds.includes(only)) return [only];
   throw new ConfigurationError(`There is no such job kind. There are: ${kinds.join(', ')}.`);
+}
+
+/** The id that --workspace gives, or null for every workspace. */
+export async function knownWorkspace(database: Database, given?: string): Promise<string | null> {
+  if (given === undefined) return null;
+  const id = await findWorkspaceId(database, given);
+  if (id !== undefined) return id;
+  throw new ConfigurationError('No workspace has that id. See `mailroom workspace list`.');
 }

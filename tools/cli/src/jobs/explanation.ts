@@ -10,7 +10,7 @@ import {
   type JobTrace,
   type TimelineEvent,
 } from '@mailroom/job-truth';
-import { columns } from './columns';
+import { columns } from '../columns';
 import { jobTable } from './job-table';
 
 const PAGE_SIZE = 1000;

@@ -22,14 +22,8 @@ export function withFilter(command: Command): Command {
     .option('--limit <count>', 'at most this many, the newest', parseCount);
 }
 
-export function hasFilter({
-  kind,
-  status,
-  error,
-  workspace,
-  document,
-  since,
-}: FilterOptions): boolean {
+export function hasFilter(options: FilterOptions): boolean {
+  const { kind, status, error, workspace, document, since } = options;
   return [kind, status, error, workspace, document, since].some((value) => value !== undefined);
 }
 

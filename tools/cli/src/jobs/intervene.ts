@@ -12,7 +12,7 @@ import {
 } from '@mailroom/job-truth';
 import { ConfigurationError } from '@mailroom/runtime';
 import { EXIT_BLOCKED } from '../exit-codes';
-import { findOwner, withDatabase } from '../operator/owner';
+import { withOwnerDatabase } from '../operator/owner';
 import { print, say } from '../terminal';
 import { hasFilter, searchOf, type FilterOptions } from './filter';
 
@@ -50,16 +50,17 @@ export async function intervene(
   ids: string[],
   options: InterventionOptions,
 ): Promise<void> {
-  if (ids.length > 0 === hasFilter(options)) {
+  const hasIds = ids.length > 0;
+  if (hasIds === hasFilter(options)) {
     throw new ConfigurationError('Give either job ids, or a filter such as --kind or --status.');
   }
   const action = ACTIONS[name];
   const tally = new Map<string, number>();
 
-  await withDatabase(findOwner(options).databaseUrl, async (database) => {
+  await withOwnerDatabase(options, async (database) => {
     const search = { ...(await searchOf(database, options)), unresolved: true };
     const jobs =
-      ids.length > 0
+      hasIds
         ? await findEach(database, ids)
         : searchJobs(database, { ...search, status: search.status ?? action.status });
 
@@ -72,7 +73,7 @@ export async function intervene(
       if (!DONE.includes(result.outcome)) process.exitCode = EXIT_BLOCKED;
     }
   });
-  if (ids.length === 0) {
+  if (!hasIds) {
     const counts = [...tally].map(([outcome, count]) => `${count} ${outcome}`);
     say(counts.join(', ') || `No ${options.status ?? action.status} job matches.`);
   }

@@ -1,5 +1,5 @@
 import type { JobSummary } from '@mailroom/job-truth';
-import { columns } from './columns';
+import { columns } from '../columns';
 
 export function jobTable(jobs: JobSummary[], indent = ''): string[] {
   const rows = jobs.map((job) => [

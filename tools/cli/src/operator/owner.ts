@@ -50,6 +50,13 @@ export function chooseDirectory(options: OperatorOptions, alternative: string): 
   throw new ConfigurationError(`Give --data-dir for a local stack, or ${alternative}.`);
 }
 
+export function withOwnerDatabase<Result>(
+  options: OperatorOptions,
+  use: (database: Database) => Promise<Result>,
+): Promise<Result> {
+  return withDatabase(findOwner(options).databaseUrl, use);
+}
+
 export async function withDatabase<Result>(
   url: string,
   use: (database: Database) => Promise<Result>,

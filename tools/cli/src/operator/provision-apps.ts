@@ -18,13 +18,15 @@ export interface ProvisionedApps extends Provisioned {
   manifests: Manifest[];
 }
 
+export function optionalCount(settings: Settings, name: string, max: number): number | undefined {
+  return settings.integer(name, { default: 0, min: 1, max }) || undefined;
+}
+
 /** The settings that provisioning keeps in SQL. One that is unset keeps its stored value. */
 export function readJobLimits(settings: Settings): Pick<Request, 'maxAttempts' | 'dispatchWindow'> {
-  const optional = (name: string, max: number): number | undefined =>
-    settings.integer(name, { default: 0, min: 1, max }) || undefined;
   return {
-    maxAttempts: optional('JOB_MAX_ATTEMPTS', 100),
-    dispatchWindow: optional('DISPATCH_WINDOW', 10_000),
+    maxAttempts: optionalCount(settings, 'JOB_MAX_ATTEMPTS', 100),
+    dispatchWindow: optionalCount(settings, 'DISPATCH_WINDOW', 10_000),
   };
 }
 
@@ -33,8 +35,7 @@ function readOwnMaxAttempts(settings: Settings, manifests: Manifest[]): Request[
   return Object.fromEntries(
     scheduled.map(({ kind }) => [
       kind,
-      settings.integer(kindSetting(kind, 'JOB_MAX_ATTEMPTS'), { default: 0, min: 1, max: 100 }) ||
-        undefined,
+      optionalCount(settings, kindSetting(kind, 'JOB_MAX_ATTEMPTS'), 100),
     ]),
   );
 }

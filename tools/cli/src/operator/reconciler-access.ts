@@ -18,7 +18,7 @@ import { ownerContainers, ownerStorage } from './owner-storage';
 
 const APP = 'reconciler';
 
-export interface ReconcilerAccess {
+interface ReconcilerAccess {
   databaseUrl: string;
   settings: Settings;
   open(database: Database): Promise<{ storage: Storage; containers: string[] }>;

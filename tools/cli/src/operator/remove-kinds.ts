@@ -7,6 +7,7 @@ import {
   withoutKinds,
 } from '@mailroom/provisioning';
 import { Settings } from '@mailroom/runtime';
+import type { Lines } from '../terminal';
 import { appsFolder } from './installation';
 import type { Owner } from './owner';
 import { ownerAccount } from './owner-storage';
@@ -59,22 +60,11 @@ export async function removeKinds(
   return { ...provisioned, removed };
 }
 
-export function describeRemoval({
-  kind,
-  endedJobs,
-  keptContainer,
-  stillDeclared,
-}: Removal): string[] {
-  const lines = [`The job kind ${kind} is removed. Jobs cancelled or dismissed: ${endedJobs}.`];
-  if (keptContainer) {
-    lines.push(
-      `The container ${keptContainer} stays for now. \`mailroom doctor\` says when it can go.`,
-    );
-  }
-  if (stillDeclared) {
-    lines.push(
-      `A built app still declares ${kind}, so the next \`provision\` or \`up\` brings it back. Delete it there.`,
-    );
-  }
-  return lines;
+export function describeRemoval(removal: Removal): Lines {
+  const { kind, endedJobs, keptContainer, stillDeclared } = removal;
+  return [
+    `The job kind ${kind} is removed. Jobs cancelled or dismissed: ${endedJobs}.`,
+    keptContainer !== null && `The container ${keptContainer} stays for now. \`mailroom doctor\` says when it can go.`,
+    stillDeclared && `A built app still declares ${kind}, so the next \`provision\` or \`up\` brings it back. Delete it there.`,
+  ];
 }

@@ -1,6 +1,6 @@
 import type { Database } from '@mailroom/database';
 import { reconciliationRoutines } from '@mailroom/reconciliation';
-import { shellWord } from '../terminal';
+import { plural, shellWord } from '../terminal';
 import type { DataDirectory } from '../stack/data-directory';
 
 /** Undefined unless versions are still served on the development engine's word alone. */
@@ -14,7 +14,7 @@ export async function findUnprovenVerdicts(
     limit: 1,
   });
   if (found === undefined) return undefined;
-  const versions = found.total === 1 ? '1 version' : `${found.total} versions`;
+  const versions = plural(found.total, 'version');
   const where = directory ? ` --data-dir ${shellWord(directory.root)}` : '';
   return {
     detail: `The development engine, which finds no real malware, cleared ${versions} that no other has read.`,

@@ -10,7 +10,7 @@ import {
 } from '@mailroom/workspaces';
 import type { Command } from 'commander';
 import { report } from '../terminal';
-import { findOwner, withDatabase, type OperatorOptions } from './owner';
+import { withOwnerDatabase, type OperatorOptions } from './owner';
 
 type Options = OperatorOptions & Partial<Record<keyof Limits, string>>;
 
@@ -28,7 +28,7 @@ export function withLimitOptions(command: Command): Command {
 
 export async function editLimits(id: string, options: Options): Promise<void> {
   const changes = changesIn(options);
-  const limits = await withDatabase(findOwner(options).databaseUrl, async (database) => {
+  const limits = await withOwnerDatabase(options, async (database) => {
     const workspaceId = await findWorkspaceId(database, id);
     if (workspaceId === undefined) return undefined;
     await database.call(limitRoutines.set, { workspaceId, changes });

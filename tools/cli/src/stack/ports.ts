@@ -2,7 +2,7 @@ import { freePort, readJsonFile, reservePort, writePrivateFile } from '@mailroom
 import { ConfigurationError } from '@mailroom/runtime';
 import type { DataDirectory } from './data-directory';
 
-export type ServicePorts = Record<'postgres' | 'blob' | 'queue' | 'clamd', number>;
+type ServicePorts = Record<'postgres' | 'blob' | 'queue' | 'clamd', number>;
 
 /** Last time's ports where they are still free, so that URLs which were handed out keep working. */
 export async function chooseServicePorts(directory: DataDirectory): Promise<ServicePorts> {

@@ -1,7 +1,7 @@
 import { findClamd, findSignatures } from '@mailroom/local-services';
 import { ConfigurationError, type Settings } from '@mailroom/runtime';
 
-export interface ScannerChoice {
+interface ScannerChoice {
   /** Set if the stack should start a clamd of its own, with these signatures. */
   signatures?: string;
   /** What to add to the apps' settings. */

@@ -4,7 +4,7 @@ import { say } from '../terminal';
 
 /** New work stops arriving, then work in progress drains, then what both depended on goes. */
 const STOP_ORDER = ['api', 'background', 'service'] as const;
-export type Tier = (typeof STOP_ORDER)[number];
+type Tier = (typeof STOP_ORDER)[number];
 
 const BACKOFF = { firstMs: 200, capMs: 10_000 };
 /** A child that lived this long was not in a crash loop, so its backoff starts afresh. */

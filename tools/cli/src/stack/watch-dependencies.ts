@@ -39,7 +39,10 @@ async function watch(app: App, limitMs: number, signal: AbortSignal): Promise<vo
         );
       }
       // The supervisor has already spoken of an app that died.
-      if (readiness?.waitingFor.length && trouble !== said) say((said = trouble));
+      if (readiness?.waitingFor.length && trouble !== said) {
+        say(trouble);
+        said = trouble;
+      }
     }
     if (readiness?.status === 'ready') await waitForNews(app, logged, signal);
     else await pause(POLL_MS.troubled, signal);

@@ -5,6 +5,7 @@ import { withDatabase, type Owner } from '../operator/owner';
 import { say } from '../terminal';
 import type { DataDirectory } from './data-directory';
 import { lockDirectory } from './directory-lock';
+import { abortOnInterruption } from './interruption';
 import { stopLeftovers } from './leftovers';
 import { startServices } from './services';
 import { Supervisor } from './supervisor';
@@ -16,10 +17,7 @@ export async function withServices<Result>(
 ): Promise<Result> {
   directory.create();
   const unlock = await lockDirectory(directory);
-  const ending = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.on(signal, () => ending.abort(new Error('Interrupted. It is safe to run this again.')));
-  }
+  const ending = abortOnInterruption(new Error('Interrupted. It is safe to run this again.'));
 
   const supervisor = new Supervisor(ending.signal, () => Promise.resolve());
   try {

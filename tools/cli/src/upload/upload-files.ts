@@ -24,15 +24,18 @@ export async function uploadFiles(
   const reasons = new Set<string | null>();
   const failing = new AbortController();
 
+  function showThoseInTurn(): void {
+    for (let next = finished.get(codes.length); next; next = finished.get(codes.length)) {
+      finished.delete(codes.length);
+      if (next.kind === 'verdict') reasons.add(next.document.currentVersion.reason);
+      codes.push(showOutcome(next, api, options.json));
+    }
+  }
   const lane = async (): Promise<void> => {
     for (const [index, file] of waiting) {
       finished.set(index, await outcomeOf(api, file, progress, failing.signal));
       progress.fileDone();
-      for (let next; (next = finished.get(codes.length));) {
-        finished.delete(codes.length);
-        if (next.kind === 'verdict') reasons.add(next.document.currentVersion.reason);
-        codes.push(showOutcome(next, api, options.json));
-      }
+      showThoseInTurn();
     }
   };
   try {
