@@ -42,7 +42,8 @@ export async function measure(
       console.error(`Round ${round + 1} of ${plan.rounds}: ${contender}…`);
       const loads = new Map<RowName, Load>([[contender, randomLoad(plan)]]);
       if (contender === 'mailroom' || contender === 'graphile-worker') {
-        loads.set(REAL_FILE_ROWS[contender], (realFiles ??= await realLoad(plan)));
+        realFiles ??= await realLoad(plan);
+        loads.set(REAL_FILE_ROWS[contender], realFiles);
       }
       await withContender(contender, { ...arena, env: calls.env }, async (stack) => {
         for (const [row, load] of loads) {
@@ -63,6 +64,7 @@ export async function measure(
   return results;
 }
 
+/** Says whether the part can run here, to the caller and to the user. */
 function begins(part: string): boolean {
   const canRun =
     process.platform === 'linux' || !['memory', 'idle', 'overload', 'extraction'].includes(part);

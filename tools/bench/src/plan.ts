@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { ConfigurationError } from '@mailroom/runtime';
 
-export const CONTENDERS = [
+const CONTENDERS = [
   'mailroom',
   'graphile-worker',
   'pg-boss',
@@ -17,7 +17,7 @@ export const REAL_FILE_ROWS = {
 } as const;
 export type RowName = ContenderName | (typeof REAL_FILE_ROWS)[keyof typeof REAL_FILE_ROWS];
 
-export const STUDIES = ['sql-path', 'scale', 'search', 'fairness', 'idle', 'overload'] as const;
+const STUDIES = ['sql-path', 'scale', 'search', 'fairness', 'idle', 'overload'] as const;
 export type StudyName = (typeof STUDIES)[number];
 
 const PARTS: readonly string[] = [...CONTENDERS, 'memory', ...STUDIES, 'extraction'];

@@ -13,12 +13,11 @@ export interface Target {
   met: boolean;
 }
 
-type Goal = [
-  measure: string,
-  value: number,
-  bound: 'at least' | 'at most' | 'below',
-  limit: number,
-];
+const atLeast = (limit: number, measure: string, value: number): Target => ({ measure, value, goal: `at least ${limit}`, met: value >= limit });
+
+const atMost = (limit: number, measure: string, value: number): Target => ({ measure, value, goal: `at most ${limit}`, met: value <= limit });
+
+const below = (limit: number, measure: string, value: number): Target => ({ measure, value, goal: `below ${limit}`, met: value < limit });
 
 function scaleMeasures({ laterJobs, storedEvents }: Plan): Record<ScaledCall, string> {
   const later = `with ${laterJobs.toLocaleString('en')} jobs not yet due, over 1,000`;
@@ -43,28 +42,17 @@ export function targetsOf(
   series: Series,
   extraction: ExtractionSpeed[],
 ): Target[] {
-  const growth = Object.entries(memory ?? {}).map(([app, value]): Goal => [
-    `Memory growth of ${app}, MB`,
-    value,
-    'at most',
-    100,
-  ]);
+  const growth = Object.entries(memory ?? {}).map(([app, value]) => atMost(100, `Memory growth of ${app}, MB`, value));
   return [
-    ...speedGoals(medians),
+    ...speedTargets(medians),
     ...growth,
-    ...studyGoals(plan, series),
-    ...extractionGoals(extraction),
+    ...studyTargets(plan, series),
+    ...extractionTargets(extraction),
   ]
-    .filter(([, value]) => !Number.isNaN(value))
-    .map(([measure, value, bound, limit]) => ({
-      measure,
-      value,
-      goal: `${bound} ${limit}`,
-      met: { 'at least': value >= limit, 'at most': value <= limit, below: value < limit }[bound],
-    }));
+    .filter(({ value }) => !Number.isNaN(value));
 }
 
-function speedGoals(medians: ContenderSpeed[]): Goal[] {
+function speedTargets(medians: ContenderSpeed[]): Target[] {
   const of = (
     name: ContenderName,
     figure: 'documentsPerSecond' | 'idleMs' | 'storageCalls',
@@ -75,53 +63,33 @@ function speedGoals(medians: ContenderSpeed[]): Goal[] {
   const isGraphile = Number.isNaN(rate('pg-boss')) || rate('graphile-worker') <= rate('pg-boss');
   const faster = isGraphile ? 'graphile-worker' : 'pg-boss';
   return [
-    [`Throughput, times ${faster}'s`, rate(faster), 'at least', 1],
-    ["Throughput, times the ceiling's", rate('ceiling'), 'at least', 0.8],
-    ['The full pipeline, times scanning alone', 1 / rate('full-pipeline'), 'at least', 0.8],
-    ["Idle time to a verdict, times graphile-worker's", wait('graphile-worker'), 'at most', 1.2],
-    ["Idle time to a verdict, times pg-boss's", wait('pg-boss'), 'at most', 0.25],
-    ['Storage calls a document, under load', of('mailroom', 'storageCalls'), 'at most', 2.3],
+    atLeast(1, `Throughput, times ${faster}'s`, rate(faster)),
+    atLeast(0.8, "Throughput, times the ceiling's", rate('ceiling')),
+    atLeast(0.8, 'The full pipeline, times scanning alone', 1 / rate('full-pipeline')),
+    atMost(1.2, "Idle time to a verdict, times graphile-worker's", wait('graphile-worker')),
+    atMost(0.25, "Idle time to a verdict, times pg-boss's", wait('pg-boss')),
+    atMost(2.3, 'Storage calls a document, under load', of('mailroom', 'storageCalls')),
   ];
 }
 
-function studyGoals(plan: Plan, series: Series): Goal[] {
+function studyTargets(plan: Plan, series: Series): Target[] {
   const of = (name: SeriesName): number => median(series[name] ?? []);
   const measures = scaleMeasures(plan);
-  const atScale = (Object.keys(measures) as ScaledCall[]).map((call): Goal => [
-    measures[call],
-    of(`${call}Large`) / of(`${call}Small`),
-    'at most',
-    1.5,
-  ]);
+  const atScale = (Object.keys(measures) as ScaledCall[]).map((call) => atMost(1.5, measures[call], of(`${call}Large`) / of(`${call}Small`)));
   return [
-    ['Large file, times the bare calls', of('largeFile') / of('largeFileBare'), 'at most', 1.3],
-    ["SQL path, times graphile-worker's", of('sqlPath') / of('sqlPathPeer'), 'at least', 1],
+    atMost(1.3, 'Large file, times the bare calls', of('largeFile') / of('largeFileBare')),
+    atLeast(1, "SQL path, times graphile-worker's", of('sqlPath') / of('sqlPathPeer')),
     ...atScale,
-    ...SEARCH_NAMES.map((name): Goal => [
-      `Search for ${SEARCHES[name].label}, large workspace over small`,
-      of(`${name}TextsLarge`) / of(`${name}TextsSmall`),
-      'at most',
-      3,
-    ]),
-    [
-      'Wait behind the long backlog over the short',
-      of('behindLong') / of('behindShort'),
-      'at most',
-      2,
-    ],
-    ['Idle apps, % of a core', of('idleCores'), 'below', 2],
-    ['Idle calls a second, for any one queue', of('idleCalls'), 'at most', 1],
-    [
-      'Overload: peak memory, second half over first',
-      of('lateMemory') / of('earlyMemory'),
-      'at most',
-      1.2,
-    ],
-    ['Overload: uploads lost', of('lost'), 'at most', 0],
+    ...SEARCH_NAMES.map((name) => atMost(3, `Search for ${SEARCHES[name].label}, large workspace over small`, of(`${name}TextsLarge`) / of(`${name}TextsSmall`))),
+    atMost(2, 'Wait behind the long backlog over the short', of('behindLong') / of('behindShort')),
+    below(2, 'Idle apps, % of a core', of('idleCores')),
+    atMost(1, 'Idle calls a second, for any one queue', of('idleCalls')),
+    atMost(1.2, 'Overload: peak memory, second half over first', of('lateMemory') / of('earlyMemory')),
+    atMost(0, 'Overload: uploads lost', of('lost')),
   ];
 }
 
-function extractionGoals(speeds: ExtractionSpeed[]): Goal[] {
+function extractionTargets(speeds: ExtractionSpeed[]): Target[] {
   const of = (name: ReadingName, figure: Exclude<keyof ExtractionSpeed, 'reading'>): number =>
     speeds.find(({ reading }) => reading === name)?.[figure] ?? NaN;
   // Processor time is what one core would take, even where a compiler's thread ran on another.
@@ -129,31 +97,11 @@ function extractionGoals(speeds: ExtractionSpeed[]): Goal[] {
   const moreWrong = of('scan', 'wrongCharacters') - of('tesseract', 'wrongCharacters');
   const busy = cost('longScan') / of('longScan', 'seconds') / of('longScan', 'cores');
   return [
-    [
-      "OCR on one core, times the tesseract command's",
-      cost('tesseract') / cost('scan'),
-      'at least',
-      0.8,
-    ],
-    ["OCR: wrong characters, less the tesseract command's", moreWrong, 'at most', 0],
-    [
-      'OCR: a page on its side over an upright one',
-      cost('quarterTurn') / cost('scan'),
-      'at most',
-      1.3,
-    ],
-    [
-      'OCR: a page upside down over an upright one',
-      cost('halfTurn') / cost('scan'),
-      'at most',
-      1.3,
-    ],
-    ['OCR: share of the cores that a long scan keeps busy', busy, 'at least', 0.8],
-    [
-      'Seconds to read a one-page PDF, with no spare sandbox',
-      of('onePage', 'seconds'),
-      'at most',
-      0.4,
-    ],
+    atLeast(0.8, "OCR on one core, times the tesseract command's", cost('tesseract') / cost('scan')),
+    atMost(0, "OCR: wrong characters, less the tesseract command's", moreWrong),
+    atMost(1.3, 'OCR: a page on its side over an upright one', cost('quarterTurn') / cost('scan')),
+    atMost(1.3, 'OCR: a page upside down over an upright one', cost('halfTurn') / cost('scan')),
+    atLeast(0.8, 'OCR: share of the cores that a long scan keeps busy', busy),
+    atMost(0.4, 'Seconds to read a one-page PDF, with no spare sandbox', of('onePage', 'seconds')),
   ];
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
-import { platformWebhookRoutines } from '@mailroom/deliveries';
+import { SecretBox, setPlatformWebhook } from '@mailroom/deliveries';
 import { acceptUpload, passGate, scheduleRescans } from '@mailroom/documents';
 import { automaticRescanRoutines, rescan } from '@mailroom/scanning';
 import { Storage } from '@mailroom/storage';
@@ -128,14 +128,8 @@ eachDialect((install) => {
     const [{ id: childId }] = await tables.rows('document', { parent_id: documentId });
     const gates = () =>
       Promise.all([gate(upload, 1), gate({ workspaceId, documentId: childId }), gate(upload)]);
-    await api.call(platformWebhookRoutines.set, {
-      id: randomUUID(),
-      url: 'https://platform.example',
-      idempotent: true,
-      sealedSecret: 'sealed',
-      rotateSecret: false,
-      keepOldSeconds: null,
-    });
+    const webhook = { url: 'https://platform.example', idempotent: true, rotateSecret: false };
+    await setPlatformWebhook(api, new SecretBox(system.settings('api')), webhook);
     const first = await tables.row('document_version', { document_id: documentId, number: 1 });
 
     await report(1);

@@ -29,7 +29,7 @@ export class PurgeCalls {
   /** Runs batches up to the tombstone, and returns the blobs that they named. */
   async finish(): Promise<string[]> {
     const worker = await this.system.as('purge-worker');
-    const named = [] as string[];
+    const named: string[] = [];
     while ((await this.system.tables.rows('workspace', { id: this.workspaceId })).length > 0) {
       const lease = await this.lease();
       const blobs = await worker.call(offboardingRoutines.beginPurge, { ...lease, limit: 1 });

@@ -7,6 +7,7 @@ import { PROJECTS, at, foldersWith, read } from './fixtures/checkout';
 
 const WITH_SOURCE = PROJECTS.filter((folder) => existsSync(at(folder, 'src')));
 const packageOf = (folder) => JSON.parse(read(folder, 'package.json'));
+const sourcesOf = (folder) => readdirSync(at(folder, 'src'), { recursive: true }).filter((file) => /\.tsx?$/.test(file));
 
 function importsOf(path) {
   return preProcessFile(read(path))
@@ -20,8 +21,7 @@ test.each(WITH_SOURCE)(
   (folder) => {
     const { dependencies = {}, devDependencies } = packageOf(folder);
     const forTests = { ...packageOf('.').devDependencies, ...devDependencies, ...dependencies };
-    const undeclared = readdirSync(at(folder, 'src'), { recursive: true })
-      .filter((file) => /\.tsx?$/.test(file))
+    const undeclared = sourcesOf(folder)
       .flatMap((file) => {
         const declared = /\.spec\.ts$|\bfixtures\//.test(file) ? forTests : dependencies;
         const missing = importsOf(`${folder}/src/${file}`).filter((name) => !(name in declared));
@@ -45,9 +45,7 @@ test('every area of routines is among the runtimeFiles of a lib or an app', () =
 test('no files import each other in a circle, even for types', () => {
   const importsByFile = new Map(
     WITH_SOURCE.flatMap((folder) =>
-      readdirSync(at(folder, 'src'), { recursive: true })
-        .filter((file) => /\.tsx?$/.test(file))
-        .map((file) => join(folder, 'src', file)),
+      sourcesOf(folder).map((file) => join(folder, 'src', file)),
     ).map((path) => [
       path.replace(/(\/index)?\.tsx?$/, ''),
       preProcessFile(read(path))

@@ -1,6 +1,6 @@
-import { loadAll } from 'js-yaml';
-import { APPS, WORKERS, output, read } from './fixtures/checkout';
+import { APPS, WORKERS, read } from './fixtures/checkout';
 import { describeWith } from './fixtures/describe-with';
+import { kustomize } from './fixtures/kustomize';
 
 describeWith('kubectl', 'the network policies and scaling', (kubectl) => {
   let objects;
@@ -21,9 +21,7 @@ describeWith('kubectl', 'the network policies and scaling', (kubectl) => {
   }
 
   beforeAll(async () => {
-    const folders = ['docker/kubernetes-example', 'docker/kubernetes/migrate'];
-    const texts = await Promise.all(folders.map((path) => output(kubectl, ['kustomize', path])));
-    objects = texts.flatMap((text) => loadAll(text));
+    objects = await kustomize(kubectl, 'docker/kubernetes-example');
   });
 
   test('traffic is denied both ways, and no rule allows every peer or port', () => {

@@ -1,6 +1,6 @@
-import { loadAll } from 'js-yaml';
-import { APPS, output, read } from './fixtures/checkout';
+import { APPS, read } from './fixtures/checkout';
 import { describeWith } from './fixtures/describe-with';
+import { kustomize } from './fixtures/kustomize';
 
 describeWith('kubectl', 'the Kubernetes manifests', (kubectl) => {
   let objects;
@@ -12,9 +12,7 @@ describeWith('kubectl', 'the Kubernetes manifests', (kubectl) => {
   const setting = (container, wanted) => container.env.find(({ name }) => name === wanted).value;
 
   beforeAll(async () => {
-    const folders = ['docker/kubernetes', 'docker/kubernetes/migrate'];
-    const texts = await Promise.all(folders.map((path) => output(kubectl, ['kustomize', path])));
-    objects = texts.flatMap((text) => loadAll(text));
+    objects = await kustomize(kubectl, 'docker/kubernetes');
   });
 
   test('every app has a Deployment that runs its image', () => {

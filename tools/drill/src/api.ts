@@ -45,12 +45,17 @@ export class Api {
     throw new Error(`${method} ${path} got no answer in ${PATIENCE_MS / 1000} s.`);
   }
 
-  async upload(workspaceId: string, { file, content, infected }: DrillFile): Promise<Upload> {
-    const path = `/documents?name=${file}`;
-    const { status, text } = await this.insist(workspaceId, 'POST', path, content);
-    if (status !== 202) throw new Error(`The upload of ${file} was answered ${status}: ${text}`);
-    const { id: documentId } = JSON.parse(text) as { id: string };
-    return this.record(workspaceId, documentId, { file, content, infected });
+  /** Posts what must be accepted: a file, or JSON. Returns the id of what it made. */
+  async create(workspaceId: string, path: string, body: Buffer | object): Promise<string> {
+    const { status, text } = await this.insist(workspaceId, 'POST', path, body);
+    const accepted = Buffer.isBuffer(body) ? 202 : 201;
+    if (status !== accepted) throw new Error(`POST ${path} was answered ${status}: ${text}`);
+    return (JSON.parse(text) as { id: string }).id;
+  }
+
+  async upload(workspaceId: string, upload: DrillFile): Promise<Upload> {
+    const path = `/documents?name=${upload.file}`;
+    return this.record(workspaceId, await this.create(workspaceId, path, upload.content), upload);
   }
 
   record(workspaceId: string, documentId: string, { file, content, infected }: DrillFile): Upload {

@@ -9,6 +9,7 @@ import { makeSchedule, runSchedule, type Scheduled, type Tally } from './faults/
 import { Mishaps } from './mishaps';
 import { installAudit, readAudit } from './observers/audit';
 import { watchMemory } from './observers/memory';
+import { takePoisonBodies } from './observers/poison';
 import { listStoredBlobs } from './observers/stored-blobs';
 import { trespass } from './observers/trespass';
 import { watchWire } from './observers/wire';
@@ -124,7 +125,9 @@ async function strike(
 /** Waits, and helps in no way, until every job has ended or none has for a long time. */
 async function settle({ stack, signal }: Scene): Promise<void> {
   const query = `SELECT FROM mailroom.job WHERE status IN ('queued', 'running')`;
-  for (let [fewest, since] = [Infinity, Date.now()]; Date.now() - since < STALL_MS;) {
+  let fewest = Infinity;
+  let since = Date.now();
+  while (Date.now() - since < STALL_MS) {
     const { length: open } = await stack.sql(query);
     if (open === 0) break;
     if (open < fewest) {
@@ -141,13 +144,7 @@ async function observeEnd({ stack, history }: Scene): Promise<void> {
   // Stale messages may still be passing. One that is settled from now on would lack its evidence.
   history.messages = structuredClone(history.messages);
   Object.assign(history, await readAudit(stack));
-  for (const queue of stack.kinds.map((kind) => stack.queue(`${kind}-poison`))) {
-    for (;;) {
-      const batch = await queue.receiveMessages({ numberOfMessages: 32, visibilityTimeout: 3600 });
-      if (batch.receivedMessageItems.length === 0) break;
-      history.poisonBodies.push(...batch.receivedMessageItems.map((item) => item.messageText));
-    }
-  }
+  history.poisonBodies = await takePoisonBodies(stack);
   history.storedMd5 = await listStoredBlobs(stack);
   for (const manifest of stack.manifests) {
     history.trespasses.push(...(await trespass(stack, manifest)));

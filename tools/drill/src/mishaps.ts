@@ -31,7 +31,8 @@ export class Mishaps {
       if (this.signal.aborted) return undefined;
       const message = `${step}: ${describeError(error)}`;
       this.say(message);
-      if (this.messages.push(message) >= this.limit) this.failure.abort(error);
+      this.messages.push(message);
+      if (this.messages.length >= this.limit) this.failure.abort(error);
       return undefined;
     }
   }

@@ -37,7 +37,7 @@ export class Pace {
     if (this.scans.length > this.progress.scans) {
       // The median, since a rescan is of an old file, and a quiet workspace's is ahead of the rest.
       const recent = this.scans.slice(-20).map(({ file }) => numberOf(file));
-      const scanned = recent.sort((a, b) => a - b)[recent.length >> 1] ?? 0;
+      const scanned = recent.sort((a, b) => a - b)[Math.floor(recent.length / 2)] ?? 0;
       this.progress = { scans: this.scans.length, scanned, at: now };
     }
     const { backlog, backlogIfStopped, clients } = this.load;

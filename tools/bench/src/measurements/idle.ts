@@ -6,6 +6,9 @@ import { ownProcessorMs, sum } from '../process-use';
 import type { Note } from '../series';
 import { recordStorageCalls } from '../storage-calls';
 
+// A call on a blob has more to its path, and none of it is "messages".
+const QUEUE_CALL = /\/(mailroom-[\w-]+)(?:\/messages.*)?$/;
+
 /** Every app runs, with nothing to do. */
 export function measureIdle(plan: Plan, arena: Arena, note: Note): Promise<void> {
   const calls = recordStorageCalls(arena.directory);
@@ -32,11 +35,9 @@ export function measureIdle(plan: Plan, arena: Arena, note: Note): Promise<void>
 
 function mostToOneQueue(paths: string[]): number {
   const counts = new Map<string, number>();
-  // A call on a blob has more to its path, and none of it is "messages".
-  for (const [, queue = ''] of paths
-    .join('\n')
-    .matchAll(/\/(mailroom-[\w-]+)(?:\/messages.*)?$/gm)) {
-    counts.set(queue, (counts.get(queue) ?? 0) + 1);
+  for (const path of paths) {
+    const queue = QUEUE_CALL.exec(path)?.[1];
+    if (queue !== undefined) counts.set(queue, (counts.get(queue) ?? 0) + 1);
   }
   if (counts.size === 0) throw new Error('No call to a queue was seen.');
   return Math.max(...counts.values());

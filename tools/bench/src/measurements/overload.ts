@@ -22,7 +22,7 @@ export function measureOverload(plan: Plan, arena: Arena, note: Note): Promise<v
     const rate = TIMES * (await underLoad(client, samples(), plan.clients)).documentsPerSecond;
 
     const files = samples();
-    const offers = [] as Promise<Offer>[];
+    const offers: Promise<Offer>[] = [];
     const start = performance.now();
     const elapsed = (): number => (performance.now() - start) / 1000;
     for (const [half, series] of (['earlyMemory', 'lateMemory'] as const).entries()) {
@@ -54,7 +54,8 @@ async function countLost(client: Client, accepted: Offer[], clients: number): Pr
   let lost = 0;
   await inParallel(accepted, clients, ({ id = '', sample }) =>
     client.confirm(id, sample).catch((error: unknown) => {
-      if (lost++ === 0) console.error(`The first upload with no right verdict: ${String(error)}`);
+      if (lost === 0) console.error(`The first upload with no right verdict: ${String(error)}`);
+      lost += 1;
     }),
   );
   return lost;

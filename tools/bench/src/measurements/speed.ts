@@ -8,7 +8,7 @@ import { realSamples, smallSamples, type Sample } from '../samples';
 import type { StorageCalls } from '../storage-calls';
 import { inParallel, timed } from '../timing';
 
-export interface Speed {
+interface Speed {
   documentsPerSecond: number;
   /** Median time from the start of an upload to its verdict, with every client busy. */
   loadedMs: number;
@@ -74,8 +74,9 @@ export async function underLoad(
   clients: number,
 ): Promise<Pick<Speed, 'documentsPerSecond' | 'loadedMs'>> {
   const times: number[] = [];
-  const upload = async (sample: Sample): Promise<number> =>
+  const upload = async (sample: Sample): Promise<void> => {
     times.push(await timed(() => client.upload(sample)));
+  };
   const elapsedMs = await timed(() => inParallel(samples, clients, upload));
   return { documentsPerSecond: (samples.length * 1000) / elapsedMs, loadedMs: median(times) };
 }

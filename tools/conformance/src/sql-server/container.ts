@@ -8,7 +8,7 @@ const IMAGE = 'mcr.microsoft.com/mssql/server:2019-latest';
 const ALLOW_CONTAINED_USERS =
   "EXEC sp_configure 'contained database authentication', 1; RECONFIGURE;";
 
-export interface Container {
+interface Container {
   url: string;
   stop(): Promise<unknown>;
 }

@@ -88,13 +88,13 @@ export interface Scan {
   passedAt?: number;
 }
 
-export interface BlobRead {
+interface BlobRead {
   blobId: string;
   at: number;
   by: string;
 }
 
-export interface Message {
+interface Message {
   queue: string;
   body: string;
   firstReceivedAt: number;

@@ -14,7 +14,7 @@ export interface MemoryUse extends Record<Measure, { early: number; late: number
 }
 
 /** Compiled code goes on growing for a while, and the allocator keeps much of what is freed. */
-export const ALLOWED_GROWTH_MB: Record<Measure, number> = { retained: 4, resident: 64 };
+const ALLOWED_GROWTH_MB: Record<Measure, number> = { retained: 4, resident: 64 };
 
 /**
  * Compares the second quarter of one process's samples with the last. The first quarter is its

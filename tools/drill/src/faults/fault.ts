@@ -1,10 +1,13 @@
 import type { Interceptor } from '@mailroom/testing/fault-proxy';
 import type { Random } from '../random';
 import type { Scene } from '../scene';
+import type { Stack } from '../stack/stack';
 import type { Tap } from '../stack/tap';
 
 /** How long a fault waits for the traffic that it is to strike. */
 export const AMBUSH_MS = 10_000;
+
+export const pastTheLeaseMs = ({ plan }: Stack): number => plan.leaseSeconds * 1000 + 500;
 
 export interface Fault {
   sort: string;

@@ -6,6 +6,7 @@ import type { Fault } from './fault';
 import { LOST_REPLIES } from './lost-replies';
 import { MESSAGE_FAULTS } from './messages';
 import { processFaults } from './processes';
+import { SCAN_FAULTS } from './scans';
 import { SERVER_FAULTS } from './servers';
 
 const TRIES_ALONE = 4;
@@ -23,7 +24,7 @@ export function totalOf(tally: Tally, field: 'tried' | 'tookEffect'): number {
 
 /** Spreads the faults of each sort evenly over the uploads. */
 export function makeSchedule(plan: Plan, apps: string[]): Scheduled[] {
-  const all = [...processFaults(apps), ...SERVER_FAULTS, ...LOST_REPLIES, ...MESSAGE_FAULTS];
+  const all = [...processFaults(apps), ...SCAN_FAULTS, ...SERVER_FAULTS, ...LOST_REPLIES, ...MESSAGE_FAULTS];
   const sorts = all.map(({ sort }) => sort);
   requireKnown('only', plan.only, sorts);
   const chosen = all.filter(({ sort }) => plan.only.length === 0 || plan.only.includes(sort));

@@ -144,13 +144,11 @@ export class Stack {
   }
 
   async startApps(settings: Record<string, string>): Promise<void> {
-    const JOB_LEASE_SECONDS = String(this.plan.leaseSeconds);
-    const WORKER_DIRECT_CLAIMS = String(!this.plan.queueOnly);
     const shared = {
       ...SETTINGS,
       ...settings,
-      JOB_LEASE_SECONDS,
-      WORKER_DIRECT_CLAIMS,
+      JOB_LEASE_SECONDS: String(this.plan.leaseSeconds),
+      WORKER_DIRECT_CLAIMS: String(!this.plan.queueOnly),
     };
     for (const { app } of this.manifests) {
       await this.launch(app, 1, shared);
@@ -160,12 +158,8 @@ export class Stack {
     await Promise.all(this.replicas.map((replica) => replica.ready()));
   }
 
-  async stopApps(): Promise<void> {
-    await Promise.all(this.replicas.map((replica) => replica.stop()));
-  }
-
   async stop(): Promise<void> {
-    await this.stopApps();
+    await Promise.all(this.replicas.map((replica) => replica.stop()));
     for (const cleanUp of this.cleanUps.splice(0).reverse()) await cleanUp();
   }
 

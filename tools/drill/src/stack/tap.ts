@@ -43,7 +43,8 @@ export class Tap {
   private listen(): void {
     this.proxy.intercept((...traffic) => {
       const wishes = [...this.rules].map((rule) => rule(...traffic));
-      return wishes.includes('cut') ? 'cut' : wishes.includes('hold') ? 'hold' : 'pass';
+      if (wishes.includes('cut')) return 'cut';
+      return wishes.includes('hold') ? 'hold' : 'pass';
     });
   }
 }

@@ -21,10 +21,7 @@ export function chains(): Workload {
   const parents: Parent[] = [];
   return {
     async prepare({ stack, api }) {
-      for (const { id } of stack.workspaces) {
-        const { status, text } = await api.insist(id, 'POST', '/automations', RULE);
-        if (status !== 201) throw new Error(`A rule was answered ${status}: ${text}`);
-      }
+      for (const { id } of stack.workspaces) await api.create(id, '/automations', RULE);
     },
 
     async act({ stack, api }, { workspaceId, file }, random) {
@@ -37,22 +34,11 @@ export function chains(): Workload {
         'b/child.txt': Buffer.from(`${number} b\0\x01`),
       });
       const zip = Buffer.from(zipSync(Object.fromEntries(files)));
-      const { status, text } = await api.insist(
-        workspaceId,
-        'POST',
-        `/documents?name=${number}.zip`,
-        zip,
-      );
-      if (status !== 202) throw new Error(`The upload of a zip was answered ${status}: ${text}`);
+      const parentId = await api.create(workspaceId, `/documents?name=${number}.zip`, zip);
 
       const earlier = parents.length > 0 ? random.pick(parents.slice(-3)) : undefined;
       const packed = files.map(([, content]) => sha256(content));
-      parents.push({
-        workspaceId,
-        parentId: (JSON.parse(text) as { id: string }).id,
-        packed,
-        deleted: false,
-      });
+      parents.push({ workspaceId, parentId, packed, deleted: false });
       if (earlier === undefined) return;
       const path = `/documents/${earlier.parentId}`;
       await api.insist(earlier.workspaceId, 'POST', `${path}/outputs/unpack`);

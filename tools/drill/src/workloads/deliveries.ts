@@ -66,17 +66,12 @@ async function misbehave({ stack }: Scene, response: ServerResponse, count: numb
 }
 
 async function addRule({ api }: Scene, workspaceId: string, url: string): Promise<void> {
-  const create = async (path: string, body: object): Promise<string> => {
-    const { status, text } = await api.insist(workspaceId, 'POST', path, body);
-    if (status !== 201) throw new Error(`POST ${path} was answered ${status}: ${text}`);
-    return (JSON.parse(text) as { id: string }).id;
-  };
   const steps = [];
   for (const [name, idempotent] of Object.entries({ once: false, again: true })) {
     const webhook = { name, type: 'webhook', url: `${url}/${name}`, idempotent };
-    steps.push({ type: 'deliver', destinationId: await create('/destinations', webhook) });
+    steps.push({ type: 'deliver', destinationId: await api.create(workspaceId, '/destinations', webhook) });
   }
-  await create('/automations', {
+  await api.create(workspaceId, '/automations', {
     name: 'Drill: deliver',
     trigger: 'document_version.clean',
     steps,

@@ -21,9 +21,7 @@ export function holds(): Workload {
     async act({ api }, { workspaceId }, random) {
       if (random.below(25) > 0) return;
       const content = Buffer.concat([Buffer.alloc(16), random.bytes(100)]);
-      const made = await api.insist(workspaceId, 'POST', '/documents?name=held.bin', content);
-      if (made.status !== 202) throw new Error(`An upload to hold was answered ${made.status}.`);
-      const { id: documentId } = JSON.parse(made.text) as { id: string };
+      const documentId = await api.create(workspaceId, '/documents?name=held.bin', content);
 
       const ask = async (method: string, known: number[], body?: object): Promise<number> => {
         await delay(random.below(HEAD_START_MS));

@@ -1,8 +1,8 @@
 import type { Interceptor, Link } from '@mailroom/testing/fault-proxy';
-import type { Scene } from '../scene';
 import { checkReports, type ReportRecord } from './report-check';
 import type { Workload } from './workload';
 
+const STORE = { name: 'Drill: reports', type: 'workspace-store' };
 const WRITE = /^PUT \/\w+\/mailroom-reports\/[\w-]+(?:\/|%2F)([\w-]+)/;
 
 /** A report takes two writes, so the first of these strikes an artifact and the next a staged copy. */
@@ -13,12 +13,16 @@ export function reports(): Workload {
   const stores = new Map<string, string>();
   const record: ReportRecord = { accepted: [], revoked: [], created: [] };
   return {
-    async prepare(scene) {
-      for (const { id } of scene.stack.everyWorkspace) stores.set(id, await addStore(scene, id));
-      for (const worker of scene.stack.replicas.filter(({ app }) => app === 'report-worker')) {
-        worker.taps.blobs.add(
-          onCreated((blobId) => isFatal(record.created.push(blobId)) && worker.signal('SIGKILL')),
-        );
+    async prepare({ stack, api }) {
+      for (const { id } of stack.everyWorkspace) {
+        stores.set(id, await api.create(id, '/destinations', STORE));
+      }
+      for (const worker of stack.replicas.filter(({ app }) => app === 'report-worker')) {
+        const strike = (blobId: string): boolean => {
+          record.created.push(blobId);
+          return isFatal(record.created.length) && worker.signal('SIGKILL');
+        };
+        worker.taps.blobs.add(onCreated(strike));
       }
     },
 
@@ -61,11 +65,4 @@ function onCreated(swallows: (blobId: string) => boolean): Interceptor {
     writing.delete(link);
     return head.startsWith('HTTP/1.1 201') && swallows(blobId) ? 'cut' : 'pass';
   };
-}
-
-async function addStore({ api }: Scene, workspaceId: string): Promise<string> {
-  const store = { name: 'Drill: reports', type: 'workspace-store' };
-  const { status, text } = await api.insist(workspaceId, 'POST', '/destinations', store);
-  if (status !== 201) throw new Error(`A destination was answered ${status}: ${text}`);
-  return (JSON.parse(text) as { id: string }).id;
 }

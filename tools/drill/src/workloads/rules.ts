@@ -23,10 +23,7 @@ export function rules(): Workload {
   return {
     async prepare({ stack, api }) {
       for (const { id } of stack.workspaces) {
-        for (const rule of RULES) {
-          const { status, text } = await api.insist(id, 'POST', '/automations', rule);
-          if (status !== 201) throw new Error(`A rule was answered ${status}: ${text}`);
-        }
+        for (const rule of RULES) await api.create(id, '/automations', rule);
       }
     },
 
