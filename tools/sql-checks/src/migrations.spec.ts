@@ -5,7 +5,7 @@ import { ROUTINES } from '@mailroom/conformance';
 import { Database, defineRoutine, defineView, migrate } from '@mailroom/database';
 import { installationRoot, startPostgres } from '@mailroom/local-services';
 import { MIGRATIONS } from '@mailroom/testing';
-import { batchesOf, checkTsql } from './check-tsql';
+import { checkTsql } from './check-tsql';
 import { describeParsed, parser, sayIfNotParsed } from './fixtures/with-parser';
 import { generatedSql } from './generated';
 import { migrationFiles } from './migration-files';
@@ -131,62 +131,71 @@ describeParsed('the T-SQL', () => {
   describe('with a planted difference', () => {
     const renamed = (from, to) => (sql) => sql.replaceAll(from, to);
     const added = (batch) => (sql) => `${sql}\nGO\n${batch}`;
+    // A check takes seconds, so differences share one unless they edit the same thing.
     // prettier-ignore
-    const PLANTED = [
-      ['0004-jobs', added('CREATE TABLE mailroom.extra (a int)'), 'SQL Server has the table extra'],
-      ['0004-jobs', added('ALTER TABLE mailroom.job ADD extra int'), 'SQL Server has the column job.extra'],
-      ['0004-jobs', added('ALTER TABLE mailroom.heartbeat DROP COLUMN app'), 'PostgreSQL has the column heartbeat.app'],
-      ['0004-jobs', added('ALTER TABLE mailroom.heartbeat ALTER COLUMN app int NOT NULL'), 'heartbeat.app is integer NOT NULL in SQL Server, and text NOT NULL'],
-      ['0004-jobs', added('ALTER TABLE mailroom.heartbeat ALTER COLUMN app nvarchar(64)'), 'heartbeat.app is text in SQL Server, and text NOT NULL'],
-      ['0004-jobs', renamed(/'paused',/g, ''), "PostgreSQL has the CHECK word 'paused' in job_kind"],
-      ['0002-workspaces', added('ALTER TABLE mailroom.api_key DROP CONSTRAINT api_key_hash'), 'PostgreSQL has the unique key api_key (key_hash)'],
-      ['0002-workspaces', added('ALTER TABLE mailroom.api_key DROP CONSTRAINT api_key_workspace'), 'PostgreSQL has the foreign key api_key (workspace_id)'],
-      ['0002-workspaces', added('CREATE TRIGGER mailroom.extra ON mailroom.api_key AFTER DELETE AS SET NOCOUNT ON;'), 'trigger on api_key is Delete in SQL Server'],
-      ['0005-row-security', added('ALTER SECURITY POLICY mailroom.tenancy DROP BLOCK PREDICATE ON mailroom.job'), 'row security of job is Filter in SQL Server'],
-      ['gated_version', renamed('AS etag', 'AS e_tag'), 'PostgreSQL has the column gated_version.etag'],
-      ['gated_version', renamed('AS etag', 'AS e_tag'), /^findVersion .*gated_version has no column etag/m],
-      ['claim_job', renamed('mailroom.claim_job', 'mailroom.seize_job'), 'PostgreSQL has the routine claim_job'],
-      ['claim_job', renamed('@p_alone', '@p_solo'), 'SQL Server has the parameter claim_job.p_solo'],
-      ['claim_job', renamed('@p_alone', '@p_solo'), /^the call of claim_job .* has no parameter @p_alone/m],
-      ['claim_job', renamed('@p_alone bit', '@p_alone int'), 'claim_job.p_alone is integer in SQL Server, and boolean'],
-      ['claim_job', renamed('AS attempt', 'AS try'), 'PostgreSQL has the result claim_job.attempt'],
-      ['claim_job', renamed('@attempt int', '@attempt bigint'), 'result claim_job.attempt is bigint in SQL Server'],
-      ['claim_job', renamed('TO mailroom_worker', 'TO mailroom_api'), /grant on claim_job is EXECUTE to mailroom_api.* in SQL Server/],
-      ['claim_locked_job', renamed("'run_alone'", "'run_solo'"), "claim_job uses 'run_solo' in SQL Server alone"],
-      ['claim_locked_job', renamed("'run_alone'", "'not_now'"), "claim_job uses 'run_alone' in PostgreSQL alone"],
+    const ROUNDS = [
+      [
+        ['0004-jobs', added('CREATE TABLE mailroom.extra (a int)'), 'SQL Server has the table extra'],
+        ['0004-jobs', added('ALTER TABLE mailroom.job ADD extra int'), 'SQL Server has the column job.extra'],
+        ['0004-jobs', added('ALTER TABLE mailroom.heartbeat DROP COLUMN app'), 'PostgreSQL has the column heartbeat.app'],
+        ['0004-jobs', renamed(/'paused',/g, ''), "PostgreSQL has the CHECK word 'paused' in job_kind"],
+        ['0002-workspaces', added('ALTER TABLE mailroom.api_key DROP CONSTRAINT api_key_hash'), 'PostgreSQL has the unique key api_key (key_hash)'],
+        ['0002-workspaces', added('ALTER TABLE mailroom.api_key DROP CONSTRAINT api_key_workspace'), 'PostgreSQL has the foreign key api_key (workspace_id)'],
+        ['0002-workspaces', added('CREATE TRIGGER mailroom.extra ON mailroom.api_key AFTER DELETE AS SET NOCOUNT ON;'), 'trigger on api_key is Delete in SQL Server'],
+        ['0005-row-security', added('ALTER SECURITY POLICY mailroom.tenancy DROP BLOCK PREDICATE ON mailroom.job'), 'row security of job is Filter in SQL Server'],
+        ['gated_version', renamed('AS etag', 'AS e_tag'), 'PostgreSQL has the column gated_version.etag'],
+        ['gated_version', renamed('AS etag', 'AS e_tag'), /^findVersion .*gated_version has no column etag/m],
+        ['claim_job', renamed('@p_alone', '@p_solo'), 'SQL Server has the parameter claim_job.p_solo'],
+        ['claim_job', renamed('@p_alone', '@p_solo'), /^the call of claim_job .* has no parameter @p_alone/m],
+        ['claim_job', renamed('AS attempt', 'AS try'), 'PostgreSQL has the result claim_job.attempt'],
+        ['claim_job', renamed('TO mailroom_worker', 'TO mailroom_api'), /grant on claim_job is EXECUTE to mailroom_api.* in SQL Server/],
+        ['claim_locked_job', renamed("'run_alone'", "'run_solo'"), "claim_job uses 'run_solo' in SQL Server alone"],
+      ],
+      [
+        ['0004-jobs', added('ALTER TABLE mailroom.heartbeat ALTER COLUMN app int NOT NULL'), 'heartbeat.app is integer NOT NULL in SQL Server, and text NOT NULL'],
+        ['claim_job', renamed('@p_alone bit', '@p_alone int'), 'claim_job.p_alone is integer in SQL Server, and boolean'],
+        ['claim_job', renamed('@attempt int', '@attempt bigint'), 'result claim_job.attempt is bigint in SQL Server'],
+        ['claim_locked_job', renamed("'run_alone'", "'not_now'"), "claim_job uses 'run_alone' in PostgreSQL alone"],
+      ],
+      [
+        ['0004-jobs', added('ALTER TABLE mailroom.heartbeat ALTER COLUMN app nvarchar(64)'), 'heartbeat.app is text in SQL Server, and text NOT NULL'],
+        ['claim_job', renamed('mailroom.claim_job', 'mailroom.seize_job'), 'PostgreSQL has the routine claim_job'],
+      ],
     ];
-    const planted = (name, edit, files = mssqlFiles) =>
-      files.map(({ path, sql }) => ({
+    const checkWith = (edits) => {
+      const files = mssqlFiles.map(({ path, sql }) => ({
         path,
-        sql: path.endsWith(`/${name}.sql`) ? edit(sql) : sql,
+        sql: edits
+          .filter(([name]) => path.endsWith(`/${name}.sql`))
+          .reduce((edited, [, edit]) => edit(edited), sql),
       }));
-    beforeAll(() => {
-      const files = PLANTED.flatMap(([name, edit]) => planted(name, edit));
-      parser.preload(files.flatMap(({ sql }) => batchesOf(sql)));
+      return checkTsql(parser, everything(files), CALLED);
+    };
+
+    describe.each(ROUNDS.map((round) => [round]))('of round %#', (round) => {
+      let report;
+      beforeAll(() => {
+        const { catalog, problems } = checkWith(round);
+        report = [...problems, ...differences(catalog)].join('\n');
+      });
+
+      test.each(round.map(([name, , cause]) => [name, cause]))(
+        'in %s is reported as: %s',
+        (_, cause) => {
+          expect(report).toMatch(cause);
+        },
+      );
     });
 
-    test.each(PLANTED.map(([name, edit, cause]) => [name, cause, edit]))(
-      'in %s is reported as: %s',
-      (name, cause, edit) => {
-        const { catalog, problems } = checkTsql(parser, everything(planted(name, edit)), CALLED);
-
-        expect([...problems, ...differences(catalog)].join('\n')).toMatch(cause);
-      },
-    );
-
     test('that is a trap of the server is reported with its cure', () => {
-      let files = planted('set_tags_and_words', renamed('OPTION (LOOP JOIN)', ''));
-      files = planted(
-        '0036-hosting-breaking',
-        added('DROP INDEX outbox_of_job ON mailroom.outbox'),
-        files,
-      );
-      files = planted('backfill_documents', renamed('UPDLOCK', 'XLOCK'), files);
-      files = planted('iso_time', renamed(', 121)', ', 126)'), files);
+      const { catalog } = checkWith([
+        ['set_tags_and_words', renamed('OPTION (LOOP JOIN)', '')],
+        ['0036-hosting-breaking', added('DROP INDEX outbox_of_job ON mailroom.outbox')],
+        ['backfill_documents', renamed('UPDLOCK', 'XLOCK')],
+        ['iso_time', renamed(', 121)', ', 126)')],
+      ]);
 
-      const traps = checkServerTraps(checkTsql(parser, everything(files), CALLED).catalog).join(
-        '\n',
-      );
+      const traps = checkServerTraps(catalog).join('\n');
 
       expect(traps).toMatch(/set_tags_and_words.*Add OPTION \(LOOP JOIN\)/);
       expect(traps).toMatch(/foreign key mailroom.outbox .* needs an index/);

@@ -48,5 +48,11 @@ export function children(node: Node): Node[] {
 
 /** The node and all below it, except below those that `enter` refuses. */
 export function descendants(node: Node, enter: (node: Node) => boolean = () => true): Node[] {
-  return [node, ...(enter(node) ? children(node).flatMap((next) => descendants(next, enter)) : [])];
+  const found: Node[] = [];
+  const visit = (next: Node): void => {
+    found.push(next);
+    if (enter(next)) children(next).forEach(visit);
+  };
+  visit(node);
+  return found;
 }

@@ -3,6 +3,13 @@ import type { Catalog } from '../catalog';
 import type { Source } from '../check-tsql';
 import { descendants, dotted, text, type Node } from '../tree';
 import { literalsIn } from './postgres-traits';
+import { bare } from './traits';
+
+interface Words {
+  /** Every word that could name another routine. */
+  mentions: string[];
+  literals: string[];
+}
 
 const WORD = /^(?!mailroom\.)[a-z][a-z_.]+$/i;
 /** Functions whose string arguments are SQL Server's words, not Mailroom's. */
@@ -21,22 +28,17 @@ export function compareWords(catalog: Catalog, postgres: Source[], vocabulary: s
       .filter(({ path }) => path.includes('/routines/'))
       .map(({ path, sql }) => [basename(path, '.sql'), sql.replace(HINT, '')]),
   );
-  const definition = (name: string): Node[] => {
-    const node = catalog.definitions.get(`mailroom.${name}`);
-    return node ? descendants(node, (next) => !isEngineCall(next)) : [];
-  };
+  const inMssql = new Map(
+    [...catalog.definitions].map(([name, definition]) => [bare(name), wordsOfTree(definition)]),
+  );
+  const inPostgres = new Map([...twins].map(([name, sql]) => [name, wordsOfText(sql)]));
 
   return [...twins.keys()].flatMap((name) => {
     const { at } =
       catalog.routines.get(`mailroom.${name}`) ?? catalog.relations.get(`mailroom.${name}`) ?? {};
     if (at === undefined) return [];
-    const ours = reached(name, (next) => definition(next).map((node) => text(node)))
-      .flatMap(definition)
-      .flatMap((node) => (node.type === 'StringLiteral' ? text(node) : []));
-    const code = (next: string): string => twins.get(next)?.replace(/--.*/g, '') ?? '';
-    const theirs = reached(name, (next) => code(next).match(/\w+/g) ?? []).flatMap((next) =>
-      literalsIn(twins.get(next) ?? ''),
-    );
+    const ours = literalsReached(name, inMssql);
+    const theirs = literalsReached(name, inPostgres);
 
     const extra = ours.filter((word) => WORD.test(word) && !theirs.includes(word));
     const lacking = theirs.filter((word) => vocabulary.includes(word) && !ours.includes(word));
@@ -49,10 +51,23 @@ export function compareWords(catalog: Catalog, postgres: Source[], vocabulary: s
   });
 }
 
-function reached(start: string, mentions: (name: string) => string[]): string[] {
+function wordsOfTree(definition: Node): Words {
+  const nodes = descendants(definition, (node) => !isEngineCall(node));
+  return {
+    mentions: nodes.map((node) => text(node)),
+    literals: nodes.filter(({ type }) => type === 'StringLiteral').map((node) => text(node)),
+  };
+}
+
+function wordsOfText(sql: string): Words {
+  return { mentions: sql.replace(/--.*/g, '').match(/\w+/g) ?? [], literals: literalsIn(sql) };
+}
+
+/** The literals of a routine, and of every routine that it leads to. */
+function literalsReached(start: string, routines: Map<string, Words>): string[] {
   const names = new Set([start]);
-  for (const name of names) for (const next of mentions(name)) names.add(next);
-  return [...names];
+  for (const name of names) for (const next of routines.get(name)?.mentions ?? []) names.add(next);
+  return [...names].flatMap((name) => routines.get(name)?.literals ?? []);
 }
 
 function isEngineCall(node: Node): boolean {
