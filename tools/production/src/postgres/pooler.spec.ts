@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Database, defineView } from '@mailroom/database';
+import { expectPromisesKept, useDrill } from '@mailroom/drill/use-drill';
 import { installationRoot, startPgBouncer } from '@mailroom/local-services';
 import { ConfigurationError } from '@mailroom/runtime';
 import { until } from '@mailroom/testing';
@@ -10,7 +11,6 @@ import { OWNER, Operator, administer, documented } from './operator';
 import { ensurePgBouncer, newestPostgres } from './programs';
 
 const LONG_MS = 900_000;
-const cwd = installationRoot();
 
 beforeAll(ensurePgBouncer, LONG_MS);
 
@@ -111,27 +111,24 @@ describe('through PgBouncer in transaction mode, with TLS verified on both sides
   });
 });
 
-function node(args, settings = {}) {
-  const env = { ...process.env, ...settings };
-  const limits = { timeout: LONG_MS, maxBuffer: 2 ** 26 };
-  return spawnSync(process.execPath, args, { cwd, env, encoding: 'utf8', ...limits });
-}
-
 test('the conformance suite passes through PgBouncer', () => {
-  const { status, stderr } = node(['node_modules/jest/bin/jest.js', 'tools/conformance'], {
-    MAILROOM_TEST_POOLER: 'true',
-    MAILROOM_TEST_PRODUCTION: 'false',
+  const args = ['node_modules/jest/bin/jest.js', 'tools/conformance'];
+
+  const { status, stderr } = spawnSync(process.execPath, args, {
+    cwd: installationRoot(),
+    env: { ...process.env, MAILROOM_TEST_POOLER: 'true', MAILROOM_TEST_PRODUCTION: 'false' },
+    encoding: 'utf8',
+    timeout: LONG_MS,
+    maxBuffer: 2 ** 26,
   });
 
   expect(status === 0 ? '' : stderr).toBe('');
 });
 
-test('a drill with every sort of fault passes through PgBouncer', () => {
-  expect(node(['tools/build/bundle.mjs', 'tools/drill']).status).toBe(0);
-  const flags = '--json --pooler --uploads 40 --max-attempts 2 --lease 4'.split(' ');
+describe('a drill', () => {
+  const drill = useDrill();
 
-  const { status, stdout, stderr } = node(['dist/tools/drill/main.js', ...flags]);
-
-  expect(stdout ? JSON.parse(stdout) : stderr).toMatchObject({ breaches: [] });
-  expect(status).toBe(0);
+  test('with every sort of fault passes through PgBouncer', () => {
+    expectPromisesKept(drill('--pooler --uploads 40 --max-attempts 2 --lease 4'));
+  });
 });
