@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { StorageAccount, Queue } from '@mailroom/storage';
 import { Sandbox, jsonLines } from '../fixtures/mailroom';
 
-const sandbox = new Sandbox();
+const sandbox = Sandbox.withCoreApps();
 const json = async (...args) => jsonLines((await sandbox.run([...args, '--json'])).stdout);
 
 async function api(path, init = {}) {

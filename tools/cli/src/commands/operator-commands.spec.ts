@@ -3,7 +3,7 @@ import { ContainerClient } from '@azure/storage-blob';
 import type { Environment } from '@mailroom/runtime';
 import { Sandbox, jsonLines } from '../fixtures/mailroom';
 
-const sandbox = new Sandbox();
+const sandbox = Sandbox.withCoreApps();
 const note = sandbox.write('note.txt', 'Nothing to see.');
 
 async function json(args: string[], env?: Environment) {

@@ -12,7 +12,7 @@ import { outputRoutines } from '@mailroom/worker';
 import { Sandbox } from '../fixtures/mailroom';
 import { EnvFiles } from '../operator/env-files';
 
-const sandbox = new Sandbox();
+const sandbox = Sandbox.withCoreApps();
 const systems = useSystems();
 afterAll(() => sandbox.remove());
 

@@ -2,7 +2,7 @@ import { Storage, StorageAccount } from '@mailroom/storage';
 import { Sandbox } from '../fixtures/mailroom';
 
 const UPLOADS = Number(process.env.LOST_QUEUE_UPLOADS ?? 20);
-const sandbox = new Sandbox();
+const sandbox = Sandbox.withCoreApps();
 let up;
 
 async function reconcile(args = [], env = {}) {

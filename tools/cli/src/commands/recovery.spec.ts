@@ -14,7 +14,7 @@ const DEVELOPMENT_ENGINE = {
   DEPLOYMENT_ENVIRONMENT: 'test',
 };
 
-const sandbox = new Sandbox();
+const sandbox = Sandbox.withCoreApps();
 const systems = useSystems();
 afterAll(() => sandbox.remove());
 

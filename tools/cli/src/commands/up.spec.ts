@@ -7,21 +7,18 @@ import { freePort, identify, installationRoot } from '@mailroom/local-services';
 import { eicar } from '@mailroom/scanning';
 import { Sandbox, jsonLines, type Invocation } from '../fixtures/mailroom';
 
-const sandbox = new Sandbox();
-const clean = sandbox.write('clean.txt', 'Nothing to see.');
-const infected = sandbox.write('infected.txt', eicar());
 const upOnce = ['up', '--once', '--port', '0'];
+
+describe('a running stack', () => {
+  const sandbox = new Sandbox();
+  const clean = sandbox.write('clean.txt', 'Nothing to see.');
+  let up: Invocation;
 
 function childPids(): Record<string, number> {
   const { processes, services } = sandbox.stack();
   const children = Object.entries({ ...processes, ...services });
   return Object.fromEntries(children.map(([name, { pid }]) => [name, pid]));
 }
-
-afterAll(() => sandbox.remove());
-
-describe('a running stack', () => {
-  let up: Invocation;
 
   beforeAll(async () => {
     up = await sandbox.up([], {
@@ -32,7 +29,7 @@ describe('a running stack', () => {
       STORAGE_CONNECTION_STRING: 'operator-secret',
     });
   });
-  afterAll(() => sandbox.stopAll());
+  afterAll(() => sandbox.remove());
 
   it('greets a first start with a clean sample, a blocked one and a curl line that works', () => {
     const [curl = ''] = /curl .*/.exec(up.stderr) ?? [];
@@ -170,7 +167,11 @@ describe('a running stack', () => {
 });
 
 describe('up --once', () => {
+  const sandbox = Sandbox.withCoreApps();
+  const clean = sandbox.write('clean.txt', 'Nothing to see.');
+  const infected = sandbox.write('infected.txt', eicar());
   afterEach(() => sandbox.stopAll());
+  afterAll(() => sandbox.remove());
 
   it('prints only one JSON line per file, exits 1 if any is blocked, and leaves nothing', async () => {
     const { code, stdout, stderr } = await sandbox.run([...upOnce, '--json', clean, infected], {
