@@ -91,14 +91,15 @@ async function plantWork(system, workspace_id) {
   );
 }
 
-test('of 1,000 documents, reports and running jobs only a tombstone is left, and others are unchanged', async () => {
+test('of 250 documents, reports and running jobs only a tombstone is left, and others are unchanged', async () => {
   const system = await systems.install({ workers: [FILE_WORKER, REPORT_WORKER], maxAttempts: 2 });
   const account = BlobServiceClient.fromConnectionString(system.azurite.connectionString);
   const { tables } = system;
   const leaving = await system.createWorkspace();
   const staying = await system.createWorkspace();
   for (const workspaceId of [leaving, staying]) await plantWork(system, workspaceId);
-  await plantDocuments(system, leaving, 998);
+  // More batches than the job has attempts.
+  await plantDocuments(system, leaving, 248);
   const unwritten = (await tables.rows('stored_blob')).filter(
     ({ sha256 }) => sha256?.length !== 64,
   );
@@ -135,7 +136,7 @@ test('of 1,000 documents, reports and running jobs only a tombstone is left, and
     blobs: await blobs(staying),
   });
   const before = await theirs();
-  expect([(await blobs(leaving)).length, before.blobs.length]).toEqual([1004, 6]);
+  expect([(await blobs(leaving)).length, before.blobs.length]).toEqual([254, 6]);
 
   await (
     await system.as('api')

@@ -294,9 +294,13 @@ const succeeds = (promise) =>
 
 eachDialect((install) => {
   describe('each process can do only its own job', () => {
-    test.each(Object.keys(MAY_CALL))('%s can call exactly its own routines', async (app) => {
+    let system;
+    beforeAll(async () => {
       const grant = ['repair', 'retention', 'orphan-deletion'];
-      const { system } = await install({ workers: WORKERS, grant });
+      ({ system } = await install({ workers: WORKERS, grant }));
+    });
+
+    test.each(Object.keys(MAY_CALL))('%s can call exactly its own routines', async (app) => {
       const database = await system.as(app);
       const workspaceId = await system.createWorkspace();
       const kind = system.manifest(app).kinds[0]?.kind ?? 'scan';
@@ -312,7 +316,6 @@ eachDialect((install) => {
     });
 
     test('the migrations grant no routine or view that these tests leave out', async () => {
-      const { system } = await install();
       const scripts = await readScripts(join(MIGRATIONS, system.owner.dialect.name));
 
       const granted = scripts.filter(({ grantees }) => grantees.length > 0).map(({ name }) => name);
@@ -321,7 +324,6 @@ eachDialect((install) => {
     });
 
     test('no app can read or write a table, and only the API reads views', async () => {
-      const { system } = await install({ workers: WORKERS });
       const tables = await system.tables.names();
       const statements = [
         ...tables.flatMap((table) => [
@@ -440,8 +442,13 @@ eachDialect((install) => {
       return { ...installed, ours: uploads[0], theirs: uploads[1] };
     }
 
+    let shared;
+    beforeAll(async () => {
+      shared = await twoTenants();
+    });
+
     test('through a view, with or without a forged flag', async () => {
-      const { system, ours } = await twoTenants();
+      const { system, ours } = shared;
       const api = await system.as('api');
 
       for (const view of VIEWS) {
@@ -457,7 +464,7 @@ eachDialect((install) => {
     });
 
     test('through any tenant table, even as its owner', async () => {
-      const { system, tables, ours } = await twoTenants();
+      const { system, tables, ours } = shared;
       const asOurs = { workspace_id: ours.workspaceId, background: 'off' };
 
       for (const table of (await system.tables.names()).filter(
@@ -480,7 +487,7 @@ eachDialect((install) => {
     });
 
     test('through a routine', async () => {
-      const { system, tables, calls, ours, theirs } = await twoTenants();
+      const { system, tables, calls, ours, theirs } = shared;
       const api = await system.as('api');
       const crossing = {
         workspaceId: ours.workspaceId,
@@ -514,6 +521,15 @@ eachDialect((install) => {
       expect(await worker.call(beginScan, { ...lease, workspaceId: ours.workspaceId })).toEqual([]);
     });
 
+    test('through a reference', async () => {
+      const { tables, ours, theirs } = shared;
+      const { document_id, version_id } = await tables.row('job', { id: theirs.jobId });
+
+      const crossing = tables.update('job', { document_id, version_id }, { id: ours.jobId });
+
+      await expect(crossing).rejects.toThrow(/foreign key/i);
+    });
+
     // The test of every tenant table above sees to it that each has rows here.
     test('through a purge, which leaves no row of its own workspace in any table', async () => {
       const { system, tables, ours, theirs } = await twoTenants();
@@ -529,15 +545,6 @@ eachDialect((install) => {
         'workspace_tombstone',
       ]);
       expect(await tables.mentioning(theirs.workspaceId)).toEqual(before);
-    });
-
-    test('through a reference', async () => {
-      const { tables, ours, theirs } = await twoTenants();
-      const { document_id, version_id } = await tables.row('job', { id: theirs.jobId });
-
-      const crossing = tables.update('job', { document_id, version_id }, { id: ours.jobId });
-
-      await expect(crossing).rejects.toThrow(/foreign key/i);
     });
 
     test('through a cross-workspace routine, for a login without the marker role', async () => {
