@@ -140,8 +140,11 @@ describe('on one stack, with no edit', () => {
   test('a pause holds a job, as `explain` and the reconciler show, until a resume', async () => {
     await stack.mailroom('pause', CHAINED);
     const id = await stack.upload('four five');
+    await stack.output(id, CONTENT);
+    // It measures as it starts. A short interval would keep it busy all through this file.
+    stack.kill('reconciler');
     const backlog = `mailroom_backlog_jobs{kind="${CHAINED}"} 1`;
-    await until(async () => (await stack.metrics('reconciler')).includes(backlog));
+    await until(async () => (await stack.metrics('reconciler').catch(() => '')).includes(backlog));
 
     const { jobs } = await stack.mailroom('explain', id);
     const paused = jobs.filter(({ diagnosis }) => diagnosis.code === 'paused');
@@ -262,15 +265,23 @@ describe('the tutorial', () => {
       // The test kit has tests of its own for each fault.
       const chosen = `^it |^(invoice|${unbuilt.join('|')}) .* after a duplicate`;
       const cache = `--cacheDirectory=${checkout.at('dist/jest')}`;
+      // As one suite, since Jest would load the test kit anew for each.
+      const suite = 'apps/workers.spec.ts';
+      const specs = all
+        .flatMap((app) =>
+          readdirSync(checkout.at(app), { recursive: true }).map((path) => join(app, path)),
+        )
+        .filter((path) => path.endsWith('.spec.ts'));
+      write(suite, specs.map((path) => `import '../${path}';\n`).join(''));
 
       const [tested] = await Promise.all([
-        checkout.succeed(['jest', '--runInBand', cache, '-t', chosen, ...all]),
+        checkout.succeed(['jest', '--runInBand', cache, '-t', chosen, suite]),
         checkout.succeed(['prettier', '--check', 'docker', ...all]),
         checkout.succeed(['tsc', '--project', 'tsconfig.json']),
         checkout.succeed(['eslint', '--max-warnings', '0', ...all]),
-      ]);
+      ]).finally(() => rmSync(checkout.at(suite)));
 
-      expect(tested).toContain(`Test Suites: ${all.length + 1} passed`);
+      expect(specs).toHaveLength(all.length + 1);
       expect(tested).toContain(` ${all.length + 3 + unbuilt.length + 1} passed, `);
     },
     SLOW,
