@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, beforeEach } from '@jest/globals';
 import { Database, migrate } from '@mailroom/database';
 import { startAzurite, type LocalAzurite } from '@mailroom/local-services';
 import { startPostgresServer, type DatabaseServer } from './database-server';
@@ -8,7 +8,7 @@ import { scratchFolder } from './scratch-folder';
 import { MIGRATIONS, TestSystem, type SystemOptions } from './test-system';
 
 export interface Systems {
-  /** A fresh installation with empty queues, closed after the test. */
+  /** A fresh installation with empty queues, closed after the test, or shared if `beforeAll` asks. */
   install(options?: SystemOptions): Promise<TestSystem>;
   /** The same on an empty database, for tests of migration itself. */
   empty(): Promise<TestSystem>;
@@ -17,6 +17,7 @@ export interface Systems {
 /** Starts a database server and Azurite for the tests of the enclosing block. */
 export function useSystems(startServer = startPostgresServer): Systems {
   const open: TestSystem[] = [];
+  let shared = 0;
   let template: Promise<string> | undefined;
   let folder: string;
   let server: DatabaseServer;
@@ -29,10 +30,14 @@ export function useSystems(startServer = startPostgresServer): Systems {
       startAzurite({ directory: join(folder, 'azurite') }).then((started) => (azurite = started)),
     ]);
   });
+  beforeEach(() => {
+    shared = open.length;
+  });
   afterEach(async () => {
-    for (const system of open.splice(0)) await system.close();
+    for (const system of open.splice(shared)) await system.close();
   });
   afterAll(async () => {
+    for (const system of open.splice(0)) await system.close();
     await Promise.all([server.stop(), azurite.stop()]);
     rmSync(folder, { recursive: true });
   });
