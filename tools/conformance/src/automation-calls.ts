@@ -11,6 +11,7 @@ import {
 import type { LeaseKey } from '@mailroom/lease';
 import type { TestSystem } from '@mailroom/testing';
 import { RoutineCalls } from './routine-calls';
+import type { WorkspaceTables } from './workspace-tables';
 
 /** automation-worker's part that runs rules. */
 export const RULES_WORKER = {
@@ -30,7 +31,11 @@ export class AutomationCalls {
   /** The worker's own, unless a test sets others. */
   limits: Parameters<typeof planRuns>[2];
 
-  constructor(private readonly system: TestSystem) {}
+  /** It looks for waiting jobs in `tables`. */
+  constructor(
+    private readonly system: TestSystem,
+    private readonly tables: WorkspaceTables = system.tables,
+  ) {}
 
   /** Unless told otherwise, it tags every clean version. */
   async addRule(workspaceId: string | null, rule: Partial<Rule> = {}): Promise<string> {
@@ -50,7 +55,7 @@ export class AutomationCalls {
 
   /** Claims the one waiting job that fits, and plans it. */
   async plan(where: object = {}): Promise<LeaseKey & Plan> {
-    const job = await this.system.tables.row('job', {
+    const job = await this.tables.row('job', {
       kind: 'automation',
       status: 'queued',
       ...where,

@@ -17,19 +17,26 @@ import { diagnosisRoutines, retryJob } from '@mailroom/job-truth';
 import { AutomationCalls, RULES_WORKER } from './automation-calls';
 import { eachDialect } from './each-dialect';
 import { EXTRACTOR, OutputCalls } from './output-calls';
+import { tablesOf } from './workspace-tables';
 
 const TEXT = 'document_version.text_extracted';
 const NUMBER = { type: 'set_field', field: 'number', pattern: 'No (\\d+)' };
 const WORKER = { ...RULES_WORKER, kinds: [...RULES_WORKER.kinds, { kind: 'delivery' }] };
 
 eachDialect((install) => {
-  async function installed() {
-    const { system, tables, calls } = await install({ workers: [WORKER, EXTRACTOR] });
-    const upload = await system.upload();
+  let shared;
+  beforeAll(async () => {
+    shared = await install({ workers: [WORKER, EXTRACTOR] });
+  });
+
+  async function newWorkspace() {
+    const { system, calls } = shared;
+    const upload = await system.upload('one two three', await system.createWorkspace());
     const { workspaceId, documentId } = upload;
+    const tables = tablesOf(system, workspaceId);
     const api = await system.as('api');
     const key = { workspaceId, id: documentId };
-    const rules = new AutomationCalls(system);
+    const rules = new AutomationCalls(system, tables);
     const request = { workspaceId, documentId, keyHash: null, correlationId: randomUUID() };
     return {
       system,
@@ -40,7 +47,7 @@ eachDialect((install) => {
       key,
       rules,
       request,
-      outputs: new OutputCalls(system),
+      outputs: new OutputCalls(system, tables),
       addRule: (rule?) => rules.addRule(workspaceId, rule),
       document: () => findDocument(api, key),
       runs: async (filter = {}) => (await listRuns(api, workspaceId, filter, { limit: 50 })).rows,
@@ -60,7 +67,7 @@ eachDialect((install) => {
   }
 
   test('a plan is not carried out on a document that has since expired', async () => {
-    const { tables, calls, upload, rules, addRule } = await installed();
+    const { tables, calls, upload, rules, addRule } = await newWorkspace();
     await addRule();
     await calls.scan(upload.jobId);
     const plan = await rules.plan();
@@ -72,7 +79,7 @@ eachDialect((install) => {
   });
 
   test("the audit trail names a rule as its edit's actor", async () => {
-    const { calls, upload, api, rules, addRule } = await installed();
+    const { calls, upload, api, rules, addRule } = await newWorkspace();
     await addRule();
     await calls.scan(upload.jobId);
     await rules.run();
@@ -90,7 +97,7 @@ eachDialect((install) => {
   });
 
   test('a fact makes no job unless its workspace has an enabled rule on it', async () => {
-    const { system, tables, calls, upload, rules, addRule } = await installed();
+    const { system, tables, calls, upload, rules, addRule } = await newWorkspace();
     await addRule({ enabled: false });
     await addRule({ trigger: 'document_version.blocked' });
     await rules.addRule(await system.createWorkspace());
@@ -101,7 +108,7 @@ eachDialect((install) => {
   });
 
   test('a rule reads a long text to its end', async () => {
-    const { calls, upload, rules, outputs, addRule, document } = await installed();
+    const { calls, upload, rules, outputs, addRule, document } = await newWorkspace();
     await addRule({ trigger: TEXT, when: { textContains: 'page last words' } });
     await calls.scan(upload.jobId);
     await outputs.extract([...Array(130).fill('page'), 'last words']);
@@ -113,7 +120,7 @@ eachDialect((install) => {
 
   test("an event's edits, runs and deliveries commit together, once", async () => {
     const { tables, calls, upload, rules, outputs, addRule, addWebhook, document, runs } =
-      await installed();
+      await newWorkspace();
     const deliver = { type: 'deliver', destinationId: await addWebhook() };
     const steps = [deliver, NUMBER, { type: 'classify', classification: 'Restricted' }, deliver];
     const automationId = await addRule({ trigger: TEXT, when: { textContains: 'faktúra' }, steps });
@@ -169,7 +176,7 @@ eachDialect((install) => {
   });
 
   test('a commit is refused, and writes nothing, after any change to its subject', async () => {
-    const { tables, calls, upload, api, key, rules, addRule, addWebhook, runs } = await installed();
+    const { tables, calls, upload, api, key, rules, addRule, addWebhook, runs } = await newWorkspace();
     const id = await addRule();
     await calls.scan(upload.jobId);
     let plan = await rules.plan();
@@ -194,7 +201,7 @@ eachDialect((install) => {
   });
 
   test("of two jobs that race on a document, one plans again and neither's edit is lost", async () => {
-    const { calls, upload, rules, outputs, addRule, document } = await installed();
+    const { calls, upload, rules, outputs, addRule, document } = await newWorkspace();
     await addRule();
     await addRule({ trigger: TEXT, steps: [NUMBER] });
     await calls.scan(upload.jobId);
@@ -211,7 +218,7 @@ eachDialect((install) => {
 
   test("an older upload's text does not overwrite a newer one's", async () => {
     const { calls, upload, rules, outputs, addRule, addVersion, document, runs } =
-      await installed();
+      await newWorkspace();
     await addRule({ trigger: TEXT, steps: [NUMBER] });
     await calls.scan(upload.jobId);
     const slow = await outputs.lease('extract');
@@ -228,7 +235,7 @@ eachDialect((install) => {
   });
 
   test('a rule runs once for an event, however many jobs the event gets', async () => {
-    const { tables, calls, upload, api, rules, addRule, runs } = await installed();
+    const { tables, calls, upload, api, rules, addRule, runs } = await newWorkspace();
     await addRule();
     await calls.scan(upload.jobId);
     const failed = await rules.plan();
@@ -251,7 +258,7 @@ eachDialect((install) => {
 
   test('a rule that runs out of time does nothing, raises an alert, and alone runs again', async () => {
     const { tables, calls, upload, api, rules, outputs, addRule, addWebhook, document, runs } =
-      await installed();
+      await newWorkspace();
     const deliver = { type: 'deliver', destinationId: await addWebhook() };
     const tag = (tag) => ({ type: 'add_tag', tag });
     const endless = { ...NUMBER, pattern: '([ab]*a[ab]{350}\\d)' };
@@ -302,7 +309,7 @@ eachDialect((install) => {
   });
 
   test('a job that has had its share of time leaves the later rules to a new one', async () => {
-    const { tables, calls, upload, rules, addRule, document } = await installed();
+    const { tables, calls, upload, rules, addRule, document } = await newWorkspace();
     for (const [index, [hasTag, tag]] of [
       ['first', 'too early'],
       ['test', 'first'],
@@ -322,7 +329,7 @@ eachDialect((install) => {
   });
 
   test('a rescan runs a rule only if it asks, or the bytes were never clean', async () => {
-    const { calls, upload, rules, addRule, rescan, runs } = await installed();
+    const { calls, upload, rules, addRule, rescan, runs } = await newWorkspace();
     const plain = await addRule();
     const always = await addRule({ includeRescans: true });
     const versions = async (automationId) =>
@@ -338,7 +345,7 @@ eachDialect((install) => {
   });
 
   test('a rule that asks fires on the text of each rescan, which is read once', async () => {
-    const { tables, calls, upload, rules, outputs, addRule, rescan, runs } = await installed();
+    const { tables, calls, upload, rules, outputs, addRule, rescan, runs } = await newWorkspace();
     const plain = await addRule({ trigger: TEXT });
     const always = await addRule({ trigger: TEXT, includeRescans: true });
     const versions = async (automationId) =>
@@ -358,7 +365,7 @@ eachDialect((install) => {
 
   test('the subject need the lease of an automation job, and a blocked version has no text', async () => {
     const { system, tables, calls, upload, rules, outputs, addRule, addWebhook, rescan } =
-      await installed();
+      await newWorkspace();
     const steps = [NUMBER, { type: 'deliver', destinationId: await addWebhook() }];
     await addRule({ trigger: 'document_version.blocked', steps });
     await calls.scan(upload.jobId);
@@ -382,7 +389,7 @@ eachDialect((install) => {
   });
 
   test('a job that fires no rules leads to no run', async () => {
-    const { tables, calls, upload, rules, outputs, addRule, runs } = await installed();
+    const { tables, calls, upload, rules, outputs, addRule, runs } = await newWorkspace();
     await addRule();
     await addRule({ trigger: TEXT });
     await calls.scan(upload.jobId);
@@ -395,7 +402,7 @@ eachDialect((install) => {
   });
 
   test('a run outlives its job and its rule, but not its document', async () => {
-    const { system, tables, calls, upload, api, rules, request, addRule, runs } = await installed();
+    const { system, tables, calls, upload, api, rules, request, addRule, runs } = await newWorkspace();
     const automationId = await addRule();
     await calls.scan(upload.jobId);
     await rules.run();
@@ -417,7 +424,7 @@ eachDialect((install) => {
 
   test('a rule is saved within its limit, revision and workspace, and tried without effect', async () => {
     const { system, calls, upload, api, key, outputs, addRule, addWebhook, document } =
-      await installed();
+      await newWorkspace();
     const id = await addRule({ trigger: TEXT, steps: [NUMBER] });
     const stored = await findAutomation(api, key.workspaceId, id);
     const save = async (values) => {

@@ -21,18 +21,23 @@ import { limitRoutines } from '@mailroom/workspaces';
 import { eachDialect } from './each-dialect';
 import { EXTRACTOR, OutputCalls, SPLITTER } from './output-calls';
 import { PurgeCalls } from './purge-calls';
+import { tablesOf } from './workspace-tables';
 
 const DAY_MS = 86_400_000;
 const LIMITS = { storedBytes: 1e14, backlog: 1e6 };
 
 eachDialect((install) => {
+  let shared;
+  beforeAll(async () => {
+    shared = await install({ workers: [SPLITTER, EXTRACTOR, DELIVERY_WORKER] });
+  });
+
   async function rig() {
-    const { system, tables, calls } = await install({
-      workers: [SPLITTER, EXTRACTOR, DELIVERY_WORKER],
-    });
+    const { system, calls } = shared;
     const api = await system.as('api');
     const worker = await system.as(SPLITTER.app);
     const workspaceId = await system.createWorkspace();
+    const tables = tablesOf(system, workspaceId);
     const queued = async (id, kind) =>
       (await tables.row('job', { document_id: id, kind, status: 'queued' })).id;
     const scan = async (id, status?) => calls.scan(await queued(id, 'scan'), status);
@@ -178,9 +183,9 @@ eachDialect((install) => {
 
   describe('a child', () => {
     test("is a link in its parent's chain, and is named when it holds that up", async () => {
-      const { system, api, workspaceId, upload, split, scan, remove } = await rig();
+      const { system, tables, api, workspaceId, upload, split, scan, remove } = await rig();
       const documentId = await upload();
-      await new OutputCalls(system).extract('text');
+      await new OutputCalls(system, tables).extract('text');
       const [child, deleted] = await split(documentId, ['a', 'b']);
       await remove(deleted);
       const explained = async (audience) => {
@@ -314,7 +319,7 @@ eachDialect((install) => {
         const key = await calls.lease(id, 'purge');
         await (await system.as('purge-worker')).call(deletionRoutines.finishPurge, key);
       }
-      expect(await tables.mentioning('payslip')).toEqual({});
+      expect(await system.tables.mentioning('payslip')).toEqual({});
       expect(await tables.rows('blob')).toEqual([]);
     });
 
@@ -350,7 +355,7 @@ eachDialect((install) => {
       await purge.delete();
       await purge.finish();
 
-      expect(Object.keys(await tables.mentioning(workspaceId))).toEqual(['workspace_tombstone']);
+      expect(Object.keys(await system.tables.mentioning(workspaceId))).toEqual(['workspace_tombstone']);
     });
   });
 

@@ -4,6 +4,7 @@ import type { LeaseKey } from '@mailroom/lease';
 import type { TestSystem } from '@mailroom/testing';
 import { childRoutines, outputRoutines } from '@mailroom/worker';
 import { RoutineCalls } from './routine-calls';
+import type { WorkspaceTables } from './workspace-tables';
 
 export const EXTRACTOR = {
   app: 'extract-worker',
@@ -34,10 +35,14 @@ export const FILE = { size: 1, sha256: 'ab', contentType: 'text/plain', etag: '"
 
 /** The calls of those two workers, each on the oldest job that waits for it. */
 export class OutputCalls {
-  constructor(private readonly system: TestSystem) {}
+  /** It looks for waiting jobs in `tables`. */
+  constructor(
+    private readonly system: TestSystem,
+    private readonly tables: WorkspaceTables = system.tables,
+  ) {}
 
   async lease(kind: string): Promise<LeaseKey> {
-    const jobs = await this.system.tables.rows('job', { kind, status: 'queued' });
+    const jobs = await this.tables.rows('job', { kind, status: 'queued' });
     const [oldest] = jobs.sort((a, b) => Number(a.created_at) - Number(b.created_at));
     return new RoutineCalls(this.system).lease(String(oldest?.id), kind);
   }
