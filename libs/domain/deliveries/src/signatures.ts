@@ -1,16 +1,18 @@
-import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
+import { Webhook, WebhookVerificationError } from 'standardwebhooks';
 
-// As Standard Webhooks specifies. The tests hold both directions against its own library.
-const PREFIX = 'whsec_';
-const TOLERANCE_SECONDS = 300;
+type Refusal = 'signature_missing' | 'signature_invalid' | 'signature_expired';
+export type SignatureCheck = { outcome: 'verified'; messageId: string } | { outcome: Refusal };
 
-export type SignatureCheck =
-  | { outcome: 'verified'; messageId: string }
-  | { outcome: 'signature_missing' | 'signature_invalid' | 'signature_expired' };
+// The library's errors differ only in their message. All others are about the timestamp.
+const REFUSALS = new Map<string, Refusal>([
+  ['Missing required headers', 'signature_missing'],
+  ['No matching signature found', 'signature_invalid'],
+]);
 
 export function newSecret(): string {
-  return PREFIX + randomBytes(32).toString('base64');
+  return `whsec_${randomBytes(32).toString('base64')}`;
 }
 
 export function signatureHeaders(
@@ -18,11 +20,11 @@ export function signatureHeaders(
   id: string,
   body: string,
 ): Record<string, string> {
-  const timestamp = String(Math.floor(Date.now() / 1000));
+  const now = new Date();
   return {
     'webhook-id': id,
-    'webhook-timestamp': timestamp,
-    'webhook-signature': secrets.map((secret) => sign(secret, id, timestamp, body)).join(' '),
+    'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+    'webhook-signature': secrets.map((secret) => new Webhook(secret).sign(id, now, body)).join(' '),
   };
 }
 
@@ -31,27 +33,15 @@ export function verifySignature(
   headers: IncomingHttpHeaders,
   body: Buffer,
 ): SignatureCheck {
-  const { 'webhook-id': id, 'webhook-timestamp': timestamp, 'webhook-signature': list } = headers;
-  if (!isText(id) || !isText(timestamp) || !isText(list)) return { outcome: 'signature_missing' };
-
-  const valid = secrets.map((secret) => Buffer.from(sign(secret, id, timestamp, body)));
-  const matches = list
-    .split(' ')
-    .map((signature) => Buffer.from(signature))
-    .some((given) =>
-      valid.some((one) => given.length === one.length && timingSafeEqual(given, one)),
-    );
-  if (!matches) return { outcome: 'signature_invalid' };
-
-  const isFresh = Math.abs(Date.now() / 1000 - Number(timestamp)) <= TOLERANCE_SECONDS;
-  return isFresh ? { outcome: 'verified', messageId: id } : { outcome: 'signature_expired' };
-}
-
-function sign(secret: string, id: string, timestamp: string, body: string | Buffer): string {
-  const hmac = createHmac('sha256', Buffer.from(secret.slice(PREFIX.length), 'base64'));
-  return `v1,${hmac.update(`${id}.${timestamp}.`).update(body).digest('base64')}`;
-}
-
-function isText(header: unknown): header is string {
-  return typeof header === 'string' && header !== '';
+  let refusal: Refusal = 'signature_invalid';
+  for (const secret of secrets) {
+    try {
+      new Webhook(secret).verify(body, headers as Record<string, string>, { jsonParse: false });
+      return { outcome: 'verified', messageId: String(headers['webhook-id']) };
+    } catch (error) {
+      if (!(error instanceof WebhookVerificationError)) throw error;
+      refusal = REFUSALS.get(error.message) ?? 'signature_expired';
+    }
+  }
+  return { outcome: refusal };
 }
