@@ -21,13 +21,19 @@ test('a manifest gets a time limit for every kind', () => {
   });
 });
 
+test.each(['constructor', 'prototype'])('a container may be named %s', (name) => {
+  const { containers } = parseManifest({ app: 'some-app', containers: { [name]: ['read'] } });
+
+  expect(Object.entries(containers)).toEqual([[name, ['read']]]);
+});
+
 test.each([
   [{ app: 'My App' }, 'app must be'],
-  [{ role: [] }, 'not "role"'],
-  [{ roles: ['pg_read_all_data'] }, 'roles must be'],
-  [{ containers: { uploads: ['own'] } }, 'containers.uploads must be'],
-  [{ everyContainer: ['own'] }, 'everyContainer must be'],
-  [{ optional: { repair: { kinds: [] } } }, 'a field of optional.repair must be'],
+  [{ role: [] }, 'role is not known. The fields there are: app, roles,'],
+  [{ roles: ['pg_read_all_data'] }, 'roles.0 must be text that matches'],
+  [{ containers: { uploads: ['own'] } }, 'containers.uploads.0 must be one of read, create,'],
+  [{ everyContainer: ['own'] }, 'everyContainer.0 must be'],
+  [{ optional: { repair: { kinds: [] } } }, 'optional.repair.kinds is not known'],
   [{ kinds: [{ kind: 'ocr', output: 'text' }] }, 'needs the role mailroom_extractor'],
   [
     { roles: ['mailroom_text_worker'], kinds: [{ kind: 'pic', output: 'file' }] },
@@ -41,9 +47,17 @@ test.each([
     },
     'another name',
   ],
+  [{ containers: 'uploads' }, 'containers must be an object, not "uploads"'],
+  [{ containers: { Uploads: [] } }, 'containers.Uploads must be text that matches'],
+  [{ kinds: ['ocr'] }, 'kinds.0 must be an object, not "ocr"'],
+  [{ kinds: [{}] }, 'kinds.0.kind is missing'],
+  [
+    { kinds: [{ kind: 'ocr', maxAttempts: 2, schedule: { attempts: 3, longestWaitSeconds: 9 } }] },
+    'kinds.0 has a schedule, so its maxAttempts must be left out',
+  ],
   [{ kinds: {} }, 'kinds must be a list'],
   [{ kinds: [{ kind: 'scan-poison' }] }, 'kind must be'],
-  [{ kinds: [{ kind: 'ocr', timeLimitSeconds: 0 }] }, 'timeLimitSeconds must be'],
+  [{ kinds: [{ kind: 'ocr', timeLimitSeconds: 0 }] }, 'In a manifest, kinds.0.timeLimitSeconds must be a whole number from 1 to 86400, not 0.'],
   [{ kinds: [{ kind: 'ocr', onAbandon: 'x; DROP' }] }, 'onAbandon must be'],
 ])('%j is refused with its cause', (flaw, cause) => {
   expect(() => parseManifest({ app: 'some-app', ...flaw })).toThrow(cause);
