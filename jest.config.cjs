@@ -27,8 +27,9 @@ module.exports = {
   roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/tools'],
   testRegex: isProduction ? PRODUCTION : '\\.spec\\.ts$',
   testPathIgnorePatterns: ['/node_modules/', ...(isProduction ? [] : [PRODUCTION])],
-  globalSetup: '<rootDir>/tools/conformance/src/sql-server/set-up.ts',
-  globalTeardown: '<rootDir>/tools/conformance/src/sql-server/tear-down.ts',
+  globalSetup: '<rootDir>/tools/build/jest/before-run.cjs',
+  globalTeardown: '<rootDir>/tools/build/jest/after-run.cjs',
+  testEnvironment: '<rootDir>/tools/build/jest/environment.cjs',
   transform: { '\\.[jt]s$': ['@swc/jest', swcOptions] },
   // It offers Jest's resolver no entry point for require().
   moduleNameMapper: { '^file-type$': require.resolve('file-type') },
@@ -37,5 +38,5 @@ module.exports = {
   testTimeout: 300_000,
   // With more, the servers that tests start are so starved that apps take them for dead.
   maxWorkers: '100%',
-  testSequencer: '<rootDir>/tools/build/longest-first.cjs',
+  testSequencer: '<rootDir>/tools/build/jest/longest-first.cjs',
 };

@@ -15,10 +15,7 @@ await setUp(async () => {
   const outfile = at('node_modules/.cache/mailroom/local-services.cjs');
   const entryPoints = [at('libs/local-services/src/index.ts')];
   await require('esbuild').build({ entryPoints, outfile, bundle: true, platform: 'node' });
-  const { ensureClamav, ensurePostgres, installCheckPrograms } = require(outfile);
-  if (needs.clamav) await ensureClamav(console.error);
-  if (needs.postgres) await ensurePostgres(console.error);
-  if (needs.checkPrograms) await installCheckPrograms(console.error);
+  await require(outfile).ensureTestPrograms(needs, console.error);
 });
 
 require('jest/bin/jest');

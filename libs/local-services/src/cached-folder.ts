@@ -2,12 +2,12 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { installationRoot } from './installation-root';
 
-/** A folder that is slow to fill, and is kept between runs. It appears only once it is whole. */
+/** A folder that is slow to fill, and is kept for the next to need it. It appears only once it is whole. */
 export class CachedFolder {
   readonly path: string;
 
-  constructor(name: string) {
-    this.path = join(installationRoot(), 'node_modules/.cache/mailroom', name);
+  constructor(name: string, parent = join(installationRoot(), 'node_modules/.cache/mailroom')) {
+    this.path = join(parent, name);
   }
 
   /** An empty folder to fill, or nothing if the work has been done. */

@@ -50,11 +50,8 @@ export function checkProgramsPrefix(): string {
   return join(installationRoot(), '.programs');
 }
 
-export function missingCheckPackages(
-  registry: Registry,
-  names = Object.keys(SOURCES) as CheckProgram[],
-): string[] {
-  return names
+export function missingCheckPackages(registry: Registry): string[] {
+  return (Object.keys(SOURCES) as CheckProgram[])
     .filter((name) => !find(name))
     .map((name): Source => SOURCES[name])
     .filter(({ from = 'conda-forge' }) => from === registry)

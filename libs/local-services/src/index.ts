@@ -6,9 +6,8 @@ export { findProgram } from './find-program';
 export { freePort, reservePort } from './free-port';
 export {
   CLAMAV_TEST_FILES,
-  ensureClamav,
   ensurePostgres,
-  installCheckPrograms,
+  ensureTestPrograms,
   installCondaPackages,
   installDebianPackages,
 } from './install-programs';

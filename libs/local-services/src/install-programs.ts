@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ConfigurationError } from '@mailroom/runtime';
-import { checkProgramsPrefix, missingCheckPackages, type CheckProgram } from './check-programs';
+import { checkProgramsPrefix, missingCheckPackages } from './check-programs';
 import { findClamd } from './clamd';
 import { findProgram } from './find-program';
 import { condaPrefix, findPostgres } from './postgres-programs';
@@ -34,32 +34,41 @@ export async function ensurePostgres(say: Say): Promise<void> {
   throw new ConfigurationError(`Install PostgreSQL, then try again:\n  ${postgresCommand()}`);
 }
 
-/** The same for clamd and its test files. */
-export async function ensureClamav(say: Say): Promise<void> {
-  const missing = (): string[] => [
-    ...(findClamd() ? [] : ['clamav-daemon']),
-    ...(existsSync(CLAMAV_TEST_FILES) ? [] : ['clamav-testfiles']),
-  ];
-  if (missing().length > 0) await installDebianPackages(missing(), say);
-  if (missing().length > 0) {
-    const packages = [...(findPostgres() ? [] : ['postgresql']), ...missing()];
-    throw new ConfigurationError(
-      `The tests need programs that are not installed. On Debian or Ubuntu:\n  ${aptCommand(packages)}`,
-    );
-  }
+export interface TestPrograms {
+  postgres: boolean;
+  /** clamd and its test files. */
+  clamav: boolean;
+  /** `checkProgram` decides what one of these means if it cannot be installed. */
+  checkPrograms: boolean;
 }
 
-/** Gets what it can. `checkProgram` decides what a program that is still missing means. */
-export async function installCheckPrograms(say: Say, names?: CheckProgram[]): Promise<void> {
-  const conda = missingCheckPackages('conda-forge', names);
-  if (conda.length > 0) await installCondaPackages(conda, checkProgramsPrefix(), say);
-  const debian = missingCheckPackages('Debian', names);
-  if (debian.length > 0) await installDebianPackages(debian, say);
+/** Installs what is missing, from both registries at once. */
+export async function ensureTestPrograms(needs: TestPrograms, say: Say): Promise<void> {
+  const servers = (): string[] => [
+    ...(needs.postgres && !findPostgres() ? ['postgresql'] : []),
+    ...(needs.clamav && !findClamd() ? ['clamav-daemon'] : []),
+    ...(needs.clamav && !existsSync(CLAMAV_TEST_FILES) ? ['clamav-testfiles'] : []),
+  ];
+  const debian = needs.checkPrograms ? missingCheckPackages('Debian') : [];
+  const conda = needs.checkPrograms ? missingCheckPackages('conda-forge') : [];
+  await Promise.all([
+    installDebianPackages([...servers(), ...debian], say),
+    installCondaPackages(conda, checkProgramsPrefix(), say),
+  ]);
+  // apt installs nothing if it lacks one package, and the servers must not depend on the others.
+  if (debian.length > 0) await installDebianPackages(servers(), say);
+
+  if (servers().some((name) => name !== 'postgresql')) {
+    throw new ConfigurationError(
+      `The tests need programs that are not installed. On Debian or Ubuntu:\n  ${aptCommand(servers())}`,
+    );
+  }
+  if (needs.postgres) await ensurePostgres(say);
 }
 
 export async function installDebianPackages(packages: string[], say: Say): Promise<void> {
   const apt = findProgram('apt-get');
-  if (apt === undefined || process.getuid?.() !== 0) return;
+  if (packages.length === 0 || apt === undefined || process.getuid?.() !== 0) return;
   say(`Installing Debian's ${packages.join(', ')}. No system service is enabled or started.`);
 
   // Ahead of the real ones on this one install's PATH, so nothing on the system has to be put back.
@@ -91,7 +100,7 @@ export async function installCondaPackages(
   say: Say,
 ): Promise<void> {
   const conda = findProgram('micromamba') ?? findProgram('mamba') ?? findProgram('conda');
-  if (conda === undefined) return;
+  if (packages.length === 0 || conda === undefined) return;
   say(`Installing conda-forge's ${packages.join(', ')} in ${prefix}.`);
   const command = existsSync(join(prefix, 'conda-meta')) ? 'install' : 'create';
   await attempt(conda, [

@@ -15,6 +15,8 @@ export interface Program {
   stop: StopOptions;
   /** Keeps the terminal's Ctrl-C from reaching it, for a parent that stops things in order. */
   detached?: boolean;
+  /** Lets this process end while it still runs. */
+  unref?: boolean;
   user?: { uid: number; gid: number };
   /** A folder to open and hand over as file descriptor 3. */
   sharedFolder?: string;
@@ -51,6 +53,7 @@ export async function launch(program: Program): Promise<Run> {
     ...program.user,
   });
   for (const descriptor of [log, ...shared]) closeSync(descriptor);
+  if (program.unref) child.unref();
 
   const { pid } = child;
   if (pid === undefined) {
@@ -78,6 +81,7 @@ export async function launch(program: Program): Promise<Run> {
     output,
     hasExited: () => child.exitCode !== null || child.signalCode !== null,
     async stop() {
+      child.ref();
       child.kill(program.stop.signal);
       // A suspended process handles no signal until it is resumed.
       child.kill('SIGCONT');

@@ -20,6 +20,8 @@ export interface ServiceOptions {
   logFile?: string;
   /** Keeps the terminal's Ctrl-C from reaching it, for a parent that stops things in order. */
   detached?: boolean;
+  /** Lets this process end while it still runs. */
+  unref?: boolean;
   /** Abandons a start or restart that is under way. */
   signal?: AbortSignal;
 }

@@ -17,6 +17,7 @@ export function prepareHome(name: string, options: ServiceOptions): ServiceHome 
     logFile: options.logFile ?? join(directory, `${name}.log`),
     pidFile: pidFileIn(directory),
     detached: options.detached,
+    unref: options.unref,
     signal: options.signal,
   };
 }

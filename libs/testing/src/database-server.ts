@@ -2,15 +2,15 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { Database } from '@mailroom/database';
 import { startPgBouncer, startPostgres } from '@mailroom/local-services';
-import { copyCluster } from './copy-cluster';
+import { TEMPLATE, copyMigratedCluster } from './migrated-cluster';
 
 /** A server to test on, and the few statements that tests need in its own dialect. */
 export interface DatabaseServer {
   readonly port: number;
   /** Makes an empty database, and returns its owner's URL. */
   createDatabase(): Promise<string>;
-  /** A copy of a migrated database that nobody is connected to, where that beats migrating. */
-  cloneDatabase?(ownerUrl: string): Promise<string>;
+  /** The same with the schema in it, where a copy beats migrating. */
+  copyMigratedDatabase?(): Promise<string>;
   /** The same database, as the server's administrator. */
   administratorUrl(ownerUrl: string): string;
   /** A parameter's place in a statement, from 0. */
@@ -20,12 +20,23 @@ export interface DatabaseServer {
   grantExecute(routine: string, grantee: string): string;
   addToRole(role: string, member: string): string;
   removeFromRole(role: string, member: string): string;
+  /** Only a server that the tests have started can be restarted. */
+  restart?(): Promise<void>;
   stop(): Promise<void>;
 }
 
 /** With MAILROOM_TEST_POOLER=true, every URL that it gives leads through PgBouncer. */
 export async function startPostgresServer(directory: string): Promise<DatabaseServer> {
-  await copyCluster(directory);
+  await copyMigratedCluster(directory);
+  return startServerIn(directory);
+}
+
+/** A server that has never had Mailroom's schema, and so has none of its roles. */
+export async function startBlankServer(directory: string): Promise<DatabaseServer> {
+  return { ...(await startServerIn(directory)), copyMigratedDatabase: undefined };
+}
+
+async function startServerIn(directory: string): Promise<DatabaseServer> {
   const postgres = await startPostgres({ directory, durable: false });
   const owner = await Database.connect(postgres.ownerUrl);
   const [server] = await owner.query<{ version: string }>(
@@ -49,12 +60,9 @@ export async function startPostgresServer(directory: string): Promise<DatabaseSe
       await owner.query(`CREATE DATABASE ${name}`);
       return inDatabase(postgres.ownerUrl, `/${name}`);
     },
-    async cloneDatabase(ownerUrl) {
+    async copyMigratedDatabase() {
       const name = `test_${randomBytes(6).toString('hex')}`;
-      const template = new URL(ownerUrl).pathname.slice(1);
-      // The pooler's own connections to the template would hold up the copy, until they idle out.
-      if (pooler) await disconnectAll(postgres.superuserUrl, template);
-      await owner.query(`CREATE DATABASE ${name} TEMPLATE ${template} ${strategy}`);
+      await owner.query(`CREATE DATABASE ${name} TEMPLATE ${TEMPLATE} ${strategy}`);
       // A copy has everything but the database's own grants, which the first version sets.
       await owner.query(`REVOKE ALL ON DATABASE ${name} FROM PUBLIC`);
       return inDatabase(postgres.ownerUrl, `/${name}`);
@@ -66,17 +74,11 @@ export async function startPostgresServer(directory: string): Promise<DatabaseSe
       `GRANT EXECUTE ON FUNCTION mailroom.${routine} TO ${grantee}`,
     addToRole: (role, member) => `GRANT ${role} TO ${member}`,
     removeFromRole: (role, member) => `REVOKE ${role} FROM ${member}`,
+    restart: () => postgres.restart(),
     async stop() {
       await owner.close();
       await pooler?.stop();
       await postgres.stop();
     },
   };
-}
-
-async function disconnectAll(superuserUrl: string, database: string): Promise<void> {
-  const superuser = await Database.connect(superuserUrl);
-  await superuser
-    .query('SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = $1', [database])
-    .finally(() => superuser.close());
 }

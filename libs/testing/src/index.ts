@@ -1,8 +1,9 @@
 export { AppProcess } from './app-process';
 export { asWorker, giveVerdict } from './as-worker';
 export { makeCertificate, type Certificate } from './certificate';
-export { startPostgresServer, type DatabaseServer } from './database-server';
+export { startBlankServer, startPostgresServer, type DatabaseServer } from './database-server';
 export { FaultProxy, type Interceptor, type Link } from './fault-proxy';
+export { MIGRATIONS } from './migrated-cluster';
 export {
   DELIVERY_WORKER,
   plantDelivery,
@@ -12,11 +13,11 @@ export {
 export { Receiver } from './receiver';
 export { RecordedLog } from './recorded-log';
 export { REPORT_WORKER, requestReport, type RequestedReport } from './request-report';
+export { Servers } from './servers';
 export { LONG_AGO, type Row } from './tables';
 export { SqlServerStandIn } from './tds/stand-in';
 export { useTokenEndpoint } from './token-endpoint';
 export {
-  MIGRATIONS,
   TestSystem,
   WORD_COUNT_WORKER,
   type SystemOptions,

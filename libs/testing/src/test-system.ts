@@ -8,7 +8,7 @@ import { Database, migrate } from '@mailroom/database';
 import { deliveryViews } from '@mailroom/deliveries';
 import { acceptUpload, documentViews, type Upload } from '@mailroom/documents';
 import { jobSummaries } from '@mailroom/job-truth';
-import { installationRoot, type LocalAzurite } from '@mailroom/local-services';
+import { installationRoot } from '@mailroom/local-services';
 import { parseManifest, readManifests, type Manifest } from '@mailroom/manifest';
 import type { Message } from '@mailroom/outbox';
 import { provision, type Credentials, type ProvisionOptions } from '@mailroom/provisioning';
@@ -17,11 +17,11 @@ import { Health, Metrics, Settings, type Environment } from '@mailroom/runtime';
 import type { AppContext } from '@mailroom/startup';
 import { Storage, UPLOADS_CONTAINER, blobName } from '@mailroom/storage';
 import { createWorkspace } from '@mailroom/workspaces';
+import type { AzuriteAddress } from './azurite-pool';
 import type { DatabaseServer } from './database-server';
+import { MIGRATIONS } from './migrated-cluster';
 import { RecordedLog } from './recorded-log';
 import { Tables } from './tables';
-
-export const MIGRATIONS = join(installationRoot(), 'migrations');
 
 const CORE_APPS = ['api', 'dispatcher', 'purge-worker', 'reconciler', 'scan-worker'];
 
@@ -68,7 +68,7 @@ export class TestSystem {
 
   constructor(
     readonly server: DatabaseServer,
-    readonly azurite: LocalAzurite,
+    readonly azurite: AzuriteAddress,
     readonly ownerUrl: string,
     readonly owner: Database,
   ) {

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:f
 import { join } from 'node:path';
 import { Database } from '@mailroom/database';
 import { findPostgres, installationRoot, startClamd } from '@mailroom/local-services';
-import { startPostgresServer, useSystems } from '@mailroom/testing';
+import { startBlankServer, useSystems } from '@mailroom/testing';
 import { Sandbox } from '../fixtures/mailroom';
 
 const page = readFileSync(join(installationRoot(), 'docs/reference/backup.md'), 'utf8');
@@ -36,7 +36,7 @@ const environmentOf = ({ ownerUrl, azurite }) => ({
 
 /** A server with none of Mailroom's roles, and an administrator like a managed server's. */
 async function secondServer(system) {
-  const server = await startPostgresServer(sandbox.path('second'));
+  const server = await startBlankServer(sandbox.path('second'));
   const superuserUrl = server.administratorUrl('postgres://host/postgres');
   system.onClose(() => server.stop());
   const superuser = await system.connect(superuserUrl);

@@ -2,8 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasDocker, startContainer } from './container';
 
-/** Jest's global set-up and tear-down share nothing but this. */
-export const run = globalThis as { afterSqlServer?: () => unknown };
+type AfterRun = (() => unknown) | undefined;
 
 interface JestConfig {
   rootDir: string;
@@ -13,20 +12,20 @@ interface JestConfig {
 }
 
 /** Finds one SQL Server for the whole run, and names it to the tests in MSSQL_TEST_URL. */
-export default async function setUp({ rootDir, testPathPatterns }: JestConfig): Promise<void> {
+export async function findSqlServer({ rootDir, testPathPatterns }: JestConfig): Promise<AfterRun> {
   const suite = join(__dirname, '..');
   const chosen = testPathPatterns.toExecutor({ rootDir });
   const runsSuite = readdirSync(suite).some((name) => chosen.isMatch(join(suite, name)));
-  if (!runsSuite || process.env.MSSQL_TEST_URL) return;
+  if (!runsSuite || process.env.MSSQL_TEST_URL) return undefined;
 
   try {
     if (!hasDocker()) throw new Error('there is no Docker, and MSSQL_TEST_URL is not set');
     const container = await startContainer();
     process.env.MSSQL_TEST_URL = container.url;
-    run.afterSqlServer = () => container.stop();
+    return () => container.stop();
   } catch (error) {
     const line = `SQL Server was not tested: ${(error as Error).message.split('\n')[0] ?? ''}.`;
     if (process.env.MSSQL_TEST_REQUIRED === 'true') throw new Error(line, { cause: error });
-    run.afterSqlServer = () => console.error(line);
+    return () => console.error(line);
   }
 }
