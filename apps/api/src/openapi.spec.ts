@@ -35,18 +35,50 @@ it("matches the client's types, which `npm run client:types` rewrites", () => {
   expect(readFileSync(file, 'utf8')).toBe(fresh);
 });
 
-it('lists exactly the routes and problem codes of docs/api.md', () => {
+describe('docs/api.md', () => {
   const reference = readFileSync(at('docs/api.md'), 'utf8');
   const rows = (pattern) =>
     [...reference.matchAll(pattern)].map(([, ...cells]) => cells.join(' ')).sort();
-  const { enum: codes } = description.components.schemas.Problem.properties.code;
 
-  expect(rows(/^\| `([A-Z]+ \/.*?)`/gm)).toEqual(
-    operations.map(({ method, path }) => `${method} ${path}`).sort(),
-  );
-  expect(rows(/^\| (\d{3}) +\| `(\w+)`/gm)).toEqual(
-    codes.map((code) => `${PROBLEM_STATUS[code]} ${code}`).sort(),
-  );
+  it('lists exactly the routes, each with who may call it', () => {
+    const callerOf = ({ summary, security }) => {
+      if (summary.endsWith('(platform)')) return 'Platform';
+      if (summary.endsWith('(admin)')) return 'Admin';
+      return security ? 'Member' : 'No key';
+    };
+
+    expect(rows(/^\| `([A-Z]+ \/.*?)` +\| (.*?) +\|/gm)).toEqual(
+      operations.map((one) => `${one.method} ${one.path} ${callerOf(one)}`).sort(),
+    );
+  });
+
+  it("lists exactly each list's filters", () => {
+    const names = (text = '') => [...text.matchAll(/`([\w.]+)`/g)].map(([, name]) => name).sort();
+    const filtersOnPage = (path) =>
+      path === '/v1/documents'
+        ? /^\| Filter .*?\n\n/ms.exec(reference)[0].replace(/ \| .*/g, '')
+        : new RegExp(`^\\| \`GET ${path}\`.*Filters?:(.*)`, 'm').exec(reference)?.[1];
+    // The audit trail's filters are on its own page.
+    const lists = operations
+      .filter(({ path }) => path !== '/v1/audit-events')
+      .filter(({ parameters }) => parameters.some(({ name }) => name === 'cursor'));
+
+    expect(lists.length).toBeGreaterThan(10);
+    for (const { path, parameters } of lists) {
+      const filters = parameters
+        .filter((one) => one.in === 'query' && !['limit', 'cursor'].includes(one.name))
+        .map(({ name }) => name);
+      expect([path, names(filtersOnPage(path))]).toEqual([path, filters.sort()]);
+    }
+  });
+
+  it('lists exactly the problem codes, each with its status', () => {
+    const { enum: codes } = description.components.schemas.Problem.properties.code;
+
+    expect(rows(/^\| (\d{3}) +\| `(\w+)`/gm)).toEqual(
+      codes.map((code) => `${PROBLEM_STATUS[code]} ${code}`).sort(),
+    );
+  });
 });
 
 it('resolves every reference, and names operations once', () => {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { PROJECTS, at, read } from './fixtures/checkout';
+import { evaluate, numberSettings } from './fixtures/number-settings';
 
 const filesIn = (folder) =>
   readdirSync(at(folder), { withFileTypes: true })
@@ -10,24 +11,40 @@ const filesIn = (folder) =>
     );
 const files = [
   'README.md',
+  'CHANGELOG.md',
   ...['apps', 'docker', 'docs', 'libs', 'migrations', 'tools'].flatMap(filesIn),
 ];
 const captures = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
 const distinct = (values) => [...new Set(values)].sort();
+const textsOf = (pattern) => files.filter((file) => pattern.test(file)).map((file) => read(file));
+const manual = textsOf(/^(README|docs\/.*)\.md$/).join('\n');
+const routines = textsOf(/^migrations\/postgres\/routines\//).join('\n');
+
+/** The text under a heading, up to the next one. */
+const section = (page, heading) => new RegExp(`^#+ ${heading}$(.*?)(?=^#|(?!.))`, 'ims').exec(page)[1];
+/** The cells of every table row that begins with code. */
+const rowsOf = (text) =>
+  captures(text, /^\| (`.*) \|$/gm).map((row) => row.split('|').map((cell) => cell.trim()));
 
 describe('the settings page', () => {
-  const source = files
+  const texts = files
     .filter((file) => /^(apps|libs|tools\/cli)\/.*\.ts$/.test(file))
     .filter((file) => !/\.spec\.ts$|\/fixtures\/|^libs\/testing\//.test(file))
-    .map((file) => read(file))
+    .map((file) => read(file));
+  const source = texts
     .filter((text) => /\bSettings\b|\bsettings\b[.,]|_SETTING\b/.test(text))
     .join('\n');
   const page = read('docs/settings.md');
   const NAME = /`([A-Z][A-Z0-9_]+)`/g;
-  const rows = [...page.matchAll(/^\| (`[A-Z].*?) +\|(.*?)\|/gm)].map(([, names, fallback]) => ({
-    names: captures(names, NAME),
-    fallback: fallback.replace(/[`,]/g, '').trim(),
-  }));
+  const rows = rowsOf(page).flatMap(([names, fallback, range]) =>
+    captures(names, NAME).map((name) => ({
+      name,
+      fallback: fallback.replace(/[`,]/g, ''),
+      range: /^\d+ (to \d+|or more)$/.exec(range.replaceAll(',', ''))?.[0],
+    })),
+  );
+  const rowOf = (setting) => rows.find(({ name }) => name === setting);
+  const numbers = numberSettings(texts);
 
   test('lists exactly the settings that the source reads', () => {
     // The source builds these names from parts, or leaves them to OpenTelemetry's SDK.
@@ -48,62 +65,141 @@ describe('the settings page', () => {
     ];
     const refused = captures(/^An app refuses to run if.*?\n\n/ms.exec(page)[0], NAME);
 
-    expect(distinct([...rows.flatMap(({ names }) => names), ...refused])).toEqual(
+    expect(distinct([...rows.map(({ name }) => name), ...refused])).toEqual(
       distinct([...spelled, ...unspelled]),
     );
   });
 
-  test('gives each default that the source spells out beside the name', () => {
-    const literals = [
-      /(?<!optional\()'([A-Z_]+)',\s+(?:\{\s+default: )?([1-9][\d_]*)[,)]/g,
+  test('gives the range of every number', () => {
+    const inSource = numbers.map(({ name, min, max }) =>
+      max === Number.MAX_SAFE_INTEGER ? `${name} ${min} or more` : `${name} ${min} to ${max}`,
+    );
+    // The source builds these names from a kind's.
+    const onPage = rows.filter(({ name, range }) => range && !name.startsWith('DELIVERY_'));
+
+    expect(distinct(onPage.map(({ name, range }) => `${name} ${range}`))).toEqual(distinct(inSource));
+  });
+
+  test('gives each default that the source has', () => {
+    const words = [
       /settings\.text\('([A-Z_]+)'\) \?\? '([^']+)'/g,
       /(?:choice\(|list\(settings, )'([A-Z_]+)', (?:\[.*?\], |\w+, )?'(\w+)'\)/g,
+      /\.flag\('([A-Z_]+)'(?:, (true))?\)/g,
     ].flatMap((pattern) => [...source.matchAll(pattern)]);
-    const inSource = Object.fromEntries(
-      literals.map(([, name, value]) => [name, value.replace(/(?<=\d)_/g, '')]),
-    );
-    const onPage = rows
-      .flatMap(({ names, fallback }) => names.map((name) => [name, fallback]))
-      .filter(([name]) => name in inSource);
+    const inSource = [
+      ...words.map(([, name, value = 'false']) => [name, value]),
+      // A default outside the range stands for "unset".
+      ...numbers.filter((one) => one.default >= one.min).map((one) => [one.name, `${one.default}`]),
+    ];
 
-    expect(literals.length).toBeGreaterThan(30);
-    expect(onPage).toEqual(onPage.map(([name]) => [name, inSource[name]]));
+    expect(words.length).toBeGreaterThan(10);
+    expect(inSource.map(([name]) => [name, rowOf(name).fallback])).toEqual(inSource);
+  });
+
+  test('gives what provisioning stores at first, and the schedule of deliveries', () => {
+    const { kinds } = JSON.parse(read('apps/automation-worker/manifest.json'));
+    const { schedule } = kinds.find(({ kind }) => kind === 'delivery');
+    const scope = texts.join('\n');
+    const atFirst = {
+      JOB_MAX_ATTEMPTS: evaluate('USUAL_ATTEMPTS', scope),
+      SAS_LIFETIME_HOURS: evaluate('USUAL_SAS_LIFETIME_MS / HOUR_MS', scope),
+      DISPATCH_WINDOW: /coalesce\(p_dispatch_window, (\d+)\)/.exec(routines)[1],
+      DELIVERY_MAX_ATTEMPTS: schedule.attempts,
+    };
+
+    for (const [name, value] of Object.entries(atFirst)) {
+      expect(rowOf(name)).toMatchObject({ name, fallback: `${value}` });
+    }
+    expect(rowOf('DELIVERY_BACKOFF_SECONDS').range).toBe(`1 to ${schedule.longestWaitSeconds}`);
   });
 });
 
-test('the commands page has exactly the commands of `mailroom`', () => {
-  const declared = files
-    .filter((file) => /^tools\/cli\/src\/commands\/[\w-]+\.ts$/.test(file))
-    .flatMap((file) => {
-      const text = read(file);
-      // A file's subcommands hang from one group, which has the file's name.
-      const inGroup = captures(text, /Command\(\s*(?!program)\w+,\s+'([\w-]+)/g);
-      const fromTable = captures(text, /^ {2}\[\s*'([\w-]+)/gm);
-      return inGroup.length > 0
-        ? [...inGroup, ...fromTable].map((name) => `${basename(file, '.ts')} ${name}`)
-        : captures(text, /(?:\.command\(|Command\(\s*program,\s+)'([\w-]+)/g);
+describe('the commands of `mailroom`', () => {
+  const { program } = jest.requireActual(at('tools/cli/src/program.ts'));
+  const leaves = (parent, path = []) =>
+    parent.commands.length > 0
+      ? parent.commands.flatMap((command) => leaves(command, [...path, command.name()]))
+      : [[path.join(' '), parent.options.map(({ long }) => long)]];
+  const declared = Object.fromEntries(leaves(program));
+  const OPTION = /(?<![\w-])(--[a-z][a-z-]*)/g;
+
+  test('are on the commands page, each with exactly its options', () => {
+    const page = read('docs/reference/commands.md');
+    const optionsUnder = (heading) =>
+      rowsOf(section(page, heading)).flatMap(([names]) => captures(names, OPTION));
+    const operatorCommands = rowsOf(section(page, 'Operator commands')).flatMap(([names, cell]) => {
+      const linked = captures(cell, /\(#([\w-]+)\)/g).map((anchor) => anchor.replaceAll('-', ' '));
+      const own = [...captures(cell, OPTION), ...linked.flatMap(optionsUnder), '--json'];
+      return captures(names, /`([a-z][a-z-]*(?: [a-z]+)?)/g).map((name) => [
+        name,
+        name === 'roles' ? own : [...own, '--data-dir'],
+      ]);
     });
-  const page = read('docs/reference/commands.md');
-  const table = /^\| Command .*?\n\n/ms.exec(page)[0].replace(/ \| .*/g, '');
-  const listed = [
-    ...captures(page, /^## ([a-z]+)$/gm),
-    ...captures(table, /`([a-z][a-z-]*(?: [a-z]+)?)/g),
-  ];
+    const listed = [
+      ...captures(page, /^## ([a-z]+)$/gm).map((name) => [name, optionsUnder(name)]),
+      ...operatorCommands,
+    ];
+    const lines = (commands) =>
+      commands.map(([name, options]) => [name, ...distinct(options)].join(' ')).sort();
 
-  expect(distinct(listed)).toEqual(distinct(declared));
+    expect(lines(listed)).toEqual(lines(Object.entries(declared)));
+  });
+
+  test('exist wherever the manual uses them, with the options that it gives them', () => {
+    const uses = captures(manual, /(?:`|^|npx |\$\()mailroom ([a-z][^`\n#|)&]*)/gm);
+    const exists = (use) =>
+      Object.entries(declared).some(
+        ([name, options]) =>
+          // A group, such as `mailroom jobs`, may be named alone.
+          (`${use} `.startsWith(`${name} `) || name.startsWith(`${use} `)) &&
+          captures(use, OPTION).every((option) => [...options, '--help'].includes(option)),
+      );
+
+    expect(uses.length).toBeGreaterThan(50);
+    expect(uses.filter((use) => !exists(use))).toEqual([]);
+  });
 });
 
-test('every option of `mailroom` is in the manual', () => {
-  const found = (pattern, folder) =>
-    files.filter((file) => folder.test(file)).flatMap((file) => captures(read(file), pattern));
-  const options = found(/[oO]ption\(\s*'(--[a-z-]+)/g, /^tools\/cli\/src\/.*(?<!\.spec)\.ts$/);
-  const documented = found(/(--[a-z-]+)/g, /^docs\/.*\.md$/);
+// apps/api/src/openapi.spec.ts holds that page's tables against the API itself.
+describe('the rest of the manual agrees with the API page', () => {
+  const page = read('docs/api.md');
 
-  expect(options.length).toBeGreaterThan(20);
-  expect(options.filter((option) => !documented.includes(option))).toEqual([]);
+  test('on each route', () => {
+    const ROUTE = /`([A-Z]+ \/v1\/[^`?\s]*)/g;
+    const patterns = rowsOf(page)
+      .flatMap(([route]) => captures(route, ROUTE))
+      .map((route) => new RegExp(`^${route.replace(/\{\w+\}/g, '[^/]+')}$`));
+    const named = distinct(captures(manual, ROUTE));
+
+    expect(patterns.length).toBeGreaterThan(50);
+    expect(named.filter((route) => !patterns.some((pattern) => pattern.test(route)))).toEqual([]);
+  });
+
+  test("on each problem's status", () => {
+    const problems = (text) =>
+      [...text.matchAll(/\b([45]\d\d)[\s|]+`(\w+_\w+)`/g)].map(([, ...parts]) => parts.join(' '));
+
+    expect(distinct(problems(manual))).toEqual(distinct(problems(section(page, 'Problems'))));
+  });
 });
 
-test('every relative link and anchor in Markdown leads somewhere', () => {
+test('the events page has exactly the actions that the routines record', () => {
+  const ACTION = /'([a-z_]+\.[a-z_]*)'/g;
+  // Jobs and messages have types of the same form. Only `document.deleted` is an action as well.
+  const jobTypes = captures(routines, /enqueue_job\([^;']*'[\w-]+', '([\w.]+)'/g);
+  const others = ['background_job.needs_attention', 'report.completed', 'request.after_text'];
+  const recorded = captures(routines, ACTION)
+    .filter((action) => action === 'document.deleted' || !jobTypes.includes(action))
+    .filter((action) => !others.includes(action) && !/^mailroom\.|^job\.$/.test(action))
+    .map((action) => action.replace(/\.$/, '.KIND'));
+  const listed = rowsOf(section(read('docs/reference/events.md'), 'Actions')).flatMap(([actions]) =>
+    captures(actions, /`(.*?)`/g),
+  );
+
+  expect(distinct(listed)).toEqual(distinct(recorded));
+});
+
+describe('links', () => {
   const prose = (file) => read(file).replace(/^ *```.*?^ *```/gms, '');
   const anchors = (file) =>
     captures(prose(file), /^#+ (.*)$/gm).map((heading) =>
@@ -117,14 +213,25 @@ test('every relative link and anchor in Markdown leads somewhere', () => {
     const target = path ? join(dirname(page), path) : page;
     return existsSync(at(target)) && (!anchor || anchors(target).includes(anchor));
   };
-  const links = files
-    .filter((file) => file.endsWith('.md'))
-    .flatMap((page) =>
-      captures(prose(page), /\]\((?!https?:)([^)\s]+)\)/g).map((link) => [page, link]),
-    );
 
-  expect(links.length).toBeGreaterThan(100);
-  expect(links.filter(([page, link]) => !leadsSomewhere(page, link))).toEqual([]);
+  test('every relative link and anchor in Markdown leads somewhere', () => {
+    const links = files
+      .filter((file) => file.endsWith('.md'))
+      .flatMap((page) =>
+        captures(prose(page), /\]\((?!https?:)([^)\s]+)\)/g).map((link) => [page, link]),
+      );
+
+    expect(links.length).toBeGreaterThan(100);
+    expect(links.filter(([page, link]) => !leadsSomewhere(page, link))).toEqual([]);
+  });
+
+  test('every page that the source, a template or a deployment file names exists', () => {
+    const texts = textsOf(/(?<!\.spec)\.(tsx?|mjs|sql|json|yaml|conf|template)$|Dockerfile$/);
+    const links = distinct(captures(texts.join('\n'), /\b(docs\/[\w/-]+\.md(?:#[\w-]+)?)/g));
+
+    expect(links.length).toBeGreaterThan(5);
+    expect(links.filter((link) => !leadsSomewhere('README.md', link))).toEqual([]);
+  });
 });
 
 test('every app, lib and tool has a README', () => {
