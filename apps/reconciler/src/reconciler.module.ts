@@ -36,7 +36,12 @@ export class ReconcilerModule extends BackgroundTask {
     ]);
   }
 
-  private async repeat(task: string, seconds: number, signal: AbortSignal, run: () => Promise<void>): Promise<void> {
+  private async repeat(
+    task: string,
+    seconds: number,
+    signal: AbortSignal,
+    run: () => Promise<void>,
+  ): Promise<void> {
     for (let failures = 0; !signal.aborted;) {
       await run().then(
         () => (failures = 0),

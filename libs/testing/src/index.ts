@@ -17,11 +17,6 @@ export { Servers } from './servers';
 export { LONG_AGO, type Row } from './tables';
 export { SqlServerStandIn } from './tds/stand-in';
 export { useTokenEndpoint } from './token-endpoint';
-export {
-  TestSystem,
-  WORD_COUNT_WORKER,
-  type SystemOptions,
-  type Uploaded,
-} from './test-system';
+export { TestSystem, WORD_COUNT_WORKER, type SystemOptions, type Uploaded } from './test-system';
 export { latch, until } from './until';
 export { useSystems, type Systems } from './use-systems';

@@ -1,13 +1,7 @@
 import { parseArgs } from 'node:util';
 import { ConfigurationError } from '@mailroom/runtime';
 
-const CONTENDERS = [
-  'mailroom',
-  'graphile-worker',
-  'pg-boss',
-  'ceiling',
-  'full-pipeline',
-] as const;
+const CONTENDERS = ['mailroom', 'graphile-worker', 'pg-boss', 'ceiling', 'full-pipeline'] as const;
 export type ContenderName = (typeof CONTENDERS)[number];
 
 /** These also take PDFs and Word files. The peer's row shows what clamd alone adds. */

@@ -13,11 +13,26 @@ export interface Target {
   met: boolean;
 }
 
-const atLeast = (limit: number, measure: string, value: number): Target => ({ measure, value, goal: `at least ${limit}`, met: value >= limit });
+const atLeast = (limit: number, measure: string, value: number): Target => ({
+  measure,
+  value,
+  goal: `at least ${limit}`,
+  met: value >= limit,
+});
 
-const atMost = (limit: number, measure: string, value: number): Target => ({ measure, value, goal: `at most ${limit}`, met: value <= limit });
+const atMost = (limit: number, measure: string, value: number): Target => ({
+  measure,
+  value,
+  goal: `at most ${limit}`,
+  met: value <= limit,
+});
 
-const below = (limit: number, measure: string, value: number): Target => ({ measure, value, goal: `below ${limit}`, met: value < limit });
+const below = (limit: number, measure: string, value: number): Target => ({
+  measure,
+  value,
+  goal: `below ${limit}`,
+  met: value < limit,
+});
 
 function scaleMeasures({ laterJobs, storedEvents }: Plan): Record<ScaledCall, string> {
   const later = `with ${laterJobs.toLocaleString('en')} jobs not yet due, over 1,000`;
@@ -42,14 +57,15 @@ export function targetsOf(
   series: Series,
   extraction: ExtractionSpeed[],
 ): Target[] {
-  const growth = Object.entries(memory ?? {}).map(([app, value]) => atMost(100, `Memory growth of ${app}, MB`, value));
+  const growth = Object.entries(memory ?? {}).map(([app, value]) =>
+    atMost(100, `Memory growth of ${app}, MB`, value),
+  );
   return [
     ...speedTargets(medians),
     ...growth,
     ...studyTargets(plan, series),
     ...extractionTargets(extraction),
-  ]
-    .filter(({ value }) => !Number.isNaN(value));
+  ].filter(({ value }) => !Number.isNaN(value));
 }
 
 function speedTargets(medians: ContenderSpeed[]): Target[] {
@@ -75,16 +91,28 @@ function speedTargets(medians: ContenderSpeed[]): Target[] {
 function studyTargets(plan: Plan, series: Series): Target[] {
   const of = (name: SeriesName): number => median(series[name] ?? []);
   const measures = scaleMeasures(plan);
-  const atScale = (Object.keys(measures) as ScaledCall[]).map((call) => atMost(1.5, measures[call], of(`${call}Large`) / of(`${call}Small`)));
+  const atScale = (Object.keys(measures) as ScaledCall[]).map((call) =>
+    atMost(1.5, measures[call], of(`${call}Large`) / of(`${call}Small`)),
+  );
   return [
     atMost(1.3, 'Large file, times the bare calls', of('largeFile') / of('largeFileBare')),
     atLeast(1, "SQL path, times graphile-worker's", of('sqlPath') / of('sqlPathPeer')),
     ...atScale,
-    ...SEARCH_NAMES.map((name) => atMost(3, `Search for ${SEARCHES[name].label}, large workspace over small`, of(`${name}TextsLarge`) / of(`${name}TextsSmall`))),
+    ...SEARCH_NAMES.map((name) =>
+      atMost(
+        3,
+        `Search for ${SEARCHES[name].label}, large workspace over small`,
+        of(`${name}TextsLarge`) / of(`${name}TextsSmall`),
+      ),
+    ),
     atMost(2, 'Wait behind the long backlog over the short', of('behindLong') / of('behindShort')),
     below(2, 'Idle apps, % of a core', of('idleCores')),
     atMost(1, 'Idle calls a second, for any one queue', of('idleCalls')),
-    atMost(1.2, 'Overload: peak memory, second half over first', of('lateMemory') / of('earlyMemory')),
+    atMost(
+      1.2,
+      'Overload: peak memory, second half over first',
+      of('lateMemory') / of('earlyMemory'),
+    ),
     atMost(0, 'Overload: uploads lost', of('lost')),
   ];
 }
@@ -97,7 +125,11 @@ function extractionTargets(speeds: ExtractionSpeed[]): Target[] {
   const moreWrong = of('scan', 'wrongCharacters') - of('tesseract', 'wrongCharacters');
   const busy = cost('longScan') / of('longScan', 'seconds') / of('longScan', 'cores');
   return [
-    atLeast(0.8, "OCR on one core, times the tesseract command's", cost('tesseract') / cost('scan')),
+    atLeast(
+      0.8,
+      "OCR on one core, times the tesseract command's",
+      cost('tesseract') / cost('scan'),
+    ),
     atMost(0, "OCR: wrong characters, less the tesseract command's", moreWrong),
     atMost(1.3, 'OCR: a page on its side over an upright one', cost('quarterTurn') / cost('scan')),
     atMost(1.3, 'OCR: a page upside down over an upright one', cost('halfTurn') / cost('scan')),

@@ -27,7 +27,8 @@ export function report(options: { json?: boolean }, value: object, lines: Lines)
 }
 
 /** `plural(2, 'job')` is "2 jobs". */
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+export const plural = (count: number, noun: string): string =>
+  `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Anything that is not a result goes to standard error. */
 export function say(message: string): void {

@@ -176,7 +176,8 @@ eachDialect((install) => {
   });
 
   test('a commit is refused, and writes nothing, after any change to its subject', async () => {
-    const { tables, calls, upload, api, key, rules, addRule, addWebhook, runs } = await newWorkspace();
+    const { tables, calls, upload, api, key, rules, addRule, addWebhook, runs } =
+      await newWorkspace();
     const id = await addRule();
     await calls.scan(upload.jobId);
     let plan = await rules.plan();
@@ -402,7 +403,8 @@ eachDialect((install) => {
   });
 
   test('a run outlives its job and its rule, but not its document', async () => {
-    const { system, tables, calls, upload, api, rules, request, addRule, runs } = await newWorkspace();
+    const { system, tables, calls, upload, api, rules, request, addRule, runs } =
+      await newWorkspace();
     const automationId = await addRule();
     await calls.scan(upload.jobId);
     await rules.run();

@@ -355,7 +355,9 @@ eachDialect((install) => {
       await purge.delete();
       await purge.finish();
 
-      expect(Object.keys(await system.tables.mentioning(workspaceId))).toEqual(['workspace_tombstone']);
+      expect(Object.keys(await system.tables.mentioning(workspaceId))).toEqual([
+        'workspace_tombstone',
+      ]);
     });
   });
 

@@ -7,7 +7,8 @@ import { PROJECTS, at, foldersWith, read } from './fixtures/checkout';
 
 const WITH_SOURCE = PROJECTS.filter((folder) => existsSync(at(folder, 'src')));
 const packageOf = (folder) => JSON.parse(read(folder, 'package.json'));
-const sourcesOf = (folder) => readdirSync(at(folder, 'src'), { recursive: true }).filter((file) => /\.tsx?$/.test(file));
+const sourcesOf = (folder) =>
+  readdirSync(at(folder, 'src'), { recursive: true }).filter((file) => /\.tsx?$/.test(file));
 
 function importsOf(path) {
   return preProcessFile(read(path))
@@ -21,12 +22,11 @@ test.each(WITH_SOURCE)(
   (folder) => {
     const { dependencies = {}, devDependencies } = packageOf(folder);
     const forTests = { ...packageOf('.').devDependencies, ...devDependencies, ...dependencies };
-    const undeclared = sourcesOf(folder)
-      .flatMap((file) => {
-        const declared = /\.spec\.ts$|\bfixtures\//.test(file) ? forTests : dependencies;
-        const missing = importsOf(`${folder}/src/${file}`).filter((name) => !(name in declared));
-        return missing.map((name) => `${file} imports ${name}`);
-      });
+    const undeclared = sourcesOf(folder).flatMap((file) => {
+      const declared = /\.spec\.ts$|\bfixtures\//.test(file) ? forTests : dependencies;
+      const missing = importsOf(`${folder}/src/${file}`).filter((name) => !(name in declared));
+      return missing.map((name) => `${file} imports ${name}`);
+    });
     expect(undeclared).toEqual([]);
   },
 );
@@ -44,14 +44,14 @@ test('every area of routines is among the runtimeFiles of a lib or an app', () =
 
 test('no files import each other in a circle, even for types', () => {
   const importsByFile = new Map(
-    WITH_SOURCE.flatMap((folder) =>
-      sourcesOf(folder).map((file) => join(folder, 'src', file)),
-    ).map((path) => [
-      path.replace(/(\/index)?\.tsx?$/, ''),
-      preProcessFile(read(path))
-        .importedFiles.filter(({ fileName }) => fileName.startsWith('.'))
-        .map(({ fileName }) => join(dirname(path), fileName).replace(/\/index$/, '')),
-    ]),
+    WITH_SOURCE.flatMap((folder) => sourcesOf(folder).map((file) => join(folder, 'src', file))).map(
+      (path) => [
+        path.replace(/(\/index)?\.tsx?$/, ''),
+        preProcessFile(read(path))
+          .importedFiles.filter(({ fileName }) => fileName.startsWith('.'))
+          .map(({ fileName }) => join(dirname(path), fileName).replace(/\/index$/, '')),
+      ],
+    ),
   );
   const circles = [];
   const done = new Set();

@@ -21,7 +21,8 @@ const manual = textsOf(/^(README|docs\/.*)\.md$/).join('\n');
 const routines = textsOf(/^migrations\/postgres\/routines\//).join('\n');
 
 /** The text under a heading, up to the next one. */
-const section = (page, heading) => new RegExp(`^#+ ${heading}$(.*?)(?=^#|(?!.))`, 'ims').exec(page)[1];
+const section = (page, heading) =>
+  new RegExp(`^#+ ${heading}$(.*?)(?=^#|(?!.))`, 'ims').exec(page)[1];
 /** The cells of every table row that begins with code. */
 const rowsOf = (text) =>
   captures(text, /^\| (`.*) \|$/gm).map((row) => row.split('|').map((cell) => cell.trim()));
@@ -77,7 +78,9 @@ describe('the settings page', () => {
     // The source builds these names from a kind's.
     const onPage = rows.filter(({ name, range }) => range && !name.startsWith('DELIVERY_'));
 
-    expect(distinct(onPage.map(({ name, range }) => `${name} ${range}`))).toEqual(distinct(inSource));
+    expect(distinct(onPage.map(({ name, range }) => `${name} ${range}`))).toEqual(
+      distinct(inSource),
+    );
   });
 
   test('gives each default that the source has', () => {

@@ -16,7 +16,6 @@ import { ConditionsBody } from './condition-inputs';
 import { TRIGGER_SCHEMA } from './rule-inputs';
 import { STEP_SCHEMA } from './step-inputs';
 
-
 @ApiSchema({ name: 'Automation' })
 export class AutomationJson {
   @ApiProperty(ID) id!: string;

@@ -1,5 +1,13 @@
 import { isPointer, templateFlaw, type Step } from '@mailroom/automation';
-import { CLASSIFICATIONS, canonical, fieldsValidator, isObject, textValidator, type Classification, type Validator } from '@mailroom/documents';
+import {
+  CLASSIFICATIONS,
+  canonical,
+  fieldsValidator,
+  isObject,
+  textValidator,
+  type Classification,
+  type Validator,
+} from '@mailroom/documents';
 import type { Type } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional, ApiSchema, getSchemaPath } from '@nestjs/swagger';
 import { Allow, IsIn } from 'class-validator';

@@ -10,7 +10,6 @@ import { accountOfDelivery } from '@mailroom/job-truth';
 import { ApiProperty, ApiSchema } from '@nestjs/swagger';
 import { ID, TEXT_OR_NULL, TIME_OR_NULL } from '../http/schemas';
 
-
 @ApiSchema({ name: 'BackgroundCheck' })
 class BackgroundCheckJson {
   @ApiProperty() enabled!: boolean;

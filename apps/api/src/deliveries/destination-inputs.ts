@@ -94,10 +94,7 @@ export class DestinationPatchBody extends SharedFields {
   @KeepOldSecret() keepOldSecretSeconds?: number;
 }
 
-type DestinationFields = Pick<
-  Destination,
-  'name' | 'url' | 'checkUrl' | 'idempotent' | 'approved'
->;
+type DestinationFields = Pick<Destination, 'name' | 'url' | 'checkUrl' | 'idempotent' | 'approved'>;
 
 export const NO_FIELDS: DestinationFields = {
   name: '',

@@ -13,7 +13,6 @@ import type { Response } from 'express';
 import { notFound } from '../http/problem';
 import { TEXT_OR_NULL } from '../http/schemas';
 
-
 @ApiSchema({ name: 'Engine' })
 class EngineJson {
   @ApiProperty() name!: string;

@@ -1,4 +1,12 @@
-import { CLASSIFICATIONS, canonical, fieldsValidator, nameValidator, type Classification, type DocumentPatch, type Fields } from '@mailroom/documents';
+import {
+  CLASSIFICATIONS,
+  canonical,
+  fieldsValidator,
+  nameValidator,
+  type Classification,
+  type DocumentPatch,
+  type Fields,
+} from '@mailroom/documents';
 import { ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { IsBoolean, IsIn, IsOptional, Matches } from 'class-validator';
 import { adminRequired, type Caller } from '../access/access';

@@ -1,10 +1,21 @@
-import { SECURITY_STATUSES, canonical, type DocumentFilter, type SecurityStatus } from '@mailroom/documents';
+import {
+  SECURITY_STATUSES,
+  canonical,
+  type DocumentFilter,
+  type SecurityStatus,
+} from '@mailroom/documents';
 import { ApiPropertyOptional } from '@nestjs/swagger';
 import { Allow, IsIn, IsOptional, IsUUID, Matches, MaxLength } from 'class-validator';
 import { Follows } from '../http/input';
 import { PageQuery } from '../http/paging';
 import { Problem } from '../http/problem';
-import { canonicalTag, externalIdValidator, restorePlus, tagValidator, timeValidator } from './validators';
+import {
+  canonicalTag,
+  externalIdValidator,
+  restorePlus,
+  tagValidator,
+  timeValidator,
+} from './validators';
 
 const SORTS = ['newest', 'relevance'] as const;
 const FIELD = 'field.';

@@ -1,4 +1,10 @@
-import { MAX_RETENTION_DAYS, MAX_TAGS, canonical, textValidator, type Validator } from '@mailroom/documents';
+import {
+  MAX_RETENTION_DAYS,
+  MAX_TAGS,
+  canonical,
+  textValidator,
+  type Validator,
+} from '@mailroom/documents';
 import { isISO8601 } from 'class-validator';
 
 export const tagValidator = textValidator(100);

@@ -1,8 +1,21 @@
 import { isUuid } from '@mailroom/database';
 import type { Validator } from '@mailroom/documents';
-import { Injectable, applyDecorators, type ArgumentMetadata, type PipeTransform, type Type } from '@nestjs/common';
+import {
+  Injectable,
+  applyDecorators,
+  type ArgumentMetadata,
+  type PipeTransform,
+  type Type,
+} from '@nestjs/common';
 import { ApiPropertyOptional } from '@nestjs/swagger';
-import { IsOptional, ValidateBy, ValidateIf, getMetadataStorage, validateSync, type ValidationError } from 'class-validator';
+import {
+  IsOptional,
+  ValidateBy,
+  ValidateIf,
+  getMetadataStorage,
+  validateSync,
+  type ValidationError,
+} from 'class-validator';
 import type { Request } from 'express';
 import { BodyLimits } from './body-limits';
 import { readJsonObject } from './json';

@@ -18,7 +18,10 @@ export async function whileConnected(
 }
 
 /** Takes each chunk only when the client has room for it. */
-export function sendChunks(response: Response, chunks: AsyncIterable<string | Buffer>): Promise<void> {
+export function sendChunks(
+  response: Response,
+  chunks: AsyncIterable<string | Buffer>,
+): Promise<void> {
   response.setTimeout(STALLED_CLIENT_MS);
   return whileConnected(response, async (signal) => {
     for await (const chunk of chunks) {

@@ -5,7 +5,6 @@ import { IsOptional } from 'class-validator';
 import { Follows } from '../http/input';
 import { BIG_COUNT } from '../http/schemas';
 
-
 function Limit(name: keyof Limits, description: string): PropertyDecorator {
   return applyDecorators(
     ApiPropertyOptional({ ...BIG_COUNT, minimum: 1, nullable: true, description }),

@@ -7,8 +7,6 @@ import {
 import { ApiProperty, ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
 import { BIG_COUNT, TIME_OR_NULL } from '../http/schemas';
 
-
-
 @ApiSchema({ name: 'WorkspaceRemains' })
 class RemainsJson {
   @ApiProperty(BIG_COUNT) documents!: number;

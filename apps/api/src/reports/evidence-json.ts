@@ -10,7 +10,6 @@ import { ApiProperty, ApiSchema } from '@nestjs/swagger';
 import { ID, TEXT_OR_NULL } from '../http/schemas';
 import { DecisionJson, decisionJson } from './decision-json';
 
-
 @ApiSchema({ name: 'Grant' })
 class GrantJson {
   @ApiProperty(ID) id!: string;

@@ -11,7 +11,6 @@ import {
 import { ApiProperty, ApiSchema } from '@nestjs/swagger';
 import { ID } from '../http/schemas';
 
-
 @ApiSchema({ name: 'AcceptedReport' })
 export class AcceptedReportJson {
   @ApiProperty(ID) decisionId!: string;

@@ -39,7 +39,12 @@ export function whyBlocked({ reason }: Pick<Version, 'reason'>): string | null {
 }
 
 /** A rescan with one of these says nothing about the bytes, so the earlier verdict stands. */
-export const UNDECIDED: Version['securityStatus'][] = ['pending', 'scanning', 'failed', 'timed_out'];
+export const UNDECIDED: Version['securityStatus'][] = [
+  'pending',
+  'scanning',
+  'failed',
+  'timed_out',
+];
 
 /** It has a verdict, and that is not clean. */
 export const isRefused = ({ securityStatus }: Version): boolean =>

@@ -25,4 +25,3 @@ export function JobBadge({ job }: { job: Job }): ReactNode {
   const settled = job.status === 'needs_attention' && job.resolvedAt !== null;
   return <Badge tone={jobTone(job)}>{settled ? 'Given up' : sentence(job.status)}</Badge>;
 }
-

@@ -27,10 +27,7 @@ const COLUMNS: Record<string, (decision: ReportDecision) => ReactNode> = {
 export function DecisionList(): ReactNode {
   const [outcome, choice] = useChoice('outcome', 'Show', FILTERS);
   return (
-    <Card
-      title="Decisions"
-      actions={choice}
-    >
+    <Card title="Decisions" actions={choice}>
       <PagedList
         route="GET /v1/report-decisions"
         input={{ query: { outcome: outcome || undefined } }}

@@ -56,7 +56,12 @@ function RetentionForm({ saved }: { saved: RetentionPolicy }): ReactNode {
 
   return (
     <>
-      <PolicyForm label="Retention" editor={editor} note="Before a shorter time is saved, you are shown what it would delete." onSubmit={isShorter ? () => setAsking(true) : editor.savePolicy}>
+      <PolicyForm
+        label="Retention"
+        editor={editor}
+        note="Before a shorter time is saved, you are shown what it would delete."
+        onSubmit={isShorter ? () => setAsking(true) : editor.savePolicy}
+      >
         <Card title="How long documents are kept">
           <div className="columns">
             {(['days', 'blockedDays'] as const).map((name) => (
@@ -79,7 +84,11 @@ function RetentionForm({ saved }: { saved: RetentionPolicy }): ReactNode {
         </Card>
       </PolicyForm>
       {asking && (
-        <ExpiryWarning shorter={shorter} onConfirm={editor.savePolicy} onClose={() => setAsking(false)} />
+        <ExpiryWarning
+          shorter={shorter}
+          onConfirm={editor.savePolicy}
+          onClose={() => setAsking(false)}
+        />
       )}
     </>
   );

@@ -68,7 +68,12 @@ function UploadPolicyForm({ saved }: { saved: UploadPolicy }): ReactNode {
   const { values, edit } = editor;
 
   return (
-    <PolicyForm label="Upload policy" editor={editor} note="It applies to new scans. Stored files keep their verdicts until they are rescanned." onSubmit={editor.savePolicy}>
+    <PolicyForm
+      label="Upload policy"
+      editor={editor}
+      note="It applies to new scans. Stored files keep their verdicts until they are rescanned."
+      onSubmit={editor.savePolicy}
+    >
       <Card title="File types">
         <div className="stack">
           <Switch

@@ -5,7 +5,10 @@ import { CURSORS } from '../shell/address';
 import { Switch } from './controls';
 import { visible } from './name';
 
-interface SelectProps<Value extends string> extends Omit<ComponentProps<'select'>, 'value' | 'onChange'> {
+interface SelectProps<Value extends string> extends Omit<
+  ComponentProps<'select'>,
+  'value' | 'onChange'
+> {
   /** The label of each value. */
   options: Record<NoInfer<Value>, string>;
   value: Value;

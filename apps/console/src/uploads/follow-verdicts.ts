@@ -11,7 +11,10 @@ const MOST_UNJUDGED_ASKED = 5;
 let following = false;
 
 /** Reads the verdicts of stored files until none is awaited. A call meanwhile does nothing. */
-export async function followVerdicts(uploads: Store<Upload[]>, onVerdict: () => void): Promise<void> {
+export async function followVerdicts(
+  uploads: Store<Upload[]>,
+  onVerdict: () => void,
+): Promise<void> {
   if (following) return;
   following = true;
   while (uploads.get().some(awaitsVerdict)) {
@@ -39,4 +42,3 @@ async function readVerdict({ stored }: Upload): Promise<void> {
     if (hasCode(error, 'not_found')) stored.version = undefined;
   }
 }
-

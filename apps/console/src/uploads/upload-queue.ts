@@ -23,7 +23,13 @@ const sending = new Map<Upload, AbortController>();
 const redraw = soon(REDRAW_MS, () => uploads.set([...uploads.get()]));
 
 export function enqueue(files: File[], documentId?: string): void {
-  const added = files.map((file): Upload => ({ id: randomId(), file, documentId, state: 'waiting', sentBytes: 0 }));
+  const added = files.map((file): Upload => ({
+    id: randomId(),
+    file,
+    documentId,
+    state: 'waiting',
+    sentBytes: 0,
+  }));
   const earlier = uploads.get();
   const kept = earlier.some(isOpen) ? earlier : retriable(earlier);
   uploads.set([...kept, ...added]);

@@ -24,5 +24,12 @@ export const UPLOAD_DETAILS = {
 export function detailValues(details: UploadDetails): RowOf<typeof UPLOAD_DETAILS> {
   const { documentId, name, externalId = null, tags = null, fields } = details;
   const words = wordsOf(name ?? '');
-  return { documentId, name, words, externalId, tags, fields: fields ? JSON.stringify(fields) : null };
+  return {
+    documentId,
+    name,
+    words,
+    externalId,
+    tags,
+    fields: fields ? JSON.stringify(fields) : null,
+  };
 }

@@ -1,5 +1,11 @@
 import { defineRoutine, type Database } from '@mailroom/database';
-import { DependencyUnavailable, logUnlessOutage, pause, untilTick, type Log } from '@mailroom/runtime';
+import {
+  DependencyUnavailable,
+  logUnlessOutage,
+  pause,
+  untilTick,
+  type Log,
+} from '@mailroom/runtime';
 
 const LOOK_EVERY_MS = 5000;
 const DOCUMENTS_PER_LOOK = 200;

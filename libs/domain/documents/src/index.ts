@@ -35,7 +35,12 @@ export { BLOBS_DISCARDED, keepSchedulingSweeps, sweepRoutines } from './sweeps';
 export * from './upload-policy';
 export { finishResumableUpload } from './uploads/resumable/finish';
 export { openResumableUpload } from './uploads/resumable/open';
-export { LONGEST_RESUMABLE_SECONDS, isWhole, resumableRoutines, type ResumableUpload } from './uploads/resumable/routines';
+export {
+  LONGEST_RESUMABLE_SECONDS,
+  isWhole,
+  resumableRoutines,
+  type ResumableUpload,
+} from './uploads/resumable/routines';
 export { writeResumableUpload } from './uploads/resumable/write';
 export { UploadReservations } from './uploads/reservations';
 export { uploadRoutines } from './uploads/routines';

@@ -24,7 +24,9 @@ export async function keepSchedulingSweeps(
   stop: AbortSignal,
 ): Promise<void> {
   while (!stop.aborted) {
-    await database.call(sweepRoutines.schedule, {}).catch(logUnlessOutage(log, 'could not schedule sweeps'));
+    await database
+      .call(sweepRoutines.schedule, {})
+      .catch(logUnlessOutage(log, 'could not schedule sweeps'));
     await pause(untilTick(SCHEDULE_EVERY_MS), stop);
   }
 }

@@ -14,16 +14,16 @@ export const deferJob = defineRoutine(
 );
 
 // Not batched: a document's subscribers end at the same time, so their batches would wait for each other.
-export const completeJob =   defineRoutine(
-    'complete_job',
-    {
-      ...LEASE_KEY,
-      body: 'text?',
-      skipReason: 'text?',
-      skipDetail: 'text?',
-      handlerRevision: 'integer',
-    },
-    { held: 'boolean' },
-  );
+export const completeJob = defineRoutine(
+  'complete_job',
+  {
+    ...LEASE_KEY,
+    body: 'text?',
+    skipReason: 'text?',
+    skipDetail: 'text?',
+    handlerRevision: 'integer',
+  },
+  { held: 'boolean' },
+);
 
 export const beginEffect = defineRoutine('begin_effect', LEASE_KEY, { held: 'boolean' });

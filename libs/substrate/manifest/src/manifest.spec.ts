@@ -57,7 +57,10 @@ test.each([
   ],
   [{ kinds: {} }, 'kinds must be a list'],
   [{ kinds: [{ kind: 'scan-poison' }] }, 'kind must be'],
-  [{ kinds: [{ kind: 'ocr', timeLimitSeconds: 0 }] }, 'In a manifest, kinds.0.timeLimitSeconds must be a whole number from 1 to 86400, not 0.'],
+  [
+    { kinds: [{ kind: 'ocr', timeLimitSeconds: 0 }] },
+    'In a manifest, kinds.0.timeLimitSeconds must be a whole number from 1 to 86400, not 0.',
+  ],
   [{ kinds: [{ kind: 'ocr', onAbandon: 'x; DROP' }] }, 'onAbandon must be'],
 ])('%j is refused with its cause', (flaw, cause) => {
   expect(() => parseManifest({ app: 'some-app', ...flaw })).toThrow(cause);

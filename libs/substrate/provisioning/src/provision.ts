@@ -1,8 +1,19 @@
 import { requireSchema, type Database } from '@mailroom/database';
 import { listJobKinds } from '@mailroom/startup';
-import { checkCapabilityNames, grantedCapabilities, storageScopesOf, withCapabilities, type Manifest } from '@mailroom/manifest';
+import {
+  checkCapabilityNames,
+  grantedCapabilities,
+  storageScopesOf,
+  withCapabilities,
+  type Manifest,
+} from '@mailroom/manifest';
 import { ConfigurationError, Settings } from '@mailroom/runtime';
-import { StorageAccount, identityKind, storageIdentity, type IdentityKind } from '@mailroom/storage';
+import {
+  StorageAccount,
+  identityKind,
+  storageIdentity,
+  type IdentityKind,
+} from '@mailroom/storage';
 import {
   provisionDatabaseAccess,
   settleIdentities,
@@ -17,7 +28,8 @@ import { Signatures, unsignedScopes, type SignatureOptions } from './signatures'
 /** One app's credentials, by setting name. */
 export type Credentials = Record<string, string>;
 
-export interface ProvisionOptions extends KeyOptions, KindOptions, Pick<SignatureOptions, 'sasLifetimeHours'> {
+export interface ProvisionOptions
+  extends KeyOptions, KindOptions, Pick<SignatureOptions, 'sasLifetimeHours'> {
   /** Connected as the owner, by `databaseUrl`. */
   database: Database;
   databaseUrl: string;

@@ -17,12 +17,16 @@ export function withInputs(job: Job, storage: Storage): FullJob {
     openOutput: <Output>(kind?: string) => openOutput(job, storage, kind) as Promise<Output>,
     describeUnavailable: () => describeUnavailable(job),
     describeDocument: () => describeDocument(job),
-    describeVerdict: () => unlessAborted(job.lease.callOne(inputRoutines.describeVerdict, {}), job.signal),
+    describeVerdict: () =>
+      unlessAborted(job.lease.callOne(inputRoutines.describeVerdict, {}), job.signal),
   };
 }
 
 async function describeDocument(job: Job): Promise<DocumentDescription> {
-  const row = await unlessAborted(job.lease.callOne(inputRoutines.describeDocument, {}), job.signal);
+  const row = await unlessAborted(
+    job.lease.callOne(inputRoutines.describeDocument, {}),
+    job.signal,
+  );
   return {
     ...row,
     tags: JSON.parse(row.tags) as DocumentDescription['tags'],
@@ -32,7 +36,10 @@ async function describeDocument(job: Job): Promise<DocumentDescription> {
 
 async function describeUnavailable(job: Job): ReturnType<FullJob['describeUnavailable']> {
   const kind = unavailableKindOf(job.eventType);
-  const { reason } = await unlessAborted(job.lease.callOne(inputRoutines.describeMissingOutput, {}), job.signal);
+  const { reason } = await unlessAborted(
+    job.lease.callOne(inputRoutines.describeMissingOutput, {}),
+    job.signal,
+  );
   if (kind !== undefined && reason !== null) return { kind, reason };
   const detail = `No output is known to be missing for this job, which ${job.eventType} started.`;
   throw new JobFailure('no_missing_output', { permanent: true, detail });

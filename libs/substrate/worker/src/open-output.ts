@@ -7,7 +7,10 @@ import { openText } from './open-text';
 
 /** An output that the job's kind subscribes to, through the content gate. */
 export async function openOutput(job: Job, storage: Storage, kind?: string): Promise<unknown> {
-  const row = await unlessAborted(job.lease.callOne(inputRoutines.openOutput, { kind: kind ?? null }), job.signal);
+  const row = await unlessAborted(
+    job.lease.callOne(inputRoutines.openOutput, { kind: kind ?? null }),
+    job.signal,
+  );
   if (!row.subscribed) {
     const detail = `The manifest does not subscribe to output.${kind ?? 'KIND'}.`;
     throw new JobFailure('not_subscribed', { permanent: true, detail });

@@ -10,9 +10,7 @@ export function addExplain(program: Command): void {
     .description('say where a document is, why, and what to do')
     .argument('<id>', 'a document, version, job or correlation id', parseId)
     .action(async (id: string, options: OperatorOptions) => {
-      const found = await withOwnerDatabase(options, (database) =>
-        explainId(database, id),
-      );
+      const found = await withOwnerDatabase(options, (database) => explainId(database, id));
       if (found === undefined) {
         throw new ConfigurationError(
           'No job belongs to that document, version, job or correlation id. A request that was ' +

@@ -48,9 +48,7 @@ async function list({ limit = 50, ...options }: FilterOptions): Promise<void> {
 }
 
 async function show(id: string, options: OperatorOptions): Promise<void> {
-  const explanation = await withOwnerDatabase(options, (database) =>
-    explainId(database, id),
-  );
+  const explanation = await withOwnerDatabase(options, (database) => explainId(database, id));
   const job = explanation?.jobs[0]?.job;
   if (explanation === undefined || job?.id !== id) {
     throw new ConfigurationError('No job has that id. `mailroom explain` takes other ids too.');

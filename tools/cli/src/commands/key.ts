@@ -38,9 +38,7 @@ async function create(options: CreateOptions): Promise<void> {
 }
 
 async function revoke(id: string, options: OperatorOptions): Promise<void> {
-  const revoked = await withOwnerDatabase(options, (database) =>
-    revokeKey(database, id),
-  );
+  const revoked = await withOwnerDatabase(options, (database) => revokeKey(database, id));
   // The argument is not repeated: a common mistake is to give the key itself.
   if (!revoked) throw new ConfigurationError('No key has that id. `key create` printed it.');
   report(options, { id, revoked }, [`Revoked ${id}`]);

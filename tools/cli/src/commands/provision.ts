@@ -5,8 +5,19 @@ import { Option, type Command } from 'commander';
 import type { CredentialStore } from '../operator/credential-store';
 import { EnvFiles } from '../operator/env-files';
 import { leaveOldKeys } from '../operator/keys';
-import { findOwner, operatorCommand, withDatabase, type OperatorOptions, type Owner } from '../operator/owner';
-import { optionalCount, provisionApps, readJobLimits, type Request } from '../operator/provision-apps';
+import {
+  findOwner,
+  operatorCommand,
+  withDatabase,
+  type OperatorOptions,
+  type Owner,
+} from '../operator/owner';
+import {
+  optionalCount,
+  provisionApps,
+  readJobLimits,
+  type Request,
+} from '../operator/provision-apps';
 import { describeRemoval, removeKinds, type Removal } from '../operator/remove-kinds';
 import { SecretFiles } from '../operator/secret-files';
 import { report, say } from '../terminal';

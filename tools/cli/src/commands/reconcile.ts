@@ -68,7 +68,10 @@ function describe(result: Report, options: ReconcileOptions): Lines {
 
 function describeFinding(finding: Finding): string[] {
   const { code, count, oldestSeconds, summary, samples, action } = finding;
-  const pairs = (sample: object): string => Object.entries(sample).map((pair) => pair.join(' ')).join(', ');
+  const pairs = (sample: object): string =>
+    Object.entries(sample)
+      .map((pair) => pair.join(' '))
+      .join(', ');
   return [
     `${code}: ${count}${oldestSeconds === null ? '' : `, the oldest for ${oldestSeconds} s`}`,
     `  ${summary}`,

@@ -2,7 +2,13 @@ import { isUuid } from '@mailroom/database';
 import { REPORTS_CONTAINER, reviewRoutines, settleReport } from '@mailroom/reports';
 import { ConfigurationError } from '@mailroom/runtime';
 import type { Command } from 'commander';
-import { findOwner, operatorCommand, withDatabase, withOwnerDatabase, type OperatorOptions } from '../operator/owner';
+import {
+  findOwner,
+  operatorCommand,
+  withDatabase,
+  withOwnerDatabase,
+  type OperatorOptions,
+} from '../operator/owner';
 import { ownerStorage } from '../operator/owner-storage';
 import { report } from '../terminal';
 

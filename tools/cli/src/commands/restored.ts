@@ -99,8 +99,10 @@ function describe(result: Restored): Lines {
     ...damaged,
     ...lines('archived ', archived),
     ...Object.entries(totals).map(([name, total]) => `${name.replaceAll('_', ' ')}: ${total}`),
-    archived.length > 0 && 'Archived blobs cannot be checked. Run this again once they are rehydrated.',
-    shielded.length > 0 && 'The database does not know the shielded blobs. They stay until `mailroom shields lift`.',
+    archived.length > 0 &&
+      'Archived blobs cannot be checked. Run this again once they are rehydrated.',
+    shielded.length > 0 &&
+      'The database does not know the shielded blobs. They stay until `mailroom shields lift`.',
     isPaused && 'Deliveries are paused: open work may make again one that a receiver has acted on.',
     isPaused && 'Cancel the jobs of any that it has, then run `mailroom resume delivery`.',
     damaged.length > 0

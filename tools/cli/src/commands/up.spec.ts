@@ -14,11 +14,11 @@ describe('a running stack', () => {
   const clean = sandbox.write('clean.txt', 'Nothing to see.');
   let up: Invocation;
 
-function childPids(): Record<string, number> {
-  const { processes, services } = sandbox.stack();
-  const children = Object.entries({ ...processes, ...services });
-  return Object.fromEntries(children.map(([name, { pid }]) => [name, pid]));
-}
+  function childPids(): Record<string, number> {
+    const { processes, services } = sandbox.stack();
+    const children = Object.entries({ ...processes, ...services });
+    return Object.fromEntries(children.map(([name, { pid }]) => [name, pid]));
+  }
 
   beforeAll(async () => {
     up = await sandbox.up([], {

@@ -14,7 +14,13 @@ import {
 } from '@mailroom/workspaces';
 import type { Command } from 'commander';
 import { EXIT_BLOCKED } from '../exit-codes';
-import { findOwner, operatorCommand, withDatabase, withOwnerDatabase, type OperatorOptions } from '../operator/owner';
+import {
+  findOwner,
+  operatorCommand,
+  withDatabase,
+  withOwnerDatabase,
+  type OperatorOptions,
+} from '../operator/owner';
 import { ownerContainers, ownerStorage } from '../operator/owner-storage';
 import { editLimits, withLimitOptions } from '../operator/workspace-limits';
 import { awaitPurge, deleteStrays } from '../operator/workspace-purge';

@@ -59,10 +59,9 @@ export async function intervene(
 
   await withOwnerDatabase(options, async (database) => {
     const search = { ...(await searchOf(database, options)), unresolved: true };
-    const jobs =
-      hasIds
-        ? await findEach(database, ids)
-        : searchJobs(database, { ...search, status: search.status ?? action.status });
+    const jobs = hasIds
+      ? await findEach(database, ids)
+      : searchJobs(database, { ...search, status: search.status ?? action.status });
 
     for await (const { id, workspaceId } of jobs) {
       const result: Result = options.dryRun

@@ -64,7 +64,9 @@ export function describeRemoval(removal: Removal): Lines {
   const { kind, endedJobs, keptContainer, stillDeclared } = removal;
   return [
     `The job kind ${kind} is removed. Jobs cancelled or dismissed: ${endedJobs}.`,
-    keptContainer !== null && `The container ${keptContainer} stays for now. \`mailroom doctor\` says when it can go.`,
-    stillDeclared && `A built app still declares ${kind}, so the next \`provision\` or \`up\` brings it back. Delete it there.`,
+    keptContainer !== null &&
+      `The container ${keptContainer} stays for now. \`mailroom doctor\` says when it can go.`,
+    stillDeclared &&
+      `A built app still declares ${kind}, so the next \`provision\` or \`up\` brings it back. Delete it there.`,
   ];
 }

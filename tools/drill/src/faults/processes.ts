@@ -4,7 +4,6 @@ import type { Scene } from '../scene';
 import { within } from '../waiting';
 import { AMBUSH_MS, pastTheLeaseMs, withRule, type Fault } from './fault';
 
-
 /** The apps on every upload's path are killed most. A reconciler lists every blob as it starts. */
 const KILLS: Record<string, number> = { api: 20, 'scan-worker': 20, reconciler: 3 };
 const USUAL_KILLS = 10;
@@ -62,4 +61,3 @@ const freezeApp: Fault['inject'] = async ({ stack }, random) => {
   await delay(pastTheLeaseMs(stack));
   return replica.signal('SIGCONT') && frozen;
 };
-

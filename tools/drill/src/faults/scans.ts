@@ -13,9 +13,9 @@ const VERDICT = /\b(clean|malicious)\b/;
 
 /** Each strikes a scan-worker at a chosen moment of a scan. */
 export const SCAN_FAULTS: Fault[] = [
-    { sort: 'scan-frozen', lane: 'scan-workers', atMost: 40, inject: freezeScan },
-    { sort: 'commit-overtaken', lane: 'scan-workers', atMost: 40, inject: overtakeCommit },
-    { sort: 'killer-file', lane: 'scan-workers', inject: killOnEveryAttempt, atMost: 5 },
+  { sort: 'scan-frozen', lane: 'scan-workers', atMost: 40, inject: freezeScan },
+  { sort: 'commit-overtaken', lane: 'scan-workers', atMost: 40, inject: overtakeCommit },
+  { sort: 'killer-file', lane: 'scan-workers', inject: killOnEveryAttempt, atMost: 5 },
 ];
 
 /** Stops a worker in the middle of a scan, and wakes it when its lease is over. */

@@ -24,7 +24,13 @@ export function totalOf(tally: Tally, field: 'tried' | 'tookEffect'): number {
 
 /** Spreads the faults of each sort evenly over the uploads. */
 export function makeSchedule(plan: Plan, apps: string[]): Scheduled[] {
-  const all = [...processFaults(apps), ...SCAN_FAULTS, ...SERVER_FAULTS, ...LOST_REPLIES, ...MESSAGE_FAULTS];
+  const all = [
+    ...processFaults(apps),
+    ...SCAN_FAULTS,
+    ...SERVER_FAULTS,
+    ...LOST_REPLIES,
+    ...MESSAGE_FAULTS,
+  ];
   const sorts = all.map(({ sort }) => sort);
   requireKnown('only', plan.only, sorts);
   const chosen = all.filter(({ sort }) => plan.only.length === 0 || plan.only.includes(sort));

@@ -69,7 +69,10 @@ async function addRule({ api }: Scene, workspaceId: string, url: string): Promis
   const steps = [];
   for (const [name, idempotent] of Object.entries({ once: false, again: true })) {
     const webhook = { name, type: 'webhook', url: `${url}/${name}`, idempotent };
-    steps.push({ type: 'deliver', destinationId: await api.create(workspaceId, '/destinations', webhook) });
+    steps.push({
+      type: 'deliver',
+      destinationId: await api.create(workspaceId, '/destinations', webhook),
+    });
   }
   await api.create(workspaceId, '/automations', {
     name: 'Drill: deliver',

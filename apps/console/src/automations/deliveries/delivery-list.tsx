@@ -35,10 +35,7 @@ export function DeliveryList(): ReactNode {
   };
 
   return (
-    <Card
-      title="Deliveries"
-      actions={choice}
-    >
+    <Card title="Deliveries" actions={choice}>
       <PagedList
         route="GET /v1/deliveries"
         input={{ query: { status: status || undefined } }}

@@ -97,13 +97,21 @@ function RowFields({ row, depth, onChange }: RowFieldsProps): ReactNode {
   switch (row.kind) {
     case 'any':
       return (
-        <Alternatives choices={row.choices} depth={depth + 1} onChange={(choices) => onChange({ ...row, choices })} />
+        <Alternatives
+          choices={row.choices}
+          depth={depth + 1}
+          onChange={(choices) => onChange({ ...row, choices })}
+        />
       );
     case 'not':
       return (
         <fieldset className="nested">
           <legend>These must not all hold</legend>
-          <ConditionList group={row.group} depth={depth + 1} onChange={(group) => onChange({ ...row, group })} />
+          <ConditionList
+            group={row.group}
+            depth={depth + 1}
+            onChange={(group) => onChange({ ...row, group })}
+          />
         </fieldset>
       );
     default:

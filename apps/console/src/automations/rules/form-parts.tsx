@@ -50,11 +50,7 @@ export function LiteralFields({ literal, ordered, onChange }: LiteralFieldsProps
       </Field>
       {type === 'flag' ? (
         <Field label="Value">
-          <Select
-            options={{ true: 'True', false: 'False' }}
-            value={text}
-            onChange={setText}
-          />
+          <Select options={{ true: 'True', false: 'False' }} value={text} onChange={setText} />
         </Field>
       ) : (
         <TextField

@@ -55,4 +55,3 @@ function SavedRule({ id }: { id: string }): ReactNode {
     </Page>
   );
 }
-

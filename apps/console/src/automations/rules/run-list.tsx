@@ -18,10 +18,7 @@ export function RunList({ automationId }: { automationId?: string }): ReactNode 
   const filter = { automationId, status: status || undefined };
 
   return (
-    <Card
-      title="Runs"
-      actions={choice}
-    >
+    <Card title="Runs" actions={choice}>
       <PagedList
         route="GET /v1/automation-runs"
         limit={10}

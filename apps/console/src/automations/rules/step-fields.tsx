@@ -49,9 +49,7 @@ export function StepFields({ step, onChange }: StepFieldsProps): ReactNode {
           <Select
             options={CLASSIFICATIONS}
             value={step.classification}
-            onChange={(classification) =>
-              onChange({ ...step, classification })
-            }
+            onChange={(classification) => onChange({ ...step, classification })}
           />
         </Field>
       );

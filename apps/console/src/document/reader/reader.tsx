@@ -50,14 +50,7 @@ export function Reader({ open }: { open: OpenDocument }): ReactNode {
       <header>
         {!picture && <h2>Text</h2>}
         {pages > 1 && <PageControl page={page} pages={pages} onTurn={go} />}
-        {picture && (
-          <Select
-            aria-label="Zoom"
-            options={ZOOMS}
-            value={zoom}
-            onChange={setZoom}
-          />
-        )}
+        {picture && <Select aria-label="Zoom" options={ZOOMS} value={zoom} onChange={setZoom} />}
         <FindControl query={query} page={page} found={found} onFind={find} onTurn={go} />
       </header>
       <div className={picture ? 'panes both' : 'panes'}>

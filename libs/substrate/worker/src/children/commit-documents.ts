@@ -68,7 +68,10 @@ async function storeChild(
   const measured = new MeasuredOutput(content, signal, async (bytes, size) => {
     if (size > limits.uploadBytes) {
       const limit = limits.uploadBytes.toLocaleString('en');
-      throw new SkipJob('too_large', `A document is over the limit of ${limit} bytes for an upload.`);
+      throw new SkipJob(
+        'too_large',
+        `A document is over the limit of ${limit} bytes for an upload.`,
+      );
     }
     await room.take({ bytes });
   });
