@@ -1,8 +1,22 @@
-import { MAX_POINTERS, type ValueTest } from '@mailroom/automation';
-import { fieldsValidator, isObject, textValidator, type Validator } from '@mailroom/documents';
+import {
+  MAX_NESTED_GROUPS,
+  MAX_NESTING,
+  MAX_POINTERS,
+  groupsOf,
+  type Conditions,
+  type ValueTest,
+} from '@mailroom/automation';
+import {
+  canonical,
+  fieldsValidator,
+  isObject,
+  textValidator,
+  type Validator,
+} from '@mailroom/documents';
 import { ApiExtraModels, ApiPropertyOptional, ApiSchema, getSchemaPath } from '@nestjs/swagger';
-import { IsBoolean, IsInt, Min } from 'class-validator';
-import { Follows, IfGiven } from '../http/input';
+import { IsBoolean, IsInt, IsObject, Min } from 'class-validator';
+import { canonicalTag, tagValidator } from '../documents/validators';
+import { Follows, IfGiven, validated, within } from '../http/input';
 import { Problem } from '../http/problem';
 import { ANY_JSON } from '../http/schemas';
 import { pointerValidator } from './step-inputs';

@@ -29,7 +29,7 @@ import { Signatures, unsignedScopes, type SignatureOptions } from './signatures'
 export type Credentials = Record<string, string>;
 
 export interface ProvisionOptions
-  extends KeyOptions, KindOptions, Pick<SignatureOptions, 'sasLifetimeHours'> {
+  extends Omit<KeyOptions, 'manifests'>, KindOptions, Pick<SignatureOptions, 'sasLifetimeHours'> {
   /** Connected as the owner, by `databaseUrl`. */
   database: Database;
   databaseUrl: string;
