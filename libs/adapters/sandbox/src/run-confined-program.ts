@@ -49,7 +49,7 @@ export interface ProgramRun {
   signal: AbortSignal;
 }
 
-type ProgramOutcome =
+export type ProgramOutcome =
   | { status: 'done'; stdout: Buffer }
   | { status: 'refused'; reason: string; detail?: string }
   | { status: 'failed' | 'missing' | 'unconfined'; detail: string };

@@ -4,7 +4,7 @@ import { Refusal } from './refusal';
 import { SandboxGroup, type GroupRun } from './sandbox-group';
 import { shareOut } from './share-out';
 
-interface SandboxRun extends Omit<GroupRun, 'open'> {
+export interface SandboxRun extends Omit<GroupRun, 'open'> {
   input: AsyncIterable<Uint8Array>;
 }
 

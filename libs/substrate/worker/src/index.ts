@@ -26,6 +26,6 @@ export { outputRoutines } from './routines';
 export { INPUT_FILE } from '@mailroom/sandbox';
 export { runProgram, type ProgramOptions } from './run-program';
 export { runWorker, startWorker } from './run-worker';
-export { TextOutput, draftText } from './text-output';
+export { MAX_TEXT_CHARACTERS, MAX_TEXT_PAGES, TextOutput, draftText } from './text-output';
 export type { TextPage } from './text-page';
 export { readBackoff } from './worker-settings';
