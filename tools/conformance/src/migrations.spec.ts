@@ -16,11 +16,10 @@ const THIS_BUILD = { builtFor: REQUIRED_SCHEMA_VERSION };
 const NOTHING = { versions: [], routines: [] };
 const ROUTINE = 'routines/processes/describe_schema';
 const ADD_COLUMN = ['versions/9001-priority', 'ALTER TABLE mailroom.job ADD priority integer;'];
-// The longest upgrade, which passes through every later version, and the one from the last release.
-const UPGRADABLE = [
-  VERSIONS.find((version) => version >= '0005'),
-  VERSIONS.find((name) => name >= '0016'),
-];
+// The longest upgrade, which passes through every later version, and those from releases.
+const UPGRADABLE = ['0005', '0016', '0037'].map((number) =>
+  VERSIONS.find((version) => version.startsWith(number)),
+);
 
 test('apps require the newest version, and versions count up from 1', () => {
   expect(VERSIONS.map((name) => parseInt(name, 10))).toEqual(
