@@ -254,7 +254,7 @@ eachDialect((install) => {
       await calls.expire(stale.jobId);
       const next = await calls.lease(stale.jobId, 'split');
       expect(await commit(stale, children)).toMatchObject({ held: false });
-      await expect(commit(next, children)).rejects.toThrow('reserve_blob');
+      await expect(commit(next, children)).rejects.toThrow('needs a reserved name');
       await tables.update('upload', { lease_until: LONG_AGO }, { job_id: stale.jobId });
       await sweep();
 

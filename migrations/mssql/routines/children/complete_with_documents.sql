@@ -65,7 +65,7 @@ BEGIN
     SELECT @documents = COUNT(*) FROM @given;
     DELETE u FROM @given g JOIN mailroom.upload u ON u.id = g.blob_id WHERE u.lease_token = @p_token
     OPTION (LOOP JOIN);
-    IF @@ROWCOUNT <> @documents THROW 50000, N'Each child needs a name of its own from reserve_blob.', 1;
+    IF @@ROWCOUNT <> @documents THROW 50000, N'Each child needs a reserved name of its own.', 1;
 
     INSERT INTO mailroom.document
       (id, workspace_id, parent_id, name, classification, fields, created_at, updated_at, hold,

@@ -21,7 +21,7 @@ BEGIN
     SET size = @p_size, sha256 = @p_sha256, content_type = @p_content_type, etag = @p_etag
     WHERE id = @p_blob_id AND document_id = @document_id
       AND container = CONCAT(N'mailroom-', @kind) AND etag IS NULL;
-    IF @@ROWCOUNT = 0 THROW 50000, N'A file needs a name from reserve_blob.', 1;
+    IF @@ROWCOUNT = 0 THROW 50000, N'A file needs a reserved name.', 1;
     EXEC mailroom.store_output @p_job_id, @p_handler_revision, @p_file_id = @p_blob_id;
   END;
   COMMIT;

@@ -43,7 +43,7 @@ BEGIN
   DELETE FROM upload WHERE id = ANY (v_blob_ids) AND lease_token = p_token;
   GET DIAGNOSTICS v_count = ROW_COUNT;
   IF v_count <> cardinality(v_blob_ids) THEN
-    RAISE EXCEPTION 'Each child needs a name of its own from reserve_blob.';
+    RAISE EXCEPTION 'Each child needs a reserved name of its own.';
   END IF;
 
   FOR v_new IN SELECT * FROM unmade_children(v_job, v_place.source_blob_id, p_children) LOOP

@@ -16,7 +16,7 @@ BEGIN
   SET size = p_size, sha256 = p_sha256, content_type = p_content_type, etag = p_etag
   WHERE id = p_blob_id AND document_id = v_job.document_id
     AND container = 'mailroom-' || v_job.kind AND etag IS NULL;
-  IF NOT FOUND THEN RAISE EXCEPTION 'A file needs a name from reserve_blob.'; END IF;
+  IF NOT FOUND THEN RAISE EXCEPTION 'A file needs a reserved name.'; END IF;
   PERFORM store_output(v_job, p_handler_revision, p_file_id => p_blob_id);
 END $$;
 
