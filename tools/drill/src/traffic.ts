@@ -25,14 +25,15 @@ export async function runTraffic(
   let next = 0;
   const isDue = (lastAt: number): boolean =>
     Date.now() >= lastAt + pace.intervalMs(next, Date.now());
-  const isWanted = (): boolean => !faultsAreOver() || (next < uploads && !scene.isOutOfTime());
+  const isWanted = (): boolean =>
+    !signal.aborted && (!faultsAreOver() || (next < uploads && !scene.isOutOfTime()));
   await asClients(clients, async (client) => {
     await pause((client * PACE_MS) / clients, signal);
-    while (isWanted() && !signal.aborted) {
+    while (isWanted()) {
       const number = next++;
       const startedAt = Date.now();
       await mishaps.survive(`Upload ${number}`, () => uploadAndAct(scene, workloads, number));
-      while (!isDue(startedAt) && isWanted() && !signal.aborted) {
+      while (!isDue(startedAt) && isWanted()) {
         await pause(PACE_MS / 2, signal);
       }
     }

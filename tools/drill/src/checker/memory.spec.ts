@@ -1,6 +1,6 @@
 import { judgeMemory } from './memory';
 
-const samplesOf = (retained, resident = (_step) => 150) =>
+const samplesOf = (retained, resident = () => 150) =>
   Array.from({ length: 40 }, (_, step) => ({ retained: retained(step), resident: resident(step) }));
 
 test.each([

@@ -9,7 +9,7 @@ import { provision, type Credentials } from '@mailroom/provisioning';
 import { createKey, createWorkspace } from '@mailroom/workspaces';
 import { Client } from 'pg';
 import type { Plan } from '../plan';
-import { declineOutputs } from './plain-workspaces';
+import { declineOutputsIn } from './plain-workspaces';
 import { plantBugs } from './plants';
 import { preloading } from './preloading';
 import { Replica } from './replica';
@@ -137,7 +137,9 @@ export class Stack {
         if (this.plan.featuresEvery === 1) continue;
         this.plainWorkspaces.push(await addWorkspace(database, `Plain ${name}`));
       }
-      if (this.plainWorkspaces.length > 0) await declineOutputs(this);
+      if (this.plainWorkspaces.length > 0) {
+        await this.sql(declineOutputsIn(this.plainWorkspaces), this.postgres.ownerUrl);
+      }
     } finally {
       await database.close();
     }
