@@ -1080,6 +1080,27 @@ CREATE TABLE workspace_tombstone (
   CONSTRAINT workspace_tombstone_pkey PRIMARY KEY (id)
 );
 
+CREATE VIEW announced_version (
+  id uuid,
+  workspace_id uuid,
+  document_id uuid,
+  number integer,
+  origin character varying(16),
+  job_id uuid,
+  size bigint,
+  sha256 character varying(64),
+  content_type character varying(128),
+  gate text,
+  blob_id uuid,
+  signature character varying(200),
+  engine_name character varying(64),
+  engine_version character varying(64),
+  signature_version character varying(64),
+  scanned_at timestamp(3) with time zone,
+  security_status character varying,
+  reason character varying
+);
+
 CREATE VIEW anomaly (
   code text,
   graced boolean,
@@ -1914,7 +1935,7 @@ CREATE FUNCTION commit_lazily()
 
 CREATE FUNCTION complete_job(p_workspace_id uuid, p_job_id uuid, p_token uuid, p_body text, p_skip_reason text, p_skip_detail text, p_handler_revision integer, OUT held boolean)
   RETURNS boolean
-  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_generic_plan;
 GRANT EXECUTE ON FUNCTION complete_job TO mailroom_content_worker;
 GRANT EXECUTE ON FUNCTION complete_job TO mailroom_extractor;
 GRANT EXECUTE ON FUNCTION complete_job TO mailroom_output_worker;
@@ -2415,7 +2436,7 @@ CREATE FUNCTION number_trail(p_workspace_id uuid, p_limit integer, OUT numbered 
 
 CREATE FUNCTION open_clean_content(p_workspace_id uuid, p_job_id uuid, p_token uuid)
   RETURNS TABLE(blob_id uuid, etag character varying, content_type character varying, size bigint)
-  SECURITY DEFINER SET search_path=mailroom, pg_temp;
+  SECURITY DEFINER SET search_path=mailroom, pg_temp SET plan_cache_mode=force_generic_plan;
 GRANT EXECUTE ON FUNCTION open_clean_content TO mailroom_content_worker;
 GRANT EXECUTE ON FUNCTION open_clean_content TO mailroom_extractor;
 
@@ -2758,19 +2779,12 @@ CREATE FUNCTION reseal_secret(p_id uuid, p_before text, p_after text)
 CREATE FUNCTION resend_delivery(p_delivery delivery, p_correlation_id uuid)
   RETURNS uuid;
 
-CREATE FUNCTION reserve_child(p_workspace_id uuid, p_job_id uuid, p_token uuid, OUT blob_id uuid)
+CREATE FUNCTION reserve_blob(p_workspace_id uuid, p_job_id uuid, p_token uuid, OUT blob_id uuid)
   RETURNS uuid
   SECURITY DEFINER SET search_path=mailroom, pg_temp;
-GRANT EXECUTE ON FUNCTION reserve_child TO mailroom_content_worker;
-GRANT EXECUTE ON FUNCTION reserve_child TO mailroom_output_worker;
-GRANT EXECUTE ON FUNCTION reserve_child TO mailroom_text_worker;
-
-CREATE FUNCTION reserve_file(p_workspace_id uuid, p_job_id uuid, p_token uuid, OUT blob_id uuid)
-  RETURNS uuid
-  SECURITY DEFINER SET search_path=mailroom, pg_temp;
-GRANT EXECUTE ON FUNCTION reserve_file TO mailroom_content_worker;
-GRANT EXECUTE ON FUNCTION reserve_file TO mailroom_output_worker;
-GRANT EXECUTE ON FUNCTION reserve_file TO mailroom_text_worker;
+GRANT EXECUTE ON FUNCTION reserve_blob TO mailroom_content_worker;
+GRANT EXECUTE ON FUNCTION reserve_blob TO mailroom_output_worker;
+GRANT EXECUTE ON FUNCTION reserve_blob TO mailroom_text_worker;
 
 CREATE FUNCTION reserve_uploads(p_workspace_id uuid, p_count integer, p_lease_seconds integer)
   RETURNS TABLE(blob_id uuid)

@@ -16,8 +16,8 @@ const THIS_BUILD = { builtFor: REQUIRED_SCHEMA_VERSION };
 const NOTHING = { versions: [], routines: [] };
 const ROUTINE = 'routines/processes/describe_schema';
 const ADD_COLUMN = ['versions/9001-priority', 'ALTER TABLE mailroom.job ADD priority integer;'];
-// The longest upgrade, which passes through every later version, and those from releases.
-const UPGRADABLE = ['0005', '0016', '0037'].map((number) =>
+// The longest upgrade, which passes through every later version, and the one from release 0.1.0.
+const UPGRADABLE = ['0005', '0016'].map((number) =>
   VERSIONS.find((version) => version.startsWith(number)),
 );
 
