@@ -12,13 +12,19 @@ interface Source {
   from?: Registry;
   /** Where that package puts the program, if not in bin/. */
   folder?: string;
+  /** A program that does the same at less cost, and is taken first. */
+  preferred?: string;
   isSuitable?: (path: string) => boolean;
 }
 
 /** Programs that only tests and checks need. A new one needs only a line here. */
 const SOURCES = {
   actionlint: { package: 'actionlint' },
-  chromium: { package: 'chromium', from: 'Debian' },
+  chromium: {
+    package: 'chromium-headless-shell',
+    from: 'Debian',
+    preferred: 'chromium-headless-shell',
+  },
   'docker-compose': { package: 'docker-compose' },
   dotnet: { package: 'dotnet-sdk=8', folder: 'lib/dotnet', isSuitable: hasSdk8 },
   kubectl: { package: 'kubernetes-client' },
@@ -59,9 +65,10 @@ export function missingCheckPackages(registry: Registry): string[] {
 }
 
 function find(name: CheckProgram): string | undefined {
-  const { folder = 'bin', isSuitable = () => true }: Source = SOURCES[name];
-  return [join(checkProgramsPrefix(), folder), ...pathFolders()]
-    .map((candidate) => join(candidate, name))
+  const { folder = 'bin', preferred = name, isSuitable = () => true }: Source = SOURCES[name];
+  const folders = [join(checkProgramsPrefix(), folder), ...pathFolders()];
+  return [preferred, name]
+    .flatMap((program) => folders.map((candidate) => join(candidate, program)))
     .find((path) => isProgram(path) && isSuitable(path));
 }
 
