@@ -20,6 +20,9 @@ export function measureIdle(plan: Plan, arena: Arena, note: Note): Promise<void>
     note('start', localStackOf(stack).startMs / 1000);
     await wait(3 * plan.watchSeconds);
 
+    // A quiet queue is polled once a minute, so only the whole watch is sure to see a call.
+    let sawCall = mostToOneQueue(calls.paths()) > 0;
+
     // Within 100 s of its start, V8 gives back the memory that loading took. The later rounds miss that.
     for (const series of ['idleCores', 'settledCores'] as const) {
       for (let round = 0; round < plan.rounds; round++) {
@@ -27,9 +30,12 @@ export function measureIdle(plan: Plan, arena: Arena, note: Note): Promise<void>
         const before = usedMs();
         await wait(plan.watchSeconds);
         note(series, ((usedMs() - before) / (plan.watchSeconds * 1000)) * 100);
-        note('idleCalls', mostToOneQueue(calls.paths()) / plan.watchSeconds);
+        const most = mostToOneQueue(calls.paths());
+        note('idleCalls', most / plan.watchSeconds);
+        sawCall ||= most > 0;
       }
     }
+    if (!sawCall) throw new Error('No call to a queue was seen.');
   });
 }
 
@@ -39,6 +45,5 @@ function mostToOneQueue(paths: string[]): number {
     const queue = QUEUE_CALL.exec(path)?.[1];
     if (queue !== undefined) counts.set(queue, (counts.get(queue) ?? 0) + 1);
   }
-  if (counts.size === 0) throw new Error('No call to a queue was seen.');
-  return Math.max(...counts.values());
+  return Math.max(0, ...counts.values());
 }
