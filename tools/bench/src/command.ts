@@ -6,7 +6,7 @@ import { describeError } from '@mailroom/runtime';
 import { formatReport } from './format-report';
 import { measure } from './measure';
 import { USAGE, readArguments } from './plan';
-import { buildReport } from './report';
+import { buildReport, type Results } from './report';
 
 export async function runCommand(args: string[]): Promise<void> {
   const { plan, json, help } = readArguments(args);
@@ -22,13 +22,22 @@ export async function runCommand(args: string[]): Promise<void> {
   setMaxListeners(0, signal);
 
   const directory = await mkdtemp(join(tmpdir(), 'mailroom-bench-'));
-  const results = await measure(plan, directory, signal).catch(async (error: unknown) => {
-    if (!signal.aborted) throw new Error(`${describeError(error)}\nLogs are in ${directory}`);
-    await rm(directory, { recursive: true });
-    throw new Error('Interrupted.');
+  const results: Results = { rounds: [], memory: null };
+  const print = (): void => {
+    const report = buildReport(plan, results);
+    console.log(json ? JSON.stringify(report) : formatReport(report));
+  };
+  await measure(plan, directory, signal, results).catch(async (error: unknown) => {
+    if (signal.aborted) {
+      await rm(directory, { recursive: true });
+      throw new Error('Interrupted.');
+    }
+    print();
+    throw new Error(
+      `${describeError(error)}
+The report above is incomplete. Logs are in ${directory}`,
+    );
   });
   await rm(directory, { recursive: true });
-
-  const report = buildReport(plan, results);
-  console.log(json ? JSON.stringify(report) : formatReport(report));
+  print();
 }

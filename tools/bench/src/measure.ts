@@ -11,7 +11,7 @@ import { measureSpeed, randomLoad, realLoad, type Load } from './measurements/sp
 import { measureSqlPath } from './measurements/sql-path';
 import { REAL_FILE_ROWS, orderOf, type Plan, type RowName, type StudyName } from './plan';
 import type { Results } from './report';
-import type { Note, Series } from './series';
+import type { Note } from './series';
 import { recordStorageCalls } from './storage-calls';
 
 const STUDY: Record<StudyName, (plan: Plan, arena: Arena, note: Note) => Promise<void>> = {
@@ -23,14 +23,15 @@ const STUDY: Record<StudyName, (plan: Plan, arena: Arena, note: Note) => Promise
   overload: measureOverload,
 };
 
+/** Adds to `results` as it goes, so that they outlast a part that fails. */
 export async function measure(
   plan: Plan,
   directory: string,
   signal: AbortSignal,
-): Promise<Results> {
-  const series: Series = {};
+  results: Results,
+): Promise<void> {
+  const series = (results.series ??= {});
   const note: Note = (name, value) => (series[name] ??= []).push(value);
-  const results: Results = { rounds: [], memory: null, series };
   const arena = { directory, signal, scanConcurrency: plan.scanConcurrency };
   const calls = recordStorageCalls(directory);
 
@@ -61,7 +62,6 @@ export async function measure(
   if (plan.scannedPages !== null && begins('extraction')) {
     results.extraction = await measureExtraction(plan.scannedPages, plan.rounds, signal);
   }
-  return results;
 }
 
 /** Says whether the part can run here, to the caller and to the user. */
