@@ -12,18 +12,19 @@ interface Source {
   from?: Registry;
   /** Where that package puts the program, if not in bin/. */
   folder?: string;
-  /** A program that does the same at less cost, and is taken first. */
-  preferred?: string;
+  /** Another program that will do, where this one is missing. */
+  substitute?: string;
   isSuitable?: (path: string) => boolean;
 }
 
 /** Programs that only tests and checks need. A new one needs only a line here. */
 const SOURCES = {
   actionlint: { package: 'actionlint' },
-  chromium: {
+  chromium: { package: 'chromium', from: 'Debian' },
+  'chromium-headless-shell': {
     package: 'chromium-headless-shell',
     from: 'Debian',
-    preferred: 'chromium-headless-shell',
+    substitute: 'chromium',
   },
   'docker-compose': { package: 'docker-compose' },
   dotnet: { package: 'dotnet-sdk=8', folder: 'lib/dotnet', isSuitable: hasSdk8 },
@@ -65,9 +66,9 @@ export function missingCheckPackages(registry: Registry): string[] {
 }
 
 function find(name: CheckProgram): string | undefined {
-  const { folder = 'bin', preferred = name, isSuitable = () => true }: Source = SOURCES[name];
+  const { folder = 'bin', substitute = name, isSuitable = () => true }: Source = SOURCES[name];
   const folders = [join(checkProgramsPrefix(), folder), ...pathFolders()];
-  return [preferred, name]
+  return [name, substitute]
     .flatMap((program) => folders.map((candidate) => join(candidate, program)))
     .find((path) => isProgram(path) && isSuitable(path));
 }

@@ -21,9 +21,16 @@ const STAY_ON_LOOPBACK = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
 ];
 
-/** Tests that share one headless Chromium. Without it they are skipped, and one line says so. */
-export function describeInChromium(subject: string, tests: (openPage: OpenPage) => void): void {
-  const executablePath = checkProgram('chromium');
+/**
+ * Tests that share one headless Chromium. Without it they are skipped, and one line says so. The
+ * headless shell costs less, but has no PDF viewer.
+ */
+export function describeInChromium(
+  subject: string,
+  tests: (openPage: OpenPage) => void,
+  program: 'chromium' | 'chromium-headless-shell' = 'chromium',
+): void {
+  const executablePath = checkProgram(program);
   if (executablePath === undefined) {
     process.stderr.write(`Not checked, for want of chromium: ${subject}.\n`);
   }

@@ -14,7 +14,9 @@ import { testSignIn } from './console/sign-in';
 import { testUploads } from './console/uploads';
 
 // One file, so that every area shares one stack and one browser.
-describeInChromium('the console', (openPage) => {
+describeInChromium('the console', testConsole, 'chromium-headless-shell');
+
+function testConsole(openPage) {
   const site = new ConsoleStack(openPage);
 
   describe('signing in', () => {
@@ -48,4 +50,4 @@ describeInChromium('the console', (openPage) => {
   describe('the overview', () => {
     testOverview(site);
   });
-});
+}
