@@ -20,5 +20,5 @@ export { SECRET_REREAD_MS, Settings, type Environment } from './settings';
 export { Tracer } from './tracer';
 export { normalized } from './unicode';
 export { uuidOf } from './uuid';
-export { pause, unlessAborted, untilTick } from './waiting';
+export { TICK_SLACK_MS, pause, unlessAborted, untilTick } from './waiting';
 export { HINT_GAP_MS, HINT_RECHECK_MS, WakeSignal } from './wake-signal';

@@ -5,8 +5,8 @@ export async function pause(ms: number, signal: AbortSignal): Promise<void> {
   await delay(ms, undefined, { signal }).catch(() => undefined);
 }
 
-// A timer may fire just before its tick, which must then count as past.
-const TICK_SLACK_MS = 2;
+/** A timer may fire this much before its tick, which must then count as past. */
+export const TICK_SLACK_MS = 2;
 
 /**
  * The time to the next multiple of `periodMs` on this process's own clock. Loops that wait so wake

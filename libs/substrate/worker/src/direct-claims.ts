@@ -12,6 +12,7 @@ import {
   HINT_RECHECK_MS,
   WakeSignal,
   pause,
+  TICK_SLACK_MS,
   untilTick,
 } from '@mailroom/runtime';
 import { runAttempt } from './attempt';
@@ -21,8 +22,6 @@ import type { Kind, WorkerContext } from './worker-context';
 
 /** After this long without a poll, the dispatcher announces the kind's jobs again. */
 const AWAKE_SECONDS = 4;
-// A timer may fire this much early, and waiting out the rest would wake the process again.
-const TIMER_SLACK_MS = 2;
 const RETRY_MS = 250;
 const NO_HINT_MS = 3_600_000;
 
@@ -53,7 +52,8 @@ export class DirectClaims {
       await outages.allClear();
       if (stopping.aborted) break;
       try {
-        if (performance.now() >= nextPollAt - TIMER_SLACK_MS) {
+        // Waiting out the slack would wake the process again.
+        if (performance.now() >= nextPollAt - TICK_SLACK_MS) {
           await this.poll(AWAKE_SECONDS);
           nextPollAt = performance.now() + untilTick(pollMs);
         } else if (!(await this.takeSome())) {
