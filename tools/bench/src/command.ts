@@ -34,8 +34,7 @@ export async function runCommand(args: string[]): Promise<void> {
     }
     print();
     throw new Error(
-      `${describeError(error)}
-The report above is incomplete. Logs are in ${directory}`,
+      `${describeError(error)}\nThe report above is incomplete. Logs are in ${directory}`,
     );
   });
   await rm(directory, { recursive: true });
